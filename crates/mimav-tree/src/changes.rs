@@ -1,0 +1,1 @@
+//! The worst value that a number of leaf changes can bring about.

@@ -1,0 +1,104 @@
+//! Estimating a position without looking ahead.
+
+use crate::{Bounds, GameError, Value};
+
+/// A static evaluation function: an estimate of an unfinished position, from Max's view.
+///
+/// Any `Fn(&G) -> V` is an evaluator, where `V` is [`Score`](crate::Score), `f64` or
+/// [`Rational`](crate::Rational).
+///
+/// ```
+/// use mimav_tree::{Bounds, Evaluator, Score};
+///
+/// let lead = |stones: &[i32; 2]| Score::new(stones[0] - stones[1]);
+/// let lead = lead.within(Bounds::new(Score::new(-10), Score::new(10))?);
+/// assert_eq!(lead.estimate(&[30, 5])?, Score::new(10));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub trait Evaluator<G> {
+    /// The type of an estimate.
+    type Value: Value;
+
+    /// The estimate of a position. It is not called on a finished one.
+    fn evaluate(&self, game: &G) -> Self::Value;
+
+    /// The range of the estimates. A win counts as its upper end and a loss as its lower end,
+    /// wherever they must be plain numbers. The default is a million points either way.
+    #[inline]
+    fn bounds(&self) -> Bounds<Self::Value> {
+        Bounds::default()
+    }
+
+    /// [`evaluate`](Self::evaluate), clamped to the [`bounds`](Self::bounds). Searches call this,
+    /// so no estimate can pass for a win.
+    ///
+    /// # Errors
+    /// If the estimate is NaN.
+    #[inline]
+    fn estimate(&self, game: &G) -> Result<Self::Value, GameError> {
+        let value = self.evaluate(game);
+        // Only NaN is unordered against itself.
+        if value.partial_cmp(&value).is_none() {
+            return Err(GameError::EstimateIsNan);
+        }
+        Ok(self.bounds().clamp(value))
+    }
+
+    /// This evaluator with other [`bounds`](Self::bounds).
+    fn within(self, bounds: Bounds<Self::Value>) -> Within<Self, Self::Value>
+    where
+        Self: Sized,
+    {
+        Within { evaluator: self, bounds }
+    }
+}
+
+impl<G, V: Value, F: Fn(&G) -> V> Evaluator<G> for F {
+    type Value = V;
+
+    #[inline]
+    fn evaluate(&self, game: &G) -> V {
+        self(game)
+    }
+}
+
+/// The evaluator that knows nothing: every unfinished position gets the same value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Constant<V>(pub V);
+
+impl<G, V: Value> Evaluator<G> for Constant<V> {
+    type Value = V;
+
+    #[inline]
+    fn evaluate(&self, _game: &G) -> V {
+        self.0.clone()
+    }
+}
+
+/// An evaluator with stated bounds, made by [`Evaluator::within`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Within<E, V> {
+    evaluator: E,
+    bounds: Bounds<V>,
+}
+
+impl<E, V> Within<E, V> {
+    /// The same as [`Evaluator::within`], for an evaluator that fits more than one game.
+    pub fn new(evaluator: E, bounds: Bounds<V>) -> Self {
+        Self { evaluator, bounds }
+    }
+}
+
+impl<G, V: Value, E: Evaluator<G, Value = V>> Evaluator<G> for Within<E, V> {
+    type Value = V;
+
+    #[inline]
+    fn evaluate(&self, game: &G) -> V {
+        self.evaluator.evaluate(game)
+    }
+
+    #[inline]
+    fn bounds(&self) -> Bounds<V> {
+        self.bounds.clone()
+    }
+}

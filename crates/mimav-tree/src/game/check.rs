@@ -1,0 +1,250 @@
+//! The conformance kit for users' own games.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+
+use super::chance::total_weight;
+use crate::{Game, GameError, Outcome, SeededRng, Turn, draw_outcome};
+
+const PLAYOUTS: u64 = 200;
+/// A game may cycle, so a playout that gets this long is cut off rather than faulted.
+const LONGEST_PLAYOUT: usize = 1_000;
+/// No new playout starts once this many moves have been listed.
+const MOVE_BUDGET: usize = 400_000;
+const MOST_MOVES: usize = 1 << 16;
+/// How many of a position's moves are played and undone at one visit.
+const PROBES: usize = 8;
+
+/// A way in which an implementation breaks the contract of [`Game`].
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// The moves, the weights or the payoff are invalid.
+    #[error(transparent)]
+    Rules(#[from] GameError),
+    /// The move iterator does not seem to end.
+    #[error("the position has more than {MOST_MOVES} moves")]
+    TooManyMoves,
+    /// Two of the position's moves are written alike.
+    #[error("the move `{0}` is listed twice")]
+    RepeatedMove(String),
+    /// Formatting and parsing disagree about this move.
+    #[error("the move `{0}` does not parse back to itself")]
+    Notation(String),
+    /// Playing and undoing this move changed the turn, the key, the moves or their weights.
+    #[error("undoing `{0}` does not restore the position")]
+    Undo(String),
+    /// The same moves led somewhere else the second time.
+    #[error("the position differs on a second visit: `undo` leaves something changed")]
+    Replay,
+    /// Two positions that play differently have one key.
+    #[error("the key {key:#x} also belongs to a different position, {}", place(.other_line))]
+    SharedKey {
+        /// The key.
+        key: u64,
+        /// The moves that lead to the other position.
+        other_line: Vec<String>,
+    },
+    /// Only some positions have a key.
+    #[error("some positions have a key and others have none")]
+    MissingKey,
+}
+
+/// A fault, with the line of play that shows it.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{}: {fault}", place(.line))]
+#[non_exhaustive]
+pub struct CheckError {
+    /// The moves from the given position to the faulty one, in the game's notation.
+    pub line: Vec<String>,
+    /// What is wrong there.
+    pub fault: Fault,
+}
+
+fn place(line: &[String]) -> String {
+    if line.is_empty() { "at the start".to_owned() } else { format!("after {}", line.join(" ")) }
+}
+
+/// Tests a game's rules on seeded random playouts from the given position: undo, keys, outcomes,
+/// weights and notation. If all is well the position is left as it was.
+///
+/// Positions are compared by their turn, key, moves and weights, so a game with a key is checked
+/// more closely than one without.
+///
+/// # Errors
+/// The first fault found, with the moves that lead to it.
+pub fn check_game<G: Game>(game: &mut G, seed: u64) -> Result<(), CheckError> {
+    let mut checker = Checker { keyed: game.key().is_some(), ..Checker::default() };
+    for playout in 0..PLAYOUTS {
+        checker.lines.push(Vec::new());
+        if let Err(fault) = checker.playout(game, &mut SeededRng::for_trial(seed, playout)) {
+            let mut line = checker.lines.pop().unwrap_or_default();
+            line.truncate(checker.ply);
+            return Err(CheckError { line, fault });
+        }
+        if checker.moves_listed > MOVE_BUDGET {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// All that the trait shows of a position.
+#[derive(PartialEq)]
+struct View<M> {
+    turn: Turn,
+    key: Option<u64>,
+    moves: Vec<(M, u64)>,
+}
+
+impl<M> View<M> {
+    fn of<G: Game<Move = M>>(game: &G) -> Result<Self, Fault> {
+        let (turn, key) = (game.turn(), game.key());
+        let moves = match turn {
+            Turn::Over(Outcome::Payoff(points)) if !points.is_finite() => {
+                return Err(GameError::BadPayoff(points).into());
+            }
+            Turn::Over(_) => return Ok(Self { turn, key, moves: Vec::new() }),
+            _ => game.moves().take(MOST_MOVES + 1).map(|mv| {
+                let weight = if turn == Turn::Chance { game.weight(&mv) } else { 1 };
+                (mv, weight)
+            }),
+        };
+        let moves: Vec<_> = moves.collect();
+        match moves.len() {
+            0 => Err(GameError::NoMoves.into()),
+            1..=MOST_MOVES => Ok(Self { turn, key, moves }),
+            _ => Err(Fault::TooManyMoves),
+        }
+    }
+}
+
+/// Where a key was first met, and a digest of the position that had it.
+struct Sighting {
+    digest: u64,
+    playout: usize,
+    ply: usize,
+}
+
+#[derive(Default)]
+struct Checker {
+    keyed: bool,
+    /// The moves of every playout so far; the last is under way.
+    lines: Vec<Vec<String>>,
+    /// How far along the last line the game stands.
+    ply: usize,
+    sightings: FxHashMap<u64, Sighting>,
+    moves_listed: usize,
+}
+
+impl Checker {
+    /// Walks a random line forward, back, and then forward and back again with side steps. State
+    /// that `undo` forgets to restore may only show many moves later, on the second walk.
+    fn playout<G: Game>(&mut self, game: &mut G, rng: &mut SeededRng) -> Result<(), Fault> {
+        let (moves, views) = self.walk_at_random(game, rng)?;
+        self.walk_back(game, &moves, &views)?;
+        for (mv, next) in moves.iter().zip(&views[1..]) {
+            probe(game, &views[self.ply], rng)?;
+            game.play(mv);
+            self.ply += 1;
+            if View::of(game)? != *next {
+                return Err(Fault::Replay);
+            }
+        }
+        self.walk_back(game, &moves, &views)
+    }
+
+    #[expect(clippy::type_complexity, reason = "a line and the positions along it")]
+    fn walk_at_random<G: Game>(
+        &mut self,
+        game: &mut G,
+        rng: &mut SeededRng,
+    ) -> Result<(Vec<G::Move>, Vec<View<G::Move>>), Fault> {
+        let (mut moves, mut views) = (Vec::new(), Vec::new());
+        let budget = self.moves_listed + MOVE_BUDGET;
+        loop {
+            let view = View::of(game)?;
+            self.inspect(game, &view)?;
+            let long_enough = moves.len() == LONGEST_PLAYOUT || self.moves_listed > budget;
+            let next = match view.turn {
+                Turn::Over(_) => None,
+                _ if long_enough => None,
+                Turn::Chance => Some(draw_outcome(game, rng)?),
+                _ => rng.choose(&view.moves).map(|(mv, _)| mv.clone()),
+            };
+            views.push(view);
+            let Some(mv) = next else { return Ok((moves, views)) };
+
+            let name = game.format_move(&mv);
+            if game.parse_move(&name).as_ref() != Ok(&mv) {
+                return Err(Fault::Notation(name));
+            }
+            let playout = self.lines.len() - 1;
+            self.lines[playout].push(name);
+            game.play(&mv);
+            self.ply += 1;
+            moves.push(mv);
+        }
+    }
+
+    fn walk_back<G: Game>(
+        &mut self,
+        game: &mut G,
+        moves: &[G::Move],
+        views: &[View<G::Move>],
+    ) -> Result<(), Fault> {
+        for (mv, before) in moves.iter().zip(views).rev() {
+            game.undo(mv);
+            self.ply -= 1;
+            if View::of(game).as_ref() != Ok(before) {
+                return Err(Fault::Undo(self.lines[self.lines.len() - 1][self.ply].clone()));
+            }
+        }
+        Ok(())
+    }
+
+    fn inspect<G: Game>(&mut self, game: &G, view: &View<G::Move>) -> Result<(), Fault> {
+        self.moves_listed += view.moves.len();
+        if view.turn == Turn::Chance {
+            total_weight(game)?;
+        }
+        if view.key.is_some() != self.keyed {
+            return Err(Fault::MissingKey);
+        }
+
+        let mut hasher = FxHasher::default();
+        format!("{:?}", view.turn).hash(&mut hasher);
+        let mut names = FxHashSet::default();
+        for (mv, weight) in &view.moves {
+            let name = game.format_move(mv);
+            (&name, weight).hash(&mut hasher);
+            if let Some(name) = names.replace(name) {
+                return Err(Fault::RepeatedMove(name));
+            }
+        }
+
+        let Some(key) = view.key else { return Ok(()) };
+        let digest = hasher.finish();
+        let here = Sighting { digest, playout: self.lines.len() - 1, ply: self.ply };
+        let first = self.sightings.entry(key).or_insert(here);
+        if first.digest == digest {
+            return Ok(());
+        }
+        Err(Fault::SharedKey { key, other_line: self.lines[first.playout][..first.ply].to_vec() })
+    }
+}
+
+/// Plays and undoes some of a position's moves.
+fn probe<G: Game>(game: &mut G, view: &View<G::Move>, rng: &mut SeededRng) -> Result<(), Fault> {
+    let first = rng.index(view.moves.len());
+    for (mv, _) in view.moves.iter().cycle().skip(first).take(PROBES.min(view.moves.len())) {
+        let name = game.format_move(mv);
+        game.play(mv);
+        game.undo(mv);
+        if View::of(game).as_ref() != Ok(view) {
+            return Err(Fault::Undo(name));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,34 @@
+//! What can go wrong between a game and the code that plays it.
+
+/// A move that the rules refuse, or a position that breaks the contract of [`Game`](crate::Game).
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GameError {
+    /// The move is not one of the position's moves.
+    #[error("`{text}` is not a legal move here")]
+    IllegalMove {
+        /// The move, in the game's notation or as it was typed.
+        text: String,
+    },
+    /// A move was offered after the end of the game.
+    #[error("`{text}` comes after the end of the game")]
+    AlreadyOver {
+        /// The move, in the game's notation or as it was typed.
+        text: String,
+    },
+    /// The game is not over, yet nothing can be played.
+    #[error("the game is not over, but the position has no moves")]
+    NoMoves,
+    /// No outcome of a chance node can happen.
+    #[error("every weight of the chance node is 0")]
+    ZeroWeights,
+    /// The weights of a chance node are too large.
+    #[error("the weights of the chance node add up to more than 2^64 - 1")]
+    WeightsTooLarge,
+    /// A payoff is not finite, or is too large for a [`Score`](crate::Score).
+    #[error("the payoff {0} is not a finite number in the range of the value type")]
+    BadPayoff(f64),
+    /// The evaluator returned NaN.
+    #[error("the evaluator returned NaN")]
+    EstimateIsNan,
+}

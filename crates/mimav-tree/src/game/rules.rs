@@ -1,0 +1,143 @@
+//! The trait that a user's game implements.
+
+use std::fmt::Debug;
+
+use crate::{GameError, Rational, Turn};
+
+/// A position of a two-player, zero-sum game of perfect information, with or without chance.
+///
+/// Four methods are required. A player may move several times in a row. Every move, a throw of
+/// the dice included, counts as one *ply*. [`check_game`](crate::check_game) tests an
+/// implementation; if undoing a move is awkward, implement [`State`](crate::State) instead.
+///
+/// ```
+/// use mimav_tree::{Game, Outcome, Side, Turn, check_game};
+///
+/// /// Take one to three matches. Whoever takes the last one loses.
+/// struct Matches { left: u8, mover: Side }
+///
+/// impl Game for Matches {
+///     type Move = u8;
+///
+///     fn turn(&self) -> Turn {
+///         if self.left == 0 { Turn::Over(Outcome::Win(self.mover)) } else { self.mover.into() }
+///     }
+///     fn moves(&self) -> impl Iterator<Item = u8> + use<> {
+///         1..=self.left.min(3)
+///     }
+///     fn play(&mut self, taken: &u8) {
+///         *self = Self { left: self.left - taken, mover: self.mover.opponent() };
+///     }
+///     fn undo(&mut self, taken: &u8) {
+///         *self = Self { left: self.left + taken, mover: self.mover.opponent() };
+///     }
+/// }
+///
+/// check_game(&mut Matches { left: 7, mover: Side::Max }, 1)?;
+/// # Ok::<(), mimav_tree::CheckError>(())
+/// ```
+pub trait Game {
+    /// A player's choice, or an outcome of chance.
+    type Move: Clone + PartialEq + Debug;
+
+    /// Who acts now, or how the game ended.
+    fn turn(&self) -> Turn;
+
+    /// The legal moves: at least one, each once, and in the same order every time.
+    ///
+    /// It is not called on a finished position. The iterator must not borrow the position,
+    /// because moves are played while it runs; `+ use<>` on the return type says so.
+    fn moves(&self) -> impl Iterator<Item = Self::Move> + use<Self>;
+
+    /// Plays one of [`moves`](Self::moves). [`try_play`](Self::try_play) checks that it is one.
+    fn play(&mut self, mv: &Self::Move);
+
+    /// Takes back `mv`, the last move played.
+    fn undo(&mut self, mv: &Self::Move);
+
+    /// How likely chance is to draw `mv`, relative to the position's other moves.
+    ///
+    /// A move of weight 0 never happens. A position's weights add up to between 1 and `u64::MAX`.
+    #[inline]
+    fn weight(&self, _mv: &Self::Move) -> u64 {
+        1
+    }
+
+    /// A number that identifies the position, whose turn it is included.
+    ///
+    /// It need not look random. Without a key, search uses no table and sees no repetition.
+    #[inline]
+    fn key(&self) -> Option<u64> {
+        None
+    }
+
+    /// The payoff of a finished position, where [`Outcome::Payoff`](crate::Outcome::Payoff) had
+    /// to round it. Otherwise exact searches read that `f64` as its shortest decimal.
+    fn exact_payoff(&self) -> Option<Rational> {
+        None
+    }
+
+    /// Hint: how promising `mv` is for the player who makes it. Higher is tried earlier.
+    #[inline]
+    fn priority(&self, _mv: &Self::Move) -> i32 {
+        0
+    }
+
+    /// Hint: a small number that is the same for "the same move" in different positions, such as
+    /// its target square. Search uses it to remember which moves tend to be good.
+    #[inline]
+    fn move_id(&self, _mv: &Self::Move) -> Option<u16> {
+        None
+    }
+
+    /// Hint: whether `mv` upsets the estimate at once, as a capture does. Quiescence search
+    /// follows such moves past the horizon, so a run of them should end soon.
+    #[inline]
+    fn is_tactical(&self, _mv: &Self::Move) -> bool {
+        false
+    }
+
+    /// Hint: whether the player to move must answer a threat, as in check, so that the position's
+    /// estimate cannot be trusted.
+    #[inline]
+    fn is_threatened(&self) -> bool {
+        false
+    }
+
+    /// A legal move in the game's notation, without white space.
+    fn format_move(&self, mv: &Self::Move) -> String {
+        format!("{mv:?}").split_whitespace().collect()
+    }
+
+    /// The legal move that [`format_move`](Self::format_move) writes as `text`. Letter case
+    /// matters only where it tells two moves apart.
+    ///
+    /// # Errors
+    /// If `text` names no legal move.
+    fn parse_move(&self, text: &str) -> Result<Self::Move, GameError> {
+        let text = text.trim();
+        if self.turn().outcome().is_some() {
+            return Err(GameError::AlreadyOver { text: text.to_owned() });
+        }
+        let exact = self.moves().find(|mv| self.format_move(mv) == text);
+        exact
+            .or_else(|| self.moves().find(|mv| self.format_move(mv).eq_ignore_ascii_case(text)))
+            .ok_or_else(|| GameError::IllegalMove { text: text.to_owned() })
+    }
+
+    /// Plays `mv` if it is legal.
+    ///
+    /// # Errors
+    /// If it is not; the position is then unchanged.
+    fn try_play(&mut self, mv: &Self::Move) -> Result<(), GameError> {
+        // `format_move` may rely on legality, so a refused move is named by `Debug`.
+        if self.turn().outcome().is_some() {
+            return Err(GameError::AlreadyOver { text: format!("{mv:?}") });
+        }
+        if !self.moves().any(|legal| legal == *mv) {
+            return Err(GameError::IllegalMove { text: format!("{mv:?}") });
+        }
+        self.play(mv);
+        Ok(())
+    }
+}

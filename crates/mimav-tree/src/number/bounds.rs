@@ -1,0 +1,104 @@
+//! A stated range of values.
+
+use crate::{Scalar, Score, Side, Value};
+
+/// A closed range of plain, finite values. A loss counts as its lower end and a win as its upper.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds<V> {
+    low: V,
+    high: V,
+}
+
+/// Two values that do not make a range.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{low} to {high} is not a range: it needs finite numbers, the lower one first")]
+#[non_exhaustive]
+pub struct BoundsError {
+    /// The lower end, as given.
+    pub low: String,
+    /// The upper end, as given.
+    pub high: String,
+}
+
+impl<V: Value> Bounds<V> {
+    /// The range from `low` to `high`.
+    ///
+    /// # Errors
+    /// If `low` is above `high`, or either is NaN, infinite or a won [`Score`].
+    pub fn new(low: V, high: V) -> Result<Self, BoundsError> {
+        if low.is_plain() && high.is_plain() && !low.exceeds(&high) {
+            Ok(Self { low, high })
+        } else {
+            Err(BoundsError { low: low.to_string(), high: high.to_string() })
+        }
+    }
+
+    /// The range from 0 to 1.
+    #[inline]
+    pub fn unit() -> Self {
+        Self { low: V::from_points(0), high: V::from_points(1) }
+    }
+
+    /// The range from `-points` to `points`.
+    #[inline]
+    pub fn symmetric(points: u32) -> Self {
+        let points = i32::try_from(points).unwrap_or(i32::MAX);
+        Self { low: V::from_points(-points), high: V::from_points(points) }
+    }
+
+    /// The smallest range that holds all the values, which must be plain.
+    pub(crate) fn spanning<'a>(first: &'a V, others: impl IntoIterator<Item = &'a V>) -> Self {
+        let (low, high) = others.into_iter().fold((first, first), |(low, high), value| {
+            let low = if low.exceeds(value) { value } else { low };
+            (low, if value.exceeds(high) { value } else { high })
+        });
+        Self { low: low.clone(), high: high.clone() }
+    }
+
+    /// The lower end.
+    #[inline]
+    pub fn low(&self) -> &V {
+        &self.low
+    }
+
+    /// The upper end.
+    #[inline]
+    pub fn high(&self) -> &V {
+        &self.high
+    }
+
+    /// The end that a win for `side` counts as.
+    #[inline]
+    pub fn best_for(&self, side: Side) -> &V {
+        match side {
+            Side::Max => &self.high,
+            Side::Min => &self.low,
+        }
+    }
+
+    /// Whether the value lies in the range.
+    #[inline]
+    pub fn contains(&self, value: &V) -> bool {
+        value.is_plain() && !self.low.exceeds(value) && !value.exceeds(&self.high)
+    }
+
+    /// The value in the range that is nearest to `value`.
+    #[inline]
+    pub fn clamp(&self, value: V) -> V {
+        let value = if self.low.exceeds(&value) { self.low.clone() } else { value };
+        if value.exceeds(&self.high) { self.high.clone() } else { value }
+    }
+
+    /// The same range in another number type.
+    pub fn convert<S: Scalar>(&self) -> Bounds<S> {
+        Bounds { low: S::from_value(&self.low), high: S::from_value(&self.high) }
+    }
+}
+
+impl<V: Value> Default for Bounds<V> {
+    /// [`Score::MAX_POINTS`] either way.
+    #[inline]
+    fn default() -> Self {
+        Self::symmetric(Score::MAX_POINTS.unsigned_abs())
+    }
+}

@@ -1,0 +1,97 @@
+//! The pieces that every serialised tree and result is made of.
+//!
+//! A stored document has a [`FormatVersion`] field called `version`, holds numbers of a generic
+//! type as [`Text`], and is validated as it is read.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::{Scalar, Score, Side, Tree};
+
+/// The version of a stored format. It is written as a number, and reading refuses any but `N`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct FormatVersion<const N: u32 = 1>;
+
+impl<const N: u32> Serialize for FormatVersion<N> {
+    fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
+        serializer.serialize_u32(N)
+    }
+}
+
+impl<'de, const N: u32> Deserialize<'de> for FormatVersion<N> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match u32::deserialize(deserializer)? {
+            found if found == N => Ok(Self),
+            found => Err(D::Error::custom(format_args!(
+                "format version {found} is not known to this release, which reads version {N}"
+            ))),
+        }
+    }
+}
+
+/// A number stored as text, such as `"7/8"` or `"1e-15"`, so that no format can round it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Text<S>(pub S);
+
+impl<S: Scalar> Serialize for Text<S> {
+    fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
+        serializer.collect_str(&self.0.display())
+    }
+}
+
+impl<'de, S: Scalar> Deserialize<'de> for Text<S> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        S::parse(&String::deserialize(deserializer)?).map(Self).map_err(D::Error::custom)
+    }
+}
+
+/// A tree is stored in its notation, which is flat however deep the tree is.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Tree", deny_unknown_fields)]
+struct StoredTree {
+    version: FormatVersion,
+    tree: String,
+}
+
+impl<S: Scalar> Serialize for Tree<S> {
+    fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
+        StoredTree { version: FormatVersion, tree: self.to_string() }.serialize(serializer)
+    }
+}
+
+impl<'de, S: Scalar> Deserialize<'de> for Tree<S> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        StoredTree::deserialize(deserializer)?.tree.parse().map_err(D::Error::custom)
+    }
+}
+
+/// A score is stored by its meaning, which leaves its 32 bits free to change.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Score", rename_all = "snake_case")]
+enum StoredScore {
+    Points(f64),
+    Win { side: Side, plies: u32 },
+}
+
+impl Serialize for Score {
+    fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
+        match (self.winner(), self.plies_to_win()) {
+            (Some(side), Some(plies)) => StoredScore::Win { side, plies },
+            _ => StoredScore::Points(self.points().unwrap_or_default()),
+        }
+        .serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Score {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match StoredScore::deserialize(deserializer)? {
+            StoredScore::Points(points) => Self::from_f64(points)
+                .filter(|score| score.points() == Some(points))
+                .ok_or_else(|| D::Error::custom(format_args!("no score has {points} points"))),
+            StoredScore::Win { side, plies } => Some(Self::win(side, plies))
+                .filter(|score| score.plies_to_win() == Some(plies))
+                .ok_or_else(|| D::Error::custom(format_args!("no win is {plies} plies long"))),
+        }
+    }
+}

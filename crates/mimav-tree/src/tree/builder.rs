@@ -1,0 +1,361 @@
+//! Building a tree, and checking it on the way.
+
+use std::mem;
+
+use super::arena::EQUAL_WEIGHTS;
+use crate::text::excerpt;
+use crate::{Kind, NodeId, Scalar, Side, Tree, TreeError};
+
+/// How far `f64` weights may add up from 1.
+const WEIGHT_TOLERANCE: f64 = 1e-9;
+/// Stands in `ends` for the parent of the root.
+const NO_PARENT: u32 = u32::MAX;
+
+/// Builds a [`Tree`] from the top, in the order in which the notation writes it.
+///
+/// [`max`](Self::max), [`min`](Self::min) and [`avg`](Self::avg) begin an inner node, and
+/// [`end`](Self::end) ends it. A [`weight`](Self::weight) or [`label`](Self::label) belongs to the
+/// node that follows. The first mistake is kept, and [`build`](Self::build) reports it.
+///
+/// ```
+/// use mimav_tree::Tree;
+///
+/// let mut builder = Tree::builder();
+/// builder.max().label("safe").leaf(0.4);
+/// builder.avg().weight(0.75).leaf(1.0).weight(0.25).leaf(0.0).end();
+/// let tree = builder.end().build()?;
+/// assert_eq!(tree.to_string(), "max(safe = 0.4, avg(0.75: 1, 0.25: 0))");
+/// # Ok::<(), mimav_tree::TreeError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct TreeBuilder<S: Scalar = f64> {
+    /// While a node is open, its entry in `ends` holds its parent.
+    tree: Growing<S>,
+    open: Option<NodeId>,
+    /// The weights of the children of open nodes, each with that open node.
+    open_weights: Vec<(NodeId, S)>,
+    next_weight: Option<S>,
+    next_label: Option<Box<str>>,
+    error: Option<TreeError>,
+}
+
+/// A tree that is not valid yet, and so must not be printed.
+#[derive(Clone)]
+struct Growing<S>(Tree<S>);
+
+impl<S> std::fmt::Debug for Growing<S> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} nodes", self.0.kinds.len())
+    }
+}
+
+impl<S: Scalar> Default for TreeBuilder<S> {
+    fn default() -> Self {
+        Self::with_capacity(0)
+    }
+}
+
+impl<S: Scalar> TreeBuilder<S> {
+    pub(super) fn with_capacity(nodes: usize) -> Self {
+        let nodes = nodes.min(Tree::<S>::MAX_NODES);
+        let tree = Growing(Tree {
+            kinds: Vec::with_capacity(nodes),
+            ends: Vec::with_capacity(nodes),
+            degrees: Vec::with_capacity(nodes),
+            slots: Vec::with_capacity(nodes),
+            leaves: Vec::new(),
+            weights: Vec::new(),
+            labels: Vec::new(),
+        });
+        let (open, next_weight, next_label, error) = (None, None, None, None);
+        Self { tree, open, open_weights: Vec::new(), next_weight, next_label, error }
+    }
+
+    /// Begins a MAX node.
+    pub fn max(&mut self) -> &mut Self {
+        self.begin(Kind::Max)
+    }
+
+    /// Begins a MIN node.
+    pub fn min(&mut self) -> &mut Self {
+        self.begin(Kind::Min)
+    }
+
+    /// Begins a node at which `side` chooses.
+    pub fn choice(&mut self, side: Side) -> &mut Self {
+        self.begin(side.into())
+    }
+
+    /// Begins an AVG node. Give all its children weights, or none to make them equally likely.
+    pub fn avg(&mut self) -> &mut Self {
+        self.begin(Kind::Avg)
+    }
+
+    /// Adds a leaf.
+    pub fn leaf(&mut self, value: S) -> &mut Self {
+        self.step(|this| {
+            let node = this.push(Kind::Leaf, this.tree.0.leaves.len() as u32)?;
+            if !value.is_plain() {
+                return Err(TreeError::NotFinite(node));
+            }
+            this.tree.0.leaves.push(value);
+            Ok(())
+        })
+    }
+
+    /// Adds a copy of the part of `tree` that hangs from `top`. A pending label replaces that of
+    /// `top`.
+    pub fn subtree(&mut self, tree: &Tree<S>, top: NodeId) -> &mut Self {
+        self.copy(tree, top, |_, value| value.clone())
+    }
+
+    /// Gives the next node its probability under its AVG parent.
+    pub fn weight(&mut self, weight: S) -> &mut Self {
+        self.step(|this| match this.next_weight.replace(weight) {
+            Some(_) => Err(this.dangling()),
+            None => Ok(()),
+        })
+    }
+
+    /// Gives the next node a label.
+    pub fn label(&mut self, label: impl Into<Box<str>>) -> &mut Self {
+        self.step(|this| match this.next_label.replace(label.into()) {
+            Some(_) => Err(this.dangling()),
+            None => Ok(()),
+        })
+    }
+
+    /// Ends the innermost open node.
+    pub fn end(&mut self) -> &mut Self {
+        self.step(|this| {
+            this.check_nothing_pending()?;
+            let node = this.open.ok_or(TreeError::AfterRoot)?;
+            if this.tree.0.degrees[node.index()] == 0 {
+                return Err(TreeError::NoChildren(node));
+            }
+            this.settle_weights(node)?;
+            let end = this.tree.0.kinds.len() as u32;
+            let parent = mem::replace(&mut this.tree.0.ends[node.index()], end);
+            this.open = (parent != NO_PARENT).then_some(NodeId(parent));
+            Ok(())
+        })
+    }
+
+    /// Takes the finished tree, and leaves the builder empty.
+    ///
+    /// # Errors
+    /// The first mistake made, with its node.
+    pub fn build(&mut self) -> Result<Tree<S>, TreeError> {
+        let this = mem::take(self);
+        this.check()?;
+        this.check_nothing_pending()?;
+        let Growing(mut tree) = this.tree;
+        match this.open {
+            Some(node) => return Err(TreeError::Unfinished(node)),
+            None if tree.kinds.is_empty() => return Err(TreeError::Empty),
+            None => tree.check_value_lengths()?,
+        }
+        tree.kinds.shrink_to_fit();
+        for column in [&mut tree.ends, &mut tree.degrees, &mut tree.slots] {
+            column.shrink_to_fit();
+        }
+        tree.leaves.shrink_to_fit();
+        tree.weights.shrink_to_fit();
+        Ok(tree)
+    }
+
+    /// The first mistake so far.
+    pub(super) fn check(&self) -> Result<(), TreeError> {
+        self.error.clone().map_or(Ok(()), Err)
+    }
+
+    /// The id that the next node will get.
+    pub(super) fn next_id(&self) -> NodeId {
+        NodeId(self.tree.0.kinds.len() as u32)
+    }
+
+    /// The innermost open node.
+    pub(super) fn open(&self) -> Option<NodeId> {
+        self.open
+    }
+
+    pub(super) fn begin(&mut self, kind: Kind) -> &mut Self {
+        self.step(|this| {
+            let node = this.push(kind, EQUAL_WEIGHTS)?;
+            this.tree.0.ends[node.index()] = this.open.map_or(NO_PARENT, |parent| parent.0);
+            this.open = Some(node);
+            Ok(())
+        })
+    }
+
+    /// Adds the part of `tree` below `top`, with new leaf values.
+    fn copy<T: Scalar>(
+        &mut self,
+        tree: &Tree<T>,
+        top: NodeId,
+        mut leaf: impl FnMut(NodeId, &T) -> S,
+    ) -> &mut Self {
+        for visit in tree.walk(top) {
+            let Some((node, weight)) = visit else {
+                self.end();
+                continue;
+            };
+            if let Some(weight) = weight {
+                self.weight(S::from_value(weight));
+            }
+            if let Some(label) = tree.label(node).filter(|_| self.next_label.is_none()) {
+                self.label(label);
+            }
+            match tree.leaf_value(node) {
+                Some(value) => self.leaf(leaf(node, value)),
+                None => self.begin(tree.kind(node)),
+            };
+        }
+        self
+    }
+
+    #[inline]
+    fn step(&mut self, step: impl FnOnce(&mut Self) -> Result<(), TreeError>) -> &mut Self {
+        if self.error.is_none()
+            && let Err(error) = step(self)
+        {
+            self.error = Some(error);
+        }
+        self
+    }
+
+    fn push(&mut self, kind: Kind, slot: u32) -> Result<NodeId, TreeError> {
+        let node = self.next_id();
+        let tree = &mut self.tree.0;
+        if node.index() == Tree::<S>::MAX_NODES {
+            return Err(TreeError::TooManyNodes { limit: Tree::<S>::MAX_NODES });
+        }
+        match self.open {
+            Some(parent) => tree.degrees[parent.index()] += 1,
+            None if node == NodeId::ROOT => {}
+            None => return Err(TreeError::AfterRoot),
+        }
+        if let Some(weight) = self.next_weight.take() {
+            let parent = self.open.filter(|parent| tree.kinds[parent.index()] == Kind::Avg);
+            let parent = parent.ok_or(TreeError::WeightOutsideAvg(node))?;
+            if !weight.is_plain() || S::zero().exceeds(&weight) {
+                let weight = excerpt(&weight.display().to_string());
+                return Err(TreeError::BadWeight { node, weight });
+            }
+            self.open_weights.push((parent, weight));
+        }
+        if let Some(label) = self.next_label.take() {
+            tree.labels.push((node, label));
+        }
+        tree.kinds.push(kind);
+        tree.ends.push(node.0 + 1);
+        tree.degrees.push(0);
+        tree.slots.push(slot);
+        Ok(node)
+    }
+
+    /// Checks the weights of a node that is being ended, and moves them into the tree.
+    fn settle_weights(&mut self, node: NodeId) -> Result<(), TreeError> {
+        let stated = self.open_weights.iter().rev().take_while(|(of, _)| *of == node).count();
+        let tree = &mut self.tree.0;
+        if stated == 0 {
+            return Ok(());
+        }
+        if stated != tree.degrees[node.index()] as usize {
+            return Err(TreeError::SomeWeightsMissing(node));
+        }
+        tree.slots[node.index()] = tree.weights.len() as u32;
+        let (one, mut sum) = (S::one(), S::zero());
+        for (_, weight) in self.open_weights.drain(self.open_weights.len() - stated..) {
+            sum.add_product(&weight, &one);
+            super::values::check_length(node, &sum)?;
+            tree.weights.push(weight);
+        }
+        let close = !S::EXACT && (sum.as_f64() - 1.0).abs() <= WEIGHT_TOLERANCE;
+        if close || sum.is_one() {
+            Ok(())
+        } else {
+            Err(TreeError::WeightSum { node, sum: excerpt(&sum.display().to_string()) })
+        }
+    }
+
+    fn check_nothing_pending(&self) -> Result<(), TreeError> {
+        if self.next_weight.is_some() || self.next_label.is_some() {
+            return Err(self.dangling());
+        }
+        Ok(())
+    }
+
+    fn dangling(&self) -> TreeError {
+        TreeError::Dangling(NodeId(self.next_id().0.saturating_sub(1)))
+    }
+}
+
+impl<S: Scalar> Tree<S> {
+    /// Starts building a tree.
+    pub fn builder() -> TreeBuilder<S> {
+        TreeBuilder::default()
+    }
+
+    /// The complete tree in which the players alternate, beginning with `first`. `leaf` is called
+    /// with 0, 1, 2, … from left to right.
+    ///
+    /// ```
+    /// use mimav_tree::{Side, Tree};
+    ///
+    /// let tree = Tree::alternating(Side::Max, 2, 2, |index| index as f64)?;
+    /// assert_eq!(tree.to_string(), "max(min(0, 1), min(2, 3))");
+    /// # Ok::<(), mimav_tree::TreeError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the branching factor is 0, a leaf is not finite, or the tree would be too large.
+    pub fn alternating(
+        first: Side,
+        branching: u32,
+        height: u32,
+        mut leaf: impl FnMut(usize) -> S,
+    ) -> Result<Self, TreeError> {
+        let mut builder = TreeBuilder::with_capacity(Self::complete_size(branching, height)?);
+        let mut leaves = 0..;
+        // How many children each open node still lacks.
+        let mut lacking: Vec<u32> = Vec::new();
+        loop {
+            while lacking.len() < height as usize {
+                let even = lacking.len().is_multiple_of(2);
+                builder.choice(if even { first } else { first.opponent() });
+                lacking.push(branching);
+            }
+            builder.leaf(leaf(leaves.next().unwrap_or_default()));
+            while lacking.pop_if(|left| *left == 1).is_some() {
+                builder.end();
+            }
+            match lacking.last_mut() {
+                Some(left) => *left -= 1,
+                None => return builder.build(),
+            }
+        }
+    }
+
+    /// The same tree with other leaf values, which may be of the other number type.
+    ///
+    /// # Errors
+    /// If a new leaf is not finite, or `f64` weights, read as decimals, do not add up to exactly 1.
+    pub fn map_leaves<T: Scalar>(
+        &self,
+        leaf: impl FnMut(NodeId, &S) -> T,
+    ) -> Result<Tree<T>, TreeError> {
+        TreeBuilder::with_capacity(self.node_count()).copy(self, NodeId::ROOT, leaf).build()
+    }
+
+    fn complete_size(branching: u32, height: u32) -> Result<usize, TreeError> {
+        let (branching, levels) = (u128::from(branching), height.saturating_add(1));
+        let nodes = match branching {
+            0 => return Err(TreeError::Impossible("a branching factor of 0")),
+            1 => Some(levels.into()),
+            _ => branching.checked_pow(levels).map(|power| (power - 1) / (branching - 1)),
+        };
+        let nodes = nodes.filter(|nodes| *nodes <= Self::MAX_NODES as u128);
+        nodes.map(|nodes| nodes as usize).ok_or(TreeError::TooManyNodes { limit: Self::MAX_NODES })
+    }
+}

@@ -1,0 +1,22 @@
+//! Explicit trees of MAX, MIN and AVG nodes.
+
+mod arena;
+mod as_game;
+mod builder;
+mod error;
+mod notation;
+mod print;
+mod random;
+mod scanner;
+mod strategy;
+mod unfold;
+mod values;
+
+pub use arena::{Children, Kind, NodeId, Tree};
+pub use as_game::TreeGame;
+pub use builder::TreeBuilder;
+pub use error::{ParseError, ParseErrorKind, TreeError};
+pub use random::RandomTree;
+pub use strategy::Strategy;
+pub use unfold::{Extent, UnfoldError, Unfolding, unfold};
+pub use values::NodeValues;
