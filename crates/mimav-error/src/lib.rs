@@ -1,0 +1,1 @@
+//! Exact error analysis of MAX/MIN/AVG game trees.

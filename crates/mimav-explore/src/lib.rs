@@ -1,0 +1,1 @@
+//! Where to spend a limited search budget: Mutchler's and Upton's models, solved exactly.

@@ -1,0 +1,1 @@
+//! Markov chains and optimal control with limited fuel on petgraph graphs.

@@ -1,0 +1,1 @@
+//! Chess, through cozy-chess.

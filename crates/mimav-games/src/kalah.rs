@@ -1,0 +1,1 @@
+//! Kalah, in which a move can earn another.

@@ -1,0 +1,1 @@
+//! Pig, a dice game with repeated turns.

@@ -1,0 +1,1 @@
+//! Qubic: four in a row in a 4×4×4 cube.

@@ -1,0 +1,1 @@
+//! The synthetic games of the literature on pathology.

@@ -1,0 +1,1 @@
+//! Experiments on game-tree search: depth studies, matches, ratings and plots.

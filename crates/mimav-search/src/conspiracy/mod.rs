@@ -1,0 +1,1 @@
+//! Searching until the answer survives a number of leaf errors.

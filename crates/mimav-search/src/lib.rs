@@ -1,0 +1,16 @@
+//! Game-tree search for any game: textbook algorithms, a tuned engine and solvers.
+
+pub mod conspiracy;
+pub mod engine;
+mod error;
+mod limits;
+pub mod mcts;
+mod play;
+mod result;
+pub mod solver;
+pub mod textbook;
+
+pub use error::{MAX_DEPTH, SearchError};
+pub use limits::{Limits, Stop};
+pub use play::*;
+pub use result::SearchResult;

@@ -1,0 +1,5 @@
+//! Players, and a game between two of them.
+
+mod player;
+
+pub use player::Player;

@@ -1,0 +1,27 @@
+//! Anything that chooses moves.
+
+use mimav_tree::Game;
+
+use crate::SearchError;
+
+/// Chooses moves in a game.
+pub trait Player<G: Game> {
+    /// A move for the side whose turn it is. The position is left as it was.
+    ///
+    /// # Errors
+    /// If no player is to move, or the search fails.
+    fn choose(&mut self, game: &mut G) -> Result<G::Move, SearchError>;
+
+    /// Forgets earlier games and takes its randomness from `seed`, so that a game can be repeated.
+    fn new_game(&mut self, _seed: u64) {}
+}
+
+impl<G: Game, P: Player<G> + ?Sized> Player<G> for Box<P> {
+    fn choose(&mut self, game: &mut G) -> Result<G::Move, SearchError> {
+        (**self).choose(game)
+    }
+
+    fn new_game(&mut self, seed: u64) {
+        (**self).new_game(seed);
+    }
+}

@@ -1,0 +1,26 @@
+//! What a search found.
+
+use mimav_tree::Score;
+
+/// The answer of a search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SearchResult<M, V = Score> {
+    /// The value of the position, from Max's view.
+    pub value: V,
+    /// The principal variation: best play for both sides, which leads to the value.
+    pub line: Vec<M>,
+    /// The depth that was searched in full.
+    pub depth: u32,
+    /// The positions visited, the root included.
+    pub nodes: u64,
+    /// How many of them were scored without looking further.
+    pub leaves: u64,
+}
+
+impl<M, V> SearchResult<M, V> {
+    /// The move to play; `None` if no player is to move.
+    pub fn best_move(&self) -> Option<&M> {
+        self.line.first()
+    }
+}

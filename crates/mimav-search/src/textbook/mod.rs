@@ -1,0 +1,1 @@
+//! The classic searches, written to be read and counted.

@@ -1,0 +1,28 @@
+//! The command-line manners that the examples share.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// Parses the arguments and does the job. Any error becomes one line and exit status 1.
+pub(crate) fn run<Args: clap::Parser>(
+    job: impl FnOnce(Args, &mut dyn Write) -> anyhow::Result<()>,
+) -> ExitCode {
+    let message = match Args::try_parse() {
+        Err(help) if !help.use_stderr() => help.exit(),
+        Err(usage) => {
+            let text = usage.to_string();
+            text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default().to_owned()
+        }
+        Ok(args) => match job(args, &mut io::stdout()) {
+            Err(error) if !reader_has_left(&error) => format!("{error:#}"),
+            _ => return ExitCode::SUCCESS,
+        },
+    };
+    eprintln!("error: {}", message.lines().map(str::trim).collect::<Vec<_>>().join(" "));
+    ExitCode::FAILURE
+}
+
+/// Whether the output was piped into a program, such as `head`, that wants no more.
+fn reader_has_left(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)
+}

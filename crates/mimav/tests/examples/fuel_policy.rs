@@ -1,0 +1,1 @@
+//! The `fuel_policy` example.

@@ -1,0 +1,10 @@
+//! The examples, run as programs.
+
+mod explore;
+mod fuel_policy;
+mod lab;
+mod own_game;
+mod play;
+mod run;
+mod solve;
+mod tree_report;

@@ -1,0 +1,1 @@
+//! The `own_game` example.
