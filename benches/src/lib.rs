@@ -1,0 +1,73 @@
+//! Timing and reporting for the comparisons in `src/bin`, which `cargo xtask bench` runs.
+//!
+//! Machines differ and drift, so every figure is a ratio of two times from the same run.
+
+use std::hint::black_box;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use cpu_time::ProcessTime;
+use serde::de::DeserializeOwned;
+
+/// The result of `job`, and the seconds of processor time that it took.
+pub fn timed<T>(job: impl FnOnce() -> T) -> (T, f64) {
+    let start = ProcessTime::now();
+    let result = black_box(job());
+    (result, start.elapsed().as_secs_f64())
+}
+
+/// The last result of `job`, and its least processor time over `runs` runs. Noise only ever adds
+/// time, so the least is the best estimate.
+pub fn best_of<T>(runs: u32, mut job: impl FnMut() -> T) -> (T, f64) {
+    (1..runs).fold(timed(&mut job), |(earlier, best), _| {
+        drop(earlier);
+        let (result, seconds) = timed(&mut job);
+        (result, seconds.min(best))
+    })
+}
+
+/// What a figure should be.
+#[derive(Clone, Copy, Debug)]
+pub enum Target {
+    /// No more than this.
+    AtMost(f64),
+    /// No less than this.
+    AtLeast(f64),
+}
+
+/// Prints a figure against its target, with the measurements that it comes from.
+pub fn report(what: &str, figure: f64, target: Target, basis: &str) {
+    let (sign, bound, met) = match target {
+        Target::AtMost(bound) => ('≤', bound, figure <= bound),
+        Target::AtLeast(bound) => ('≥', bound, figure >= bound),
+    };
+    let verdict = if met { "met" } else { "MISSED" };
+    println!("{what}: {figure:.2} (target {sign} {bound}, {verdict}; {basis})");
+}
+
+/// Prints the ratio of two times against its target.
+pub fn report_ratio(what: &str, seconds: f64, over_seconds: f64, target: Target) {
+    report(what, seconds / over_seconds, target, &format!("{seconds:.4} s / {over_seconds:.4} s"));
+}
+
+/// Runs a driver from `peers/` and reads the JSON that it prints. The interpreter is
+/// `$MIMAV_PYTHON`, or else `python3`.
+///
+/// # Errors
+/// If the driver fails, most likely because `peers/requirements.txt` is not installed.
+pub fn python_peer<T: DeserializeOwned>(script: &str, args: &[&str]) -> Result<T> {
+    let python = std::env::var_os("MIMAV_PYTHON").unwrap_or_else(|| "python3".into());
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("peers").join(script);
+    let output = Command::new(python).arg(path).args(args).output().context("starting Python")?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(
+        output.status.success(),
+        "{script} failed ({}): is benches/peers/requirements.txt installed?",
+        complaint.lines().last().unwrap_or_default()
+    );
+    // A peer may log before the answer.
+    let text = String::from_utf8_lossy(&output.stdout);
+    serde_json::from_str(text.lines().last().unwrap_or_default())
+        .context("reading the peer's answer")
+}

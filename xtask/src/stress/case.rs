@@ -1,0 +1,37 @@
+//! What the stress run checks.
+
+use anyhow::Result;
+
+/// One check, run in a process of its own under the memory cap.
+pub(super) struct Case {
+    pub(super) name: &'static str,
+    pub(super) kind: Kind,
+}
+
+pub(super) enum Kind {
+    /// A job that is run at its usual size and at ten times that.
+    Growth { usual: usize, time_power: f64, memory_power: f64, job: fn(usize) -> Result<()> },
+    /// A request past a stated limit, which must fail quickly with this text in its message.
+    Refusal { cause: &'static str, request: fn() -> Result<()> },
+}
+
+impl Case {
+    /// A job whose time and memory may grow as these powers of its size.
+    pub(super) fn growth(
+        name: &'static str,
+        usual: usize,
+        (time_power, memory_power): (f64, f64),
+        job: fn(usize) -> Result<()>,
+    ) -> Self {
+        Self { name, kind: Kind::Growth { usual, time_power, memory_power, job } }
+    }
+
+    /// A request that must be refused with `cause` in the message.
+    pub(super) fn refusal(
+        name: &'static str,
+        cause: &'static str,
+        request: fn() -> Result<()>,
+    ) -> Self {
+        Self { name, kind: Kind::Refusal { cause, request } }
+    }
+}

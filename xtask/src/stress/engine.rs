@@ -1,0 +1,7 @@
+//! Stress cases: engine.
+
+use super::Case;
+
+pub(super) fn cases() -> Vec<Case> {
+    Vec::new()
+}

@@ -1,0 +1,7 @@
+//! Stress cases: error.
+
+use super::Case;
+
+pub(super) fn cases() -> Vec<Case> {
+    Vec::new()
+}

@@ -1,0 +1,7 @@
+//! Stress cases: fuel.
+
+use super::Case;
+
+pub(super) fn cases() -> Vec<Case> {
+    Vec::new()
+}

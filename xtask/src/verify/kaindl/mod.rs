@@ -1,0 +1,11 @@
+//! Kaindl's survey of minimaxing.
+
+mod horizon;
+mod models;
+mod pruning;
+
+use crate::verify::Claim;
+
+pub(super) fn claims() -> Vec<Claim> {
+    [pruning::claims(), horizon::claims(), models::claims()].into_iter().flatten().collect()
+}

@@ -1,0 +1,7 @@
+//! The models of pathology.
+
+use crate::verify::Claim;
+
+pub(super) fn claims() -> Vec<Claim> {
+    Vec::new()
+}

@@ -1,0 +1,7 @@
+//! Mutchler, *Search with Limited Resources*.
+
+use crate::verify::Claim;
+
+pub(super) fn claims() -> Vec<Claim> {
+    Vec::new()
+}
