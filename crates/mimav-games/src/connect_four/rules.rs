@@ -1,0 +1,130 @@
+//! The rules, and the hints that speed up search.
+
+use mimav_tree::{Game, Outcome, Side, Turn};
+
+use super::bitboard::{CELLS, column_cells, has_four, playable, threats};
+
+/// Central columns lie on more lines, so they are tried first.
+const CENTRE_FIRST: [u8; 7] = [4, 3, 5, 2, 6, 1, 7];
+
+/// A position of Connect Four. Max plays X and begins. A move is a column, from 1 to 7.
+///
+/// A string of columns parses to the position that they lead to, and `Display` draws the board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ConnectFour {
+    /// The stones of the player to move.
+    pub(super) own: u64,
+    pub(super) occupied: u64,
+    played: u32,
+}
+
+impl ConnectFour {
+    /// The empty board.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How many stones have been played.
+    #[inline]
+    pub fn stones(&self) -> u32 {
+        self.played
+    }
+
+    #[inline]
+    pub(super) fn mover(&self) -> Side {
+        if self.played.is_multiple_of(2) { Side::Max } else { Side::Min }
+    }
+
+    /// The stones of the player who has just moved.
+    #[inline]
+    pub(super) fn other(&self) -> u64 {
+        self.own ^ self.occupied
+    }
+
+    #[inline]
+    pub(super) fn stones_of(&self, side: Side) -> u64 {
+        if side == self.mover() { self.own } else { self.other() }
+    }
+
+    #[inline]
+    fn landing(&self, column: u8) -> u64 {
+        playable(self.occupied) & column_cells(column)
+    }
+}
+
+impl Game for ConnectFour {
+    type Move = u8;
+
+    #[inline]
+    fn turn(&self) -> Turn {
+        if has_four(self.other()) {
+            Turn::Over(Outcome::Win(self.mover().opponent()))
+        } else if self.played == CELLS {
+            Turn::Over(Outcome::Draw)
+        } else {
+            self.mover().into()
+        }
+    }
+
+    #[inline]
+    fn moves(&self) -> impl Iterator<Item = u8> + use<> {
+        let open = playable(self.occupied);
+        CENTRE_FIRST.into_iter().filter(move |&column| open & column_cells(column) != 0)
+    }
+
+    #[inline]
+    fn play(&mut self, column: &u8) {
+        self.own = self.other();
+        self.occupied |= self.landing(*column);
+        self.played += 1;
+    }
+
+    #[inline]
+    fn undo(&mut self, column: &u8) {
+        let stack = self.occupied & column_cells(*column);
+        self.occupied ^= stack & !(stack >> 1);
+        self.own = self.other();
+        self.played -= 1;
+    }
+
+    /// No two positions share a key: the sum shows each column's height and its stones.
+    #[inline]
+    fn key(&self) -> Option<u64> {
+        Some(self.own + self.occupied)
+    }
+
+    /// Wins first, then blocks, then by the threats that a move leaves; last the moves that let
+    /// the opponent win on top.
+    #[inline]
+    fn priority(&self, column: &u8) -> i32 {
+        let cell = self.landing(*column);
+        let theirs = threats(self.other(), self.occupied);
+        if has_four(self.own | cell) {
+            200
+        } else if theirs & cell != 0 {
+            100
+        } else if theirs & cell << 1 != 0 {
+            -100
+        } else {
+            threats(self.own | cell, self.occupied | cell).count_ones() as i32
+        }
+    }
+
+    /// The cell in which the stone lands.
+    #[inline]
+    fn move_id(&self, column: &u8) -> Option<u16> {
+        Some(self.landing(*column).trailing_zeros() as u16)
+    }
+
+    /// Whether the move completes a line or blocks one.
+    #[inline]
+    fn is_tactical(&self, column: &u8) -> bool {
+        let cell = self.landing(*column);
+        has_four(self.own | cell) || has_four(self.other() | cell)
+    }
+
+    #[inline]
+    fn is_threatened(&self) -> bool {
+        threats(self.other(), self.occupied) & playable(self.occupied) != 0
+    }
+}
