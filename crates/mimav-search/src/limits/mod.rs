@@ -1,8 +1,12 @@
 //! When to stop searching.
 
+mod budget;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
+
+pub(crate) use budget::Budget;
 
 /// A flag that stops long work from another thread or from a callback. Clones share it.
 #[derive(Clone, Debug, Default)]

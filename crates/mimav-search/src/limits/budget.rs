@@ -1,0 +1,64 @@
+//! Keeping a running search within its limits.
+
+use std::time::{Duration, Instant};
+
+use crate::Limits;
+
+/// The clock is read about this often: rarely enough to cost nothing, and often enough that a slow
+/// evaluator cannot overrun it by much.
+const POLL_INTERVAL: Duration = Duration::from_micros(100);
+const LONGEST_STRIDE: u64 = 128;
+
+/// Counts a search's nodes, and says when its nodes or time are spent or its flag is raised.
+#[derive(Clone, Debug)]
+pub(crate) struct Budget {
+    limits: Limits,
+    /// The start and the last reading. Without a time limit the clock is never read, since some
+    /// platforms have none.
+    clock: Option<(Instant, Instant)>,
+    nodes: u64,
+    next_poll: u64,
+    stride: u64,
+    spent: bool,
+}
+
+impl Budget {
+    /// Starts the clock. The depth limit is left to the search.
+    pub(crate) fn start(limits: &Limits) -> Self {
+        let clock = limits.time.map(|_| Instant::now()).map(|now| (now, now));
+        let stride = if clock.is_some() { 1 } else { LONGEST_STRIDE };
+        Self { limits: limits.clone(), clock, nodes: 0, next_poll: 0, stride, spent: false }
+    }
+
+    /// Takes one node from the budget, unless it is spent. Once spent, it stays so.
+    #[inline]
+    #[must_use]
+    pub(crate) fn take_node(&mut self) -> bool {
+        if self.nodes >= self.next_poll && !self.poll() {
+            return false;
+        }
+        self.nodes += 1;
+        true
+    }
+
+    /// The nodes taken so far.
+    pub(crate) fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    #[cold]
+    fn poll(&mut self) -> bool {
+        if let (Some((start, last)), Some(time)) = (&mut self.clock, self.limits.time) {
+            let now = Instant::now();
+            let quick = now - *last < POLL_INTERVAL;
+            self.stride = if quick { (self.stride * 2).min(LONGEST_STRIDE) } else { 1 };
+            self.spent |= now - *start >= time;
+            *last = now;
+        }
+        let most_nodes = self.limits.nodes.unwrap_or(u64::MAX);
+        self.spent |= self.nodes >= most_nodes;
+        self.spent |= self.limits.stop.as_ref().is_some_and(|stop| stop.is_raised());
+        self.next_poll = if self.spent { 0 } else { (self.nodes + self.stride).min(most_nodes) };
+        !self.spent
+    }
+}
