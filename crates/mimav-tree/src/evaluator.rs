@@ -1,6 +1,6 @@
 //! Estimating a position without looking ahead.
 
-use crate::{Bounds, GameError, Value};
+use crate::{Bounds, Game, GameError, Value};
 
 /// A static evaluation function: an estimate of an unfinished position, from Max's view.
 ///
@@ -21,6 +21,18 @@ pub trait Evaluator<G> {
 
     /// The estimate of a position. It is not called on a finished one.
     fn evaluate(&self, game: &G) -> Self::Value;
+
+    /// Fast path: what [`evaluate`](Self::evaluate) would return after the legal move `mv`, if
+    /// that is known without playing it. A search can then score its last ply in place.
+    ///
+    /// It must be `None` for a move that ends the game, and may be for any other.
+    #[inline]
+    fn evaluate_after(&self, _game: &G, _mv: &G::Move) -> Option<Self::Value>
+    where
+        G: Game,
+    {
+        None
+    }
 
     /// The range of the estimates. A win counts as its upper end and a loss as its lower end,
     /// wherever they must be plain numbers. The default is a million points either way.
@@ -95,6 +107,14 @@ impl<G, V: Value, E: Evaluator<G, Value = V>> Evaluator<G> for Within<E, V> {
     #[inline]
     fn evaluate(&self, game: &G) -> V {
         self.evaluator.evaluate(game)
+    }
+
+    #[inline]
+    fn evaluate_after(&self, game: &G, mv: &G::Move) -> Option<V>
+    where
+        G: Game,
+    {
+        self.evaluator.evaluate_after(game, mv)
     }
 
     #[inline]

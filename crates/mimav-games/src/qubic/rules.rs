@@ -1,0 +1,177 @@
+//! The position and its moves.
+
+use std::iter;
+
+use mimav_tree::{Game, GameError, Outcome, SeededRng, Side, Turn};
+
+use super::lines::{LineCounts, Tally};
+use super::notation;
+
+/// A Qubic position. Max plays X and begins; a move is the index of a free cell.
+///
+/// [`play`](Game::play), [`undo`](Game::undo) and [`moves`](Game::moves) keep working after a
+/// line is complete, so a wrapper can play on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Qubic {
+    stones: [u64; 2],
+    mover: Side,
+    lines: LineCounts,
+}
+
+impl Qubic {
+    /// The empty board.
+    pub const fn new() -> Self {
+        Self { stones: [0; 2], mover: Side::Max, lines: LineCounts::EMPTY }
+    }
+
+    /// The position with these stones of Max and of Min, which are those of a real position.
+    pub(super) fn with_stones(stones: [u64; 2]) -> Self {
+        let mut lines = LineCounts::EMPTY;
+        for side in [Side::Max, Side::Min] {
+            cells(stones[side as usize]).for_each(|cell| lines.add(side, cell));
+        }
+        let even = stones[0].count_ones() == stones[1].count_ones();
+        Self { stones, mover: if even { Side::Max } else { Side::Min }, lines }
+    }
+
+    /// The cells that `side` holds, one bit a cell.
+    #[inline]
+    pub fn stones(&self, side: Side) -> u64 {
+        self.stones[side as usize]
+    }
+
+    /// The free cells, one bit a cell.
+    #[inline]
+    pub fn free(&self) -> u64 {
+        !(self.stones[0] | self.stones[1])
+    }
+
+    /// The side that places the next stone, or would if the game went on.
+    #[inline]
+    pub fn mover(&self) -> Side {
+        self.mover
+    }
+
+    /// How many lines `side` has completed.
+    #[inline]
+    pub fn complete_lines(&self, side: Side) -> u32 {
+        self.tally().fours(side).into()
+    }
+
+    /// Max's points minus Min's, where a line with 1, 2 or 3 stones of one side and none of the
+    /// other is worth 1, 5 or 50 to that side. A complete line counts nothing here.
+    #[inline]
+    pub fn line_score(&self) -> i32 {
+        self.tally().score()
+    }
+
+    #[inline]
+    pub(super) fn tally(&self) -> Tally {
+        self.lines.tally()
+    }
+
+    /// The tally if the mover took the free `cell`.
+    #[inline(always)]
+    pub(super) fn tally_after(&self, cell: u8) -> Tally {
+        self.lines.tally_after(self.mover, cell)
+    }
+}
+
+impl Default for Qubic {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The members of a set of cells, in ascending order.
+#[inline]
+pub(super) fn cells(mut set: u64) -> impl Iterator<Item = u8> {
+    iter::from_fn(move || {
+        let cell = (set != 0).then(|| set.trailing_zeros() as u8)?;
+        set &= set - 1;
+        Some(cell)
+    })
+}
+
+impl Game for Qubic {
+    type Move = u8;
+
+    #[inline]
+    fn turn(&self) -> Turn {
+        let last = self.mover.opponent();
+        if self.tally().fours(last) > 0 {
+            Turn::Over(Outcome::Win(last))
+        } else if self.free() == 0 {
+            Turn::Over(Outcome::Draw)
+        } else {
+            self.mover.into()
+        }
+    }
+
+    #[inline]
+    fn moves(&self) -> impl Iterator<Item = u8> + use<> {
+        cells(self.free())
+    }
+
+    #[inline(always)]
+    fn play(&mut self, &cell: &u8) {
+        self.stones[self.mover as usize] ^= 1 << cell;
+        self.lines.add(self.mover, cell);
+        self.mover = self.mover.opponent();
+    }
+
+    #[inline(always)]
+    fn undo(&mut self, &cell: &u8) {
+        self.mover = self.mover.opponent();
+        self.lines.remove(self.mover, cell);
+        self.stones[self.mover as usize] ^= 1 << cell;
+    }
+
+    #[inline]
+    fn key(&self) -> Option<u64> {
+        Some(SeededRng::derive(self.stones[0], self.stones[1]))
+    }
+
+    /// A win, then a block, then the points that the move gains.
+    #[inline]
+    fn priority(&self, &cell: &u8) -> i32 {
+        let (now, after) = (self.tally(), self.tally_after(cell));
+        let (mover, opponent) = (self.mover, self.mover.opponent());
+        let gain = after.score() - now.score();
+        let blocks = now.threes(opponent).wrapping_sub(after.threes(opponent));
+        let urgency = 10_000 * i32::from(after.fours(mover)) + 1_000 * i32::from(blocks);
+        urgency + if mover == Side::Max { gain } else { -gain }
+    }
+
+    #[inline]
+    fn move_id(&self, &cell: &u8) -> Option<u16> {
+        Some(cell.into())
+    }
+
+    /// A win or a double threat. Runs of single threats go on too long to follow at every leaf.
+    #[inline]
+    fn is_tactical(&self, &cell: &u8) -> bool {
+        let after = self.tally_after(cell);
+        after.fours(self.mover) > 0 || after.threes(self.mover) > 1
+    }
+
+    #[inline]
+    fn is_threatened(&self) -> bool {
+        self.tally().threes(self.mover.opponent()) > 0
+    }
+
+    fn format_move(&self, &cell: &u8) -> String {
+        notation::name(cell)
+    }
+
+    /// Reads a cell's layer, row and column, such as `142`, or its index from 0 to 63.
+    fn parse_move(&self, text: &str) -> Result<u8, GameError> {
+        let text = text.trim();
+        if self.turn().outcome().is_some() {
+            return Err(GameError::AlreadyOver { text: text.to_owned() });
+        }
+        notation::cell(text)
+            .filter(|cell| self.free() >> cell & 1 == 1)
+            .ok_or_else(|| GameError::IllegalMove { text: text.to_owned() })
+    }
+}
