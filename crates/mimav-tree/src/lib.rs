@@ -20,6 +20,7 @@
 
 mod changes;
 mod evaluator;
+mod format;
 mod game;
 mod number;
 mod rng;
@@ -32,6 +33,7 @@ pub use {num_bigint, num_rational, rand};
 
 pub use changes::*;
 pub use evaluator::{Constant, Evaluator, Within};
+pub use format::*;
 pub use game::*;
 pub use number::*;
 pub use rng::SeededRng;

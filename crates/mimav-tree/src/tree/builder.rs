@@ -56,7 +56,7 @@ impl<S: Scalar> Default for TreeBuilder<S> {
 }
 
 impl<S: Scalar> TreeBuilder<S> {
-    pub(super) fn with_capacity(nodes: usize) -> Self {
+    pub(crate) fn with_capacity(nodes: usize) -> Self {
         let nodes = nodes.min(Tree::<S>::MAX_NODES);
         let tree = Growing(Tree {
             kinds: Vec::with_capacity(nodes),
@@ -165,21 +165,21 @@ impl<S: Scalar> TreeBuilder<S> {
     }
 
     /// The first mistake so far.
-    pub(super) fn check(&self) -> Result<(), TreeError> {
+    pub(crate) fn check(&self) -> Result<(), TreeError> {
         self.error.clone().map_or(Ok(()), Err)
     }
 
     /// The id that the next node will get.
-    pub(super) fn next_id(&self) -> NodeId {
+    pub(crate) fn next_id(&self) -> NodeId {
         NodeId(self.tree.0.kinds.len() as u32)
     }
 
     /// The innermost open node.
-    pub(super) fn open(&self) -> Option<NodeId> {
+    pub(crate) fn open(&self) -> Option<NodeId> {
         self.open
     }
 
-    pub(super) fn begin(&mut self, kind: Kind) -> &mut Self {
+    pub(crate) fn begin(&mut self, kind: Kind) -> &mut Self {
         self.step(|this| {
             let node = this.push(kind, EQUAL_WEIGHTS)?;
             this.tree.0.ends[node.index()] = this.open.map_or(NO_PARENT, |parent| parent.0);

@@ -1,7 +1,6 @@
 //! Why something is not a tree.
 
-use crate::text::Place;
-use crate::{NodeId, NumberError};
+use crate::NodeId;
 
 /// A rule of [`Tree`](crate::Tree) or [`Strategy`](crate::Strategy) that the input breaks.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -95,38 +94,4 @@ impl TreeError {
             Self::Empty | Self::AfterRoot | Self::TooManyNodes { .. } | Self::Impossible(_) => None,
         }
     }
-}
-
-/// Why a text is not a tree, and where.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{place}: {kind}")]
-#[non_exhaustive]
-pub struct ParseError {
-    /// The line and column.
-    pub place: Place,
-    /// What is wrong there.
-    pub kind: ParseErrorKind,
-}
-
-/// What is wrong at the place of a [`ParseError`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ParseErrorKind {
-    /// The text does not follow the grammar.
-    #[error("expected {expected}, found {found}")]
-    Unexpected {
-        /// What could have come.
-        expected: &'static str,
-        /// What came.
-        found: String,
-    },
-    /// A quoted string runs to the end of the text.
-    #[error("the quote that opens here is never closed")]
-    UnclosedQuote,
-    /// A number cannot be read.
-    #[error(transparent)]
-    Number(#[from] NumberError),
-    /// The text is well formed, but breaks a rule of trees.
-    #[error(transparent)]
-    Tree(#[from] TreeError),
 }

@@ -123,7 +123,7 @@ impl<S: Scalar> Tree<S> {
 
     /// The subtree of `top` in the order of the notation: `Some` for each node, with its stated
     /// weight, and `None` for the end of each inner node.
-    pub(super) fn walk(&self, top: NodeId) -> impl Iterator<Item = Option<(NodeId, Option<&S>)>> {
+    pub(crate) fn walk(&self, top: NodeId) -> impl Iterator<Item = Option<(NodeId, Option<&S>)>> {
         // The open nodes, each with the number of its children that have been visited.
         let mut open: Vec<(NodeId, u32)> = Vec::new();
         let mut nodes = self.descendants(top);
@@ -189,7 +189,7 @@ impl<S: Scalar> Tree<S> {
     }
 }
 
-pub(super) fn check_length<S: Scalar>(node: NodeId, value: &S) -> Result<(), TreeError> {
+pub(crate) fn check_length<S: Scalar>(node: NodeId, value: &S) -> Result<(), TreeError> {
     if S::EXACT && value.as_rational().denom().bits() > LONGEST_VALUE {
         return Err(TreeError::ValueTooLong { node, limit: LONGEST_VALUE });
     }

@@ -10,7 +10,7 @@ use std::str::FromStr;
 use super::scanner::{Dialect, Scanner};
 use crate::{Kind, NodeId, ParseError, Scalar, Tree, TreeBuilder, TreeError};
 
-static NOTATION: Dialect = Dialect {
+pub(super) static NOTATION: Dialect = Dialect {
     punctuation: &['(', ')', ',', ':', '=', '/', '"', '#', ';'],
     comment: Some('#'),
     escape: |c| match c {

@@ -97,7 +97,12 @@ impl<'a> Scanner<'a> {
     }
 
     pub(super) fn error(&self, kind: impl Into<ParseErrorKind>) -> ParseError {
-        ParseError { place: Place::after(&self.text[..self.offset]), kind: kind.into() }
+        ParseError { place: self.place(), kind: kind.into() }
+    }
+
+    /// Takes time in proportion to the text read so far, so it is for errors only.
+    pub(super) fn place(&self) -> Place {
+        Place::after(&self.text[..self.offset])
     }
 
     pub(super) fn unexpected(&self, expected: &'static str) -> ParseError {

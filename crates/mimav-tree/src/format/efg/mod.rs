@@ -1,0 +1,5 @@
+//! Gambit's extensive-form files.
+
+mod read;
+mod syntax;
+mod write;

@@ -1,0 +1,53 @@
+//! Writing a tree as an `.efg` file.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::read::total;
+use crate::{Kind, NodeId, Rational, Scalar, Tree};
+
+impl<S: Scalar> Tree<S> {
+    /// The tree as a zero-sum game in Gambit's `.efg` format, with Max as the first player.
+    /// Labels become the names of actions, and every number is written as an exact fraction.
+    pub fn efg(&self) -> impl Display {
+        fmt::from_fn(|f| {
+            writeln!(f, "EFG 2 R \"\" {{ \"Max\" \"Min\" }}\n\"\"\n")?;
+            // Gambit numbers information sets by player, and outcomes over the whole game.
+            let mut counts = [0; 4];
+            for node in self.nodes() {
+                let kind = self.kind(node);
+                counts[kind as usize] += 1;
+                let number = counts[kind as usize];
+                let name = quote(self.label(node).filter(|_| node == NodeId::ROOT));
+                if let Some(value) = self.leaf_value(node).map(S::as_rational) {
+                    writeln!(f, "t {name} {number} \"\" {{ {value}, {} }}", -&value)?;
+                    continue;
+                }
+                match kind {
+                    Kind::Max => write!(f, "p {name} 1 {number}"),
+                    Kind::Min => write!(f, "p {name} 2 {number}"),
+                    _ => write!(f, "c {name} {number}"),
+                }?;
+                self.write_actions(f, node)?;
+            }
+            Ok(())
+        })
+    }
+
+    fn write_actions(&self, f: &mut Formatter<'_>, node: NodeId) -> fmt::Result {
+        // Gambit wants probabilities that add up to exactly 1, which `f64` weights may miss.
+        let weights: Vec<Rational> = self.weights(node).iter().map(S::as_rational).collect();
+        let sum = total(weights.iter());
+        f.write_str(" \"\" { ")?;
+        for (index, child) in self.children(node).enumerate() {
+            write!(f, "{} ", quote(self.label(child)))?;
+            if let Some(weight) = weights.get(index) {
+                write!(f, "{} ", weight / &sum)?;
+            }
+        }
+        f.write_str("} 0\n")
+    }
+}
+
+fn quote(text: Option<&str>) -> String {
+    format!("\"{}\"", text.unwrap_or_default().replace('\\', "\\\\").replace('"', "\\\""))
+}

@@ -1,0 +1,78 @@
+//! Why a text is not a tree.
+
+use crate::text::Place;
+use crate::{NumberError, TreeError};
+
+/// Why a text is not a tree, and where.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{place}: {kind}")]
+#[non_exhaustive]
+pub struct ParseError {
+    /// The line and column.
+    pub place: Place,
+    /// What is wrong there.
+    pub kind: ParseErrorKind,
+}
+
+/// What is wrong at the place of a [`ParseError`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ParseErrorKind {
+    /// The text does not follow the grammar.
+    #[error("expected {expected}, found {found}")]
+    Unexpected {
+        /// What could have come.
+        expected: &'static str,
+        /// What came.
+        found: String,
+    },
+    /// A quoted string runs to the end of the text.
+    #[error("the quote that opens here is never closed")]
+    UnclosedQuote,
+    /// A number cannot be read.
+    #[error(transparent)]
+    Number(#[from] NumberError),
+    /// The text is well formed, but breaks a rule of trees.
+    #[error(transparent)]
+    Tree(#[from] TreeError),
+    /// The bytes are not text.
+    #[error("the text is neither UTF-8 nor UTF-16; save it as UTF-8")]
+    Encoding,
+    /// A list has too few or too many entries.
+    #[error("found {found} {what} for {expected} players")]
+    WrongCount {
+        /// What the list holds.
+        what: &'static str,
+        /// The number of players.
+        expected: usize,
+        /// The number of entries.
+        found: usize,
+    },
+    /// A number refers to something that the file has not described.
+    #[error("{0} has not been described")]
+    Undefined(String),
+    /// Something is described twice, in two ways.
+    #[error("{0} was described differently before")]
+    Redefined(String),
+    /// The file holds a game that is not a MAX/MIN/AVG tree, for each of these reasons.
+    #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "))]
+    Unsupported(Vec<Unsupported>),
+}
+
+/// A way in which a game in a file is more than a MAX/MIN/AVG tree can hold.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unsupported {
+    /// The file is a payoff table (`.nfg`).
+    #[error("the game is in strategic form, not a tree")]
+    StrategicForm,
+    /// The game has this many players.
+    #[error("not two players: the game has {0}")]
+    Players(usize),
+    /// A player cannot tell the node on this line from an earlier one.
+    #[error("imperfect information: the node on line {0} shares its information set")]
+    ImperfectInformation(usize),
+    /// The payoffs at the leaf on this line add up to something else than at the first leaf.
+    #[error("not constant-sum: the payoffs on line {0} add up to a different total")]
+    NotConstantSum(usize),
+}

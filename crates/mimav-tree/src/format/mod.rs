@@ -1,0 +1,13 @@
+//! Trees as text: the notation, Gambit's `.efg`, and Graphviz.
+
+mod detect;
+mod dot;
+mod efg;
+mod error;
+mod notation;
+mod print;
+mod scanner;
+
+pub use detect::Format;
+pub use dot::Dot;
+pub use error::{ParseError, ParseErrorKind, Unsupported};
