@@ -2,6 +2,8 @@
 
 use mimav_tree::GameError;
 
+use crate::Limits;
+
 /// The deepest that any search goes, in plies.
 pub const MAX_DEPTH: u32 = 1_000;
 
@@ -16,6 +18,12 @@ pub enum SearchError {
         line: Vec<String>,
         /// What is wrong there.
         cause: GameError,
+    },
+    /// A back-up rule returned NaN.
+    #[error("after the moves [{}]: the back-up rule returned NaN", .line.join(" "))]
+    RuleGaveNan {
+        /// The moves from the root to the position, in the game's notation.
+        line: Vec<String>,
     },
     /// The search would have to go deeper than it can.
     #[error("depth {depth} is past the limit of {limit} plies")]
@@ -44,5 +52,23 @@ impl From<GameError> for SearchError {
     /// A fault at the root.
     fn from(cause: GameError) -> Self {
         Self::Game { line: Vec::new(), cause }
+    }
+}
+
+impl SearchError {
+    /// The moves that lead to the fault, if it has a place.
+    pub(crate) fn line_mut(&mut self) -> Option<&mut Vec<String>> {
+        match self {
+            Self::Game { line, .. } | Self::RuleGaveNan { line } => Some(line),
+            _ => None,
+        }
+    }
+}
+
+/// The depth that the limits allow, which is [`MAX_DEPTH`] if they state none.
+pub(crate) fn checked_depth(limits: &Limits) -> Result<u32, SearchError> {
+    match limits.depth.unwrap_or(MAX_DEPTH) {
+        depth if depth > MAX_DEPTH => Err(SearchError::TooDeep { depth, limit: MAX_DEPTH }),
+        depth => Ok(depth),
     }
 }

@@ -1,5 +1,6 @@
 //! Game-tree search for any game: textbook algorithms, a tuned engine and solvers.
 
+mod chance;
 pub mod conspiracy;
 pub mod engine;
 mod error;

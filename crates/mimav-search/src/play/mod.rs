@@ -1,5 +1,9 @@
 //! Players, and a game between two of them.
 
+mod one_game;
 mod player;
+mod random;
 
+pub use one_game::{GameRecord, PlayError, play_game};
 pub use player::Player;
+pub use random::RandomPlayer;

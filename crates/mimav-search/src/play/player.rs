@@ -25,3 +25,13 @@ impl<G: Game, P: Player<G> + ?Sized> Player<G> for Box<P> {
         (**self).new_game(seed);
     }
 }
+
+impl<G: Game, P: Player<G> + ?Sized> Player<G> for &mut P {
+    fn choose(&mut self, game: &mut G) -> Result<G::Move, SearchError> {
+        (**self).choose(game)
+    }
+
+    fn new_game(&mut self, seed: u64) {
+        (**self).new_game(seed);
+    }
+}

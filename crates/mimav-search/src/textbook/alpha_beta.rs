@@ -1,0 +1,107 @@
+//! Alpha-beta, with the three places at which its relatives depart from it.
+
+use mimav_tree::{Evaluator, Game, Side, Value};
+
+use super::searcher::Run;
+use super::walk::{Node, Step, Walk};
+use super::window::Window;
+use super::{Algorithm, Observer};
+
+/// Alpha-beta: the value and move of [`Minimax`](super::Minimax), without searching the moves
+/// that cannot change them. It tries moves in the game's order.
+///
+/// # Complexity
+/// With b moves a node and depth d, at best b^⌈d/2⌉ + b^⌊d/2⌋ − 1 leaves (Knuth and Moore, 1975).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct AlphaBeta;
+
+impl<V: Value> Algorithm<V> for AlphaBeta {}
+
+impl Pruning for AlphaBeta {}
+
+impl<V: Value, P: Pruning> Run<V> for P {
+    fn run<G: Game, E: Evaluator<G, Value = V>, O: Observer<G, V>>(
+        &self,
+        walk: &mut Walk<G, E, O>,
+        ply: u32,
+    ) -> Step<V> {
+        P::value(walk, ply, Window::OPEN)
+    }
+}
+
+/// Fail-soft alpha-beta. A result inside the window is exact. One at or below α is an upper bound
+/// on the value, and one at or above β a lower bound.
+pub(super) trait Pruning {
+    #[inline(always)]
+    fn value<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
+        walk: &mut Walk<G, E, O>,
+        ply: u32,
+        window: Window<E::Value>,
+    ) -> Step<E::Value> {
+        match walk.enter(ply)? {
+            Node::Leaf(value) => Ok(value),
+            Node::Choice(side) => Self::choice(walk, side, ply, window),
+            Node::Chance => Self::chance(walk, ply, window),
+        }
+    }
+
+    /// The value of a node at which `side` chooses.
+    #[inline(never)]
+    fn choice<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
+        walk: &mut Walk<G, E, O>,
+        side: Side,
+        ply: u32,
+        window: Window<E::Value>,
+    ) -> Step<E::Value> {
+        let moves = walk.game.moves();
+        Self::best_of(walk, moves, side, ply, window)
+    }
+
+    #[inline(always)]
+    fn best_of<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
+        walk: &mut Walk<G, E, O>,
+        moves: impl Iterator<Item = G::Move>,
+        side: Side,
+        ply: u32,
+        window: Window<E::Value>,
+    ) -> Step<E::Value> {
+        let mut best = None;
+        for mv in moves {
+            let value = walk.after(&mv, |walk| Self::reply(walk, side, ply + 1, window, &best))?;
+            if best.as_ref().is_some_and(|best| !side.prefers(&value, best)) {
+                continue;
+            }
+            if window.is_refuted(side, &value) {
+                walk.cutoff(ply, &mv);
+                return Ok(value);
+            }
+            if window.is_improved(side, &value) {
+                walk.adopt(ply, mv);
+            }
+            best = Some(value);
+        }
+        walk.require_move(best)
+    }
+
+    /// The value of the position after a move of `mover`, whose earlier moves reached `best`.
+    #[inline(always)]
+    fn reply<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
+        walk: &mut Walk<G, E, O>,
+        mover: Side,
+        ply: u32,
+        window: Window<E::Value>,
+        best: &Option<E::Value>,
+    ) -> Step<E::Value> {
+        Self::value(walk, ply, window.narrowed(mover, best.as_ref()))
+    }
+
+    /// The value of a chance node. Any outcome can move the mean, so each needs its exact value.
+    #[inline(never)]
+    fn chance<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
+        walk: &mut Walk<G, E, O>,
+        ply: u32,
+        _window: Window<E::Value>,
+    ) -> Step<E::Value> {
+        walk.expectation(|walk| Self::value(walk, ply + 1, Window::OPEN))
+    }
+}

@@ -1,0 +1,104 @@
+//! Searches that visit every move.
+
+use mimav_tree::{Bounds, Evaluator, Game, Side, Value};
+
+use super::searcher::Run;
+use super::walk::{Node, Step, Walk};
+use super::{Algorithm, BackUp, Observer};
+use crate::SearchError;
+
+/// Minimax: each player takes the move of best value. Chance takes the mean, which makes it
+/// expectiminimax in a game with dice. It is both an [`Algorithm`] and a [`BackUp`] rule.
+///
+/// # Complexity
+/// With b moves a node and depth d, b^d leaves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Minimax;
+
+impl<V: Value> BackUp<V> for Minimax {
+    #[inline]
+    fn back_up(&self, side: Side, children: &[V], bounds: &Bounds<V>) -> V {
+        let best = children.iter().reduce(|best, v| if side.prefers(v, best) { v } else { best });
+        best.unwrap_or(bounds.best_for(side.opponent())).clone()
+    }
+}
+
+impl<V: Value> Algorithm<V> for Minimax {}
+
+impl<V: Value> Run<V> for Minimax {
+    fn run<G: Game, E: Evaluator<G, Value = V>, O: Observer<G, V>>(
+        &self,
+        walk: &mut Walk<G, E, O>,
+        ply: u32,
+    ) -> Step<V> {
+        FullWidth(Self).run(walk, ply)
+    }
+}
+
+/// The search of every move under a [`BackUp`] rule, such as [`Product`](super::Product).
+///
+/// Its line follows the child that the mover likes best. Under a rule other than [`Minimax`], the
+/// value need not be that of the line's end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FullWidth<R>(pub R);
+
+impl<V: Value, R: BackUp<V>> Algorithm<V> for FullWidth<R> {}
+
+impl<V: Value, R: BackUp<V>> Run<V> for FullWidth<R> {
+    fn run<G: Game, E: Evaluator<G, Value = V>, O: Observer<G, V>>(
+        &self,
+        walk: &mut Walk<G, E, O>,
+        ply: u32,
+    ) -> Step<V> {
+        self.value(walk, ply, &mut Vec::new())
+    }
+}
+
+impl<R> FullWidth<R> {
+    /// `pending` holds the children's values of all nodes on the path, so no node allocates.
+    #[inline]
+    fn value<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
+        &self,
+        walk: &mut Walk<G, E, O>,
+        ply: u32,
+        pending: &mut Vec<E::Value>,
+    ) -> Step<E::Value>
+    where
+        R: BackUp<E::Value>,
+    {
+        match walk.enter(ply)? {
+            Node::Leaf(value) => Ok(value),
+            Node::Choice(side) => self.choice(walk, side, ply, pending),
+            Node::Chance => walk.expectation(|walk| self.value(walk, ply + 1, pending)),
+        }
+    }
+
+    fn choice<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
+        &self,
+        walk: &mut Walk<G, E, O>,
+        side: Side,
+        ply: u32,
+        pending: &mut Vec<E::Value>,
+    ) -> Step<E::Value>
+    where
+        R: BackUp<E::Value>,
+    {
+        let first = pending.len();
+        let mut best = None;
+        for mv in walk.game.moves() {
+            let value = walk.after(&mv, |walk| self.value(walk, ply + 1, pending))?;
+            if best.is_none_or(|best| side.prefers(&value, &pending[best])) {
+                best = Some(pending.len());
+                walk.adopt(ply, mv);
+            }
+            pending.push(value);
+        }
+        walk.require_move(best)?;
+        let value = self.0.back_up(side, &pending[first..], &walk.bounds);
+        pending.truncate(first);
+        if !value.is_plain() && value.as_f64().is_nan() {
+            return Err(walk.fail(SearchError::RuleGaveNan { line: Vec::new() }));
+        }
+        Ok(value)
+    }
+}

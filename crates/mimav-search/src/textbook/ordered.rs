@@ -1,0 +1,45 @@
+//! Alpha-beta that tries the most promising move first.
+
+use mimav_tree::{Evaluator, Game, Side, Value};
+
+use super::alpha_beta::Pruning;
+use super::walk::{Step, Walk};
+use super::window::Window;
+use super::{Algorithm, Observer};
+
+/// [`AlphaBeta`](super::AlphaBeta) that sorts the moves by the estimate after each, best first,
+/// wherever two or more plies remain. Ties keep the game's order. The positions seen while sorting
+/// are not counted as nodes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct OrderedAlphaBeta;
+
+impl<V: Value> Algorithm<V> for OrderedAlphaBeta {}
+
+impl Pruning for OrderedAlphaBeta {
+    #[inline(never)]
+    fn choice<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
+        walk: &mut Walk<G, E, O>,
+        side: Side,
+        ply: u32,
+        window: Window<E::Value>,
+    ) -> Step<E::Value> {
+        if ply + 1 == walk.horizon {
+            return super::AlphaBeta::choice(walk, side, ply, window);
+        }
+        let moves = sorted_moves(walk, side, ply)?;
+        Self::best_of(walk, moves, side, ply, window)
+    }
+}
+
+fn sorted_moves<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
+    walk: &mut Walk<G, E, O>,
+    side: Side,
+    ply: u32,
+) -> Step<impl Iterator<Item = G::Move> + use<G, E, O>> {
+    let mut moves = Vec::new();
+    for mv in walk.game.moves() {
+        moves.push((walk.after(&mv, |walk| walk.static_value(ply + 1))?, mv));
+    }
+    moves.sort_by(|(a, _), (b, _)| side.prefers(b, a).cmp(&side.prefers(a, b)));
+    Ok(moves.into_iter().map(|(_, mv)| mv))
+}

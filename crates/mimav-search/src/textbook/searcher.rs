@@ -1,0 +1,178 @@
+//! Running an algorithm from the root, within limits.
+
+use mimav_tree::{Evaluator, Game, GameError, Turn, Value};
+
+use super::Observer;
+use super::walk::{Node, Step, Walk};
+use crate::{Limits, Player, SearchError, SearchResult};
+
+/// One of this module's algorithms, for values of type `V`.
+#[expect(private_bounds, reason = "the private supertrait seals it")]
+pub trait Algorithm<V>: Run<V> {}
+
+pub(super) trait Run<V> {
+    /// The exact value of the current position, with its line left in the walk.
+    fn run<G: Game, E: Evaluator<G, Value = V>, O: Observer<G, V>>(
+        &self,
+        walk: &mut Walk<G, E, O>,
+        ply: u32,
+    ) -> Step<V>;
+}
+
+/// An [`Algorithm`] with an evaluator and limits. It is also a [`Player`].
+///
+/// Of equally good moves it takes the first that it tries. With [`Score`](mimav_tree::Score)
+/// values it takes the fastest win and the slowest loss; `f64` and fractions hold no distance.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Searcher<A, E> {
+    algorithm: A,
+    evaluator: E,
+    limits: Limits,
+}
+
+/// Each move with its value.
+type MoveValues<G, V> = Vec<(<G as Game>::Move, V)>;
+
+impl<A, E> Searcher<A, E> {
+    /// A searcher without limits, which follows every line to the end of the game.
+    pub fn new(algorithm: A, evaluator: E) -> Self {
+        Self { algorithm, evaluator, limits: Limits::new() }
+    }
+
+    /// Estimates the positions that lie this many plies ahead.
+    pub fn depth(self, plies: u32) -> Self {
+        Self { limits: self.limits.depth(plies), ..self }
+    }
+
+    /// Replaces all limits. Under a limit on nodes or time, or with a stop flag, the search runs to
+    /// depth 1, 2, 3 and so on, answers from the last pass that it finished, and counts them all.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// The value of the position and the best line, which ends at a leaf or a chance node. If not
+    /// even one ply is searched, they are the position's estimate and its first move.
+    ///
+    /// # Errors
+    /// If the game or the evaluator breaks its contract, or the depth is past
+    /// [`MAX_DEPTH`](crate::MAX_DEPTH).
+    pub fn search<G: Game>(
+        &self,
+        game: &mut G,
+    ) -> Result<SearchResult<G::Move, E::Value>, SearchError>
+    where
+        A: Algorithm<E::Value>,
+        E: Evaluator<G>,
+    {
+        self.observe(game, &mut ())
+    }
+
+    /// [`search`](Self::search), with an observer that sees each step.
+    ///
+    /// # Errors
+    /// As for [`search`](Self::search).
+    pub fn observe<G: Game>(
+        &self,
+        game: &mut G,
+        observer: &mut impl Observer<G, E::Value>,
+    ) -> Result<SearchResult<G::Move, E::Value>, SearchError>
+    where
+        A: Algorithm<E::Value>,
+        E: Evaluator<G>,
+    {
+        let mut walk = Walk::new(game, &self.evaluator, observer, &self.limits);
+        let found = self.deepen(&mut walk, |walk| {
+            let value = self.algorithm.run(walk, 0)?;
+            let is_proven = !value.is_plain();
+            let depth = if walk.horizon == u32::MAX { walk.longest_game } else { walk.horizon };
+            Ok(((value, walk.take_line(), depth), is_proven))
+        })?;
+        let (nodes, leaves) = (walk.budget.nodes(), walk.estimated + walk.finished);
+        let (value, mut line, depth) = match found {
+            Some(found) => found,
+            None => (static_value(game, &self.evaluator)?, Vec::new(), 0),
+        };
+        if line.is_empty() && game.turn().side().is_some() {
+            line.push(game.moves().next().ok_or(GameError::NoMoves)?);
+        }
+        Ok(SearchResult { value, line, depth, nodes, leaves })
+    }
+
+    /// The backed-up value of each move, in the game's order; none if the game is over. It looks
+    /// at least one ply ahead, whatever the limits.
+    ///
+    /// # Errors
+    /// As for [`search`](Self::search).
+    pub fn move_values<G: Game>(&self, game: &mut G) -> Result<MoveValues<G, E::Value>, SearchError>
+    where
+        A: Algorithm<E::Value>,
+        E: Evaluator<G>,
+    {
+        let pass = |walk: &mut Walk<G, E, ()>| {
+            walk.horizon = walk.horizon.max(1);
+            let mut values = Vec::new();
+            if !matches!(walk.enter(0)?, Node::Leaf(_)) {
+                for mv in walk.game.moves() {
+                    let value = walk.after(&mv, |walk| self.algorithm.run(walk, 1))?;
+                    values.push((mv, value));
+                }
+                walk.require_move(values.first())?;
+            }
+            Ok((values, false))
+        };
+        let observer = &mut ();
+        let mut walk = Walk::new(game, &self.evaluator, observer, &self.limits);
+        if let Some(values) = self.deepen(&mut walk, pass)? {
+            return Ok(values);
+        }
+        let mut walk = Walk::new(game, &self.evaluator, observer, &Limits::new().depth(1));
+        let shallow = pass(&mut walk);
+        Ok(walk.conclude(shallow)?.map_or_else(Vec::new, |(values, _)| values))
+    }
+
+    /// The result of the deepest `pass` that ends within the limits. A pass also says whether its
+    /// result is final.
+    fn deepen<G: Game, O: Observer<G, E::Value>, T>(
+        &self,
+        walk: &mut Walk<G, E, O>,
+        pass: impl Fn(&mut Walk<G, E, O>) -> Step<(T, bool)>,
+    ) -> Result<Option<T>, SearchError>
+    where
+        E: Evaluator<G>,
+    {
+        let Limits { nodes, time, stop, .. } = &self.limits;
+        let last = crate::error::checked_depth(&self.limits)?;
+        let horizons = if nodes.is_some() || time.is_some() || stop.is_some() {
+            last.min(1)..=last
+        } else {
+            walk.horizon..=walk.horizon
+        };
+        let mut deepest = None;
+        for horizon in horizons {
+            walk.horizon = horizon;
+            let estimated = walk.estimated;
+            let step = pass(walk);
+            let Some((found, is_final)) = walk.conclude(step)? else { break };
+            deepest = Some(found);
+            if is_final || walk.estimated == estimated {
+                break;
+            }
+        }
+        Ok(deepest)
+    }
+}
+
+fn static_value<G: Game, E: Evaluator<G>>(game: &G, evaluator: &E) -> Result<E::Value, GameError> {
+    match game.turn() {
+        Turn::Over(outcome) => Value::of_outcome(game, outcome, 0, &evaluator.bounds()),
+        _ => evaluator.estimate(game),
+    }
+}
+
+impl<G: Game, A: Algorithm<E::Value>, E: Evaluator<G>> Player<G> for Searcher<A, E> {
+    fn choose(&mut self, game: &mut G) -> Result<G::Move, SearchError> {
+        game.turn().side().ok_or(SearchError::NobodyToMove)?;
+        self.search(game)?.line.into_iter().next().ok_or(SearchError::NobodyToMove)
+    }
+}
