@@ -32,8 +32,9 @@ pub struct TreeBuilder<S: Scalar = f64> {
     /// While a node is open, its entry in `ends` holds its parent.
     tree: Growing<S>,
     open: Option<NodeId>,
-    /// The weights of the children of open nodes, each with that open node.
-    open_weights: Vec<(NodeId, S)>,
+    /// The weights of the children of open nodes, and how many belong to each such node.
+    open_weights: Vec<S>,
+    weight_counts: Vec<(NodeId, usize)>,
     next_weight: Option<S>,
     next_label: Option<Box<str>>,
     error: Option<TreeError>,
@@ -63,12 +64,13 @@ impl<S: Scalar> TreeBuilder<S> {
             ends: Vec::with_capacity(nodes),
             degrees: Vec::with_capacity(nodes),
             slots: Vec::with_capacity(nodes),
-            leaves: Vec::new(),
+            leaves: Vec::with_capacity(if S::EXACT { 0 } else { nodes }),
             weights: Vec::new(),
             labels: Vec::new(),
         });
         let (open, next_weight, next_label, error) = (None, None, None, None);
-        Self { tree, open, open_weights: Vec::new(), next_weight, next_label, error }
+        let (open_weights, weight_counts) = (Vec::new(), Vec::new());
+        Self { tree, open, open_weights, weight_counts, next_weight, next_label, error }
     }
 
     /// Begins a MAX node.
@@ -101,12 +103,6 @@ impl<S: Scalar> TreeBuilder<S> {
             this.tree.0.leaves.push(value);
             Ok(())
         })
-    }
-
-    /// Adds a copy of the part of `tree` that hangs from `top`. A pending label replaces that of
-    /// `top`.
-    pub fn subtree(&mut self, tree: &Tree<S>, top: NodeId) -> &mut Self {
-        self.copy(tree, top, |_, value| value.clone())
     }
 
     /// Gives the next node its probability under its AVG parent.
@@ -174,6 +170,11 @@ impl<S: Scalar> TreeBuilder<S> {
         NodeId(self.tree.0.kinds.len() as u32)
     }
 
+    /// Whether a label waits for the next node.
+    pub(super) fn has_label(&self) -> bool {
+        self.next_label.is_some()
+    }
+
     /// The innermost open node.
     pub(crate) fn open(&self) -> Option<NodeId> {
         self.open
@@ -186,32 +187,6 @@ impl<S: Scalar> TreeBuilder<S> {
             this.open = Some(node);
             Ok(())
         })
-    }
-
-    /// Adds the part of `tree` below `top`, with new leaf values.
-    fn copy<T: Scalar>(
-        &mut self,
-        tree: &Tree<T>,
-        top: NodeId,
-        mut leaf: impl FnMut(NodeId, &T) -> S,
-    ) -> &mut Self {
-        for visit in tree.walk(top) {
-            let Some((node, weight)) = visit else {
-                self.end();
-                continue;
-            };
-            if let Some(weight) = weight {
-                self.weight(S::from_value(weight));
-            }
-            if let Some(label) = tree.label(node).filter(|_| self.next_label.is_none()) {
-                self.label(label);
-            }
-            match tree.leaf_value(node) {
-                Some(value) => self.leaf(leaf(node, value)),
-                None => self.begin(tree.kind(node)),
-            };
-        }
-        self
     }
 
     #[inline]
@@ -242,7 +217,11 @@ impl<S: Scalar> TreeBuilder<S> {
                 let weight = excerpt(&weight.display().to_string());
                 return Err(TreeError::BadWeight { node, weight });
             }
-            self.open_weights.push((parent, weight));
+            self.open_weights.push(weight);
+            match self.weight_counts.last_mut() {
+                Some((of, count)) if *of == parent => *count += 1,
+                _ => self.weight_counts.push((parent, 1)),
+            }
         }
         if let Some(label) = self.next_label.take() {
             tree.labels.push((node, label));
@@ -256,17 +235,16 @@ impl<S: Scalar> TreeBuilder<S> {
 
     /// Checks the weights of a node that is being ended, and moves them into the tree.
     fn settle_weights(&mut self, node: NodeId) -> Result<(), TreeError> {
-        let stated = self.open_weights.iter().rev().take_while(|(of, _)| *of == node).count();
-        let tree = &mut self.tree.0;
-        if stated == 0 {
+        let Some((_, stated)) = self.weight_counts.pop_if(|(of, _)| *of == node) else {
             return Ok(());
-        }
+        };
+        let tree = &mut self.tree.0;
         if stated != tree.degrees[node.index()] as usize {
             return Err(TreeError::SomeWeightsMissing(node));
         }
         tree.slots[node.index()] = tree.weights.len() as u32;
         let (one, mut sum) = (S::one(), S::zero());
-        for (_, weight) in self.open_weights.drain(self.open_weights.len() - stated..) {
+        for weight in self.open_weights.drain(self.open_weights.len() - stated..) {
             sum.add_product(&weight, &one);
             super::values::check_length(node, &sum)?;
             tree.weights.push(weight);
@@ -295,67 +273,5 @@ impl<S: Scalar> Tree<S> {
     /// Starts building a tree.
     pub fn builder() -> TreeBuilder<S> {
         TreeBuilder::default()
-    }
-
-    /// The complete tree in which the players alternate, beginning with `first`. `leaf` is called
-    /// with 0, 1, 2, … from left to right.
-    ///
-    /// ```
-    /// use mimav_tree::{Side, Tree};
-    ///
-    /// let tree = Tree::alternating(Side::Max, 2, 2, |index| index as f64)?;
-    /// assert_eq!(tree.to_string(), "max(min(0, 1), min(2, 3))");
-    /// # Ok::<(), mimav_tree::TreeError>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If the branching factor is 0, a leaf is not finite, or the tree would be too large.
-    pub fn alternating(
-        first: Side,
-        branching: u32,
-        height: u32,
-        mut leaf: impl FnMut(usize) -> S,
-    ) -> Result<Self, TreeError> {
-        let mut builder = TreeBuilder::with_capacity(Self::complete_size(branching, height)?);
-        let mut leaves = 0..;
-        // How many children each open node still lacks.
-        let mut lacking: Vec<u32> = Vec::new();
-        loop {
-            while lacking.len() < height as usize {
-                let even = lacking.len().is_multiple_of(2);
-                builder.choice(if even { first } else { first.opponent() });
-                lacking.push(branching);
-            }
-            builder.leaf(leaf(leaves.next().unwrap_or_default()));
-            while lacking.pop_if(|left| *left == 1).is_some() {
-                builder.end();
-            }
-            match lacking.last_mut() {
-                Some(left) => *left -= 1,
-                None => return builder.build(),
-            }
-        }
-    }
-
-    /// The same tree with other leaf values, which may be of the other number type.
-    ///
-    /// # Errors
-    /// If a new leaf is not finite, or `f64` weights, read as decimals, do not add up to exactly 1.
-    pub fn map_leaves<T: Scalar>(
-        &self,
-        leaf: impl FnMut(NodeId, &S) -> T,
-    ) -> Result<Tree<T>, TreeError> {
-        TreeBuilder::with_capacity(self.node_count()).copy(self, NodeId::ROOT, leaf).build()
-    }
-
-    fn complete_size(branching: u32, height: u32) -> Result<usize, TreeError> {
-        let (branching, levels) = (u128::from(branching), height.saturating_add(1));
-        let nodes = match branching {
-            0 => return Err(TreeError::Impossible("a branching factor of 0")),
-            1 => Some(levels.into()),
-            _ => branching.checked_pow(levels).map(|power| (power - 1) / (branching - 1)),
-        };
-        let nodes = nodes.filter(|nodes| *nodes <= Self::MAX_NODES as u128);
-        nodes.map(|nodes| nodes as usize).ok_or(TreeError::TooManyNodes { limit: Self::MAX_NODES })
     }
 }

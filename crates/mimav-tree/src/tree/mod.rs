@@ -1,8 +1,10 @@
 //! Explicit trees of MAX, MIN and AVG nodes.
 
+mod alternating;
 mod arena;
 mod as_game;
 mod builder;
+mod copy;
 mod error;
 mod random;
 mod strategy;

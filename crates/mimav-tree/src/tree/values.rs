@@ -116,6 +116,7 @@ impl<S: Scalar> Tree<S> {
                 results.push(result);
             } else {
                 open.push(node);
+                results.reserve(self.degrees[node.index()] as usize);
             }
             node = next;
         }

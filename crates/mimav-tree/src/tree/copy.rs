@@ -1,0 +1,50 @@
+//! Making a tree out of another.
+
+use crate::{NodeId, Scalar, Tree, TreeBuilder, TreeError};
+
+impl<S: Scalar> Tree<S> {
+    /// The same tree with other leaf values, which may be of the other number type.
+    ///
+    /// # Errors
+    /// If a new leaf is not finite, or `f64` weights, read as decimals, do not add up to exactly 1.
+    pub fn map_leaves<T: Scalar>(
+        &self,
+        leaf: impl FnMut(NodeId, &S) -> T,
+    ) -> Result<Tree<T>, TreeError> {
+        TreeBuilder::with_capacity(self.node_count()).copy(self, NodeId::ROOT, leaf).build()
+    }
+}
+
+impl<S: Scalar> TreeBuilder<S> {
+    /// Adds a copy of the part of `tree` that hangs from `top`. A pending label replaces that of
+    /// `top`.
+    pub fn subtree(&mut self, tree: &Tree<S>, top: NodeId) -> &mut Self {
+        self.copy(tree, top, |_, value| value.clone())
+    }
+
+    /// Adds the part of `tree` below `top`, with new leaf values.
+    fn copy<T: Scalar>(
+        &mut self,
+        tree: &Tree<T>,
+        top: NodeId,
+        mut leaf: impl FnMut(NodeId, &T) -> S,
+    ) -> &mut Self {
+        for visit in tree.walk(top) {
+            let Some((node, weight)) = visit else {
+                self.end();
+                continue;
+            };
+            if let Some(weight) = weight {
+                self.weight(S::from_value(weight));
+            }
+            if let Some(label) = tree.label(node).filter(|_| !self.has_label()) {
+                self.label(label);
+            }
+            match tree.leaf_value(node) {
+                Some(value) => self.leaf(leaf(node, value)),
+                None => self.begin(tree.kind(node)),
+            };
+        }
+        self
+    }
+}

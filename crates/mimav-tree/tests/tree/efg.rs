@@ -1,0 +1,121 @@
+//! Gambit files.
+
+use std::fs;
+use std::path::PathBuf;
+
+use mimav_tree::{Kind, ParseError, Rational, Tree, ratio};
+use proptest::prelude::*;
+
+use crate::{any_tree, seeded};
+
+pub(crate) const SAMPLE: &str = r#"EFG 2 R "A \"fair\" bet" { "Punter" "House" }
+"A comment
+over two lines"
+p "start" 1 1 "" { "bet" "pass" } 1 "fee" { -1, 1 }
+c "" 1 "coin" { "heads" 1/4 "tails" 0.75 "edge" 0 } 0
+t "" 2 "jackpot" { 1e1 0 }
+p "" 2 1 "" { "pay" "" } 0
+t "" 2
+t "stall" 3 "" { 7/2, 6.5 }
+t "" 3
+t "" 4 "" { 5, 5 }
+"#;
+
+fn read(nodes: &str) -> Result<Tree<Rational>, ParseError> {
+    Tree::read(format!("EFG 2 R \"\" {{ \"A\" \"B\" }}\n{nodes}").as_bytes())
+}
+
+#[test]
+fn inner_payoffs_and_repeated_outcomes_count() {
+    let tree = Tree::<Rational>::read(SAMPLE.as_bytes()).unwrap();
+    let expected = "start = max(bet = avg(1/4: heads = 9, 3/4: tails = min(pay = 9, stall = 5/2), \
+                    0: edge = 5/2), pass = 4)";
+    assert_eq!(tree.to_string(), expected);
+    assert_eq!(tree.value(), ratio(33, 8));
+    assert_eq!(Tree::from_efg(&SAMPLE.replace('\n', "\r\n")), Ok(tree));
+}
+
+#[test]
+fn labels_may_repeat_and_commas_are_optional() {
+    let nodes = r#"p "" 1 1 "" { "" "" "" } 0
+        t "" 1 "" { 1, -1 } t "" 2 "" { 5/2 -5/2 } t "" 3 "" { 2.0, -2.0, }"#;
+    assert_eq!(read(nodes).unwrap().value(), ratio(5, 2));
+}
+
+#[test]
+fn rounded_probabilities_are_scaled() {
+    let die =
+        |p| format!(r#"c "" 1 "" {{ "" {p} "" {p} "" {p} }} 0 t "" 1 "" {{ 1 -1 }} t "" 0 t "" 0"#);
+    assert_eq!(read(&die("0.333333")).unwrap().value(), ratio(1, 3));
+    assert!(read(&die("0.33")).unwrap_err().to_string().contains("add up to 99/100"));
+}
+
+#[test]
+fn faults_give_their_line() {
+    let two = "p \"\" 1 1 \"\" { \"a\" \"b\" } 0\nt \"\" 1 \"\" { 1 -1 }\n";
+    let cases = [
+        ("t \"\" 2 \"\" { 1 }", 4, "found 1 payoffs for 2 players"),
+        ("t \"\" 1\nt \"\" 1", 5, "nothing after the end of the tree"),
+        ("", 4, "found the end of the text"),
+        ("t \"\" 2", 4, "outcome 2 has not been described"),
+        ("t \"\" 1 \"\" { 2 -2 }", 4, "outcome 1 was described differently"),
+        ("t \"\" 0 \"\" { 2 -2 }", 4, "outcome 0"),
+        ("p \"\" 3 1 \"\" { \"a\" } 0 t \"\" 1", 4, "player 3 has not been described"),
+        ("p \"\" 2 1 \"\" { } 0", 4, "has no children"),
+        ("t \"\" 2 \"\" { 1e999999999 0 }", 4, "past the limit"),
+        ("t \"\" 2 \"\" { 1 1 }", 4, "not constant-sum"),
+        ("p \"\" 1 1 0 t \"\" 1 t \"\" 1", 4, "imperfect information"),
+    ];
+    for (rest, line, cause) in cases {
+        let error = read(&format!("{two}{rest}")).unwrap_err();
+        assert!(error.place.line == line && error.to_string().contains(cause), "{rest}: {error}");
+    }
+}
+
+#[test]
+fn every_unsupported_feature_is_named() {
+    let text = r#"EFG 2 R "" { "A" "B" "C" } p "" 3 1 "" { "" "" } 0 t "" 1 "" { 1 1 1 } p "" 3 1 0 t "" 0 t "" 0"#;
+    let message = Tree::<f64>::from_efg(text).unwrap_err().to_string();
+    for reason in ["not two players", "imperfect information", "not constant-sum"] {
+        assert!(message.contains(reason), "{message}");
+    }
+    let table = Tree::<f64>::read(b"NFG 1 R \"\" { \"A\" \"B\" } { 1 1 } 0 0").unwrap_err();
+    assert!(table.to_string().contains("strategic form"));
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn written_files_read_back(tree in any_tree(), label in "[a\"\\\\\n<={}]{1,6}") {
+        let mut builder = Tree::builder();
+        builder.label(&*label).min().label(&*label).subtree(&tree, mimav_tree::NodeId::ROOT);
+        let tree = builder.end().build().unwrap();
+        prop_assert_eq!(Tree::from_efg(&tree.efg().to_string()), Ok(tree));
+    }
+}
+
+#[test]
+#[ignore = "needs Gambit's sample games in $MIMAV_DATA/efg"]
+fn gambits_samples_give_the_expected_results() {
+    let folder = PathBuf::from(std::env::var_os("MIMAV_DATA").unwrap()).join("efg");
+    let expected = fs::read_to_string(folder.join("expected.csv")).unwrap();
+    assert!(expected.lines().count() > 1);
+    for row in expected.lines().skip(1).map(|line| line.split(',').collect::<Vec<_>>()) {
+        let result = Tree::<Rational>::read(&fs::read(folder.join(row[0])).unwrap());
+        if let Some(reasons) = row[1].strip_prefix("refuse: ") {
+            let message = result.unwrap_err().to_string();
+            assert!(
+                reasons.split("; ").all(|reason| message.contains(reason)),
+                "{row:?}: {message}"
+            );
+            assert_eq!(message.matches("; ").count(), reasons.matches("; ").count(), "{message}");
+            continue;
+        }
+        let tree = result.unwrap();
+        let chance_nodes = tree.nodes().filter(|&node| tree.kind(node) == Kind::Avg).count();
+        let found =
+            [tree.node_count().to_string(), chance_nodes.to_string(), tree.value().to_string()];
+        assert_eq!(found, [row[3], row[4], row[6]], "{}", row[0]);
+    }
+}

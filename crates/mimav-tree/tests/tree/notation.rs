@@ -1,0 +1,78 @@
+//! The text notation.
+
+use mimav_tree::{NodeId, Rational, Tree, ratio};
+use proptest::prelude::*;
+
+use crate::{any_tree, exact, recipe, seeded};
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn exact_trees_print_and_parse_back(tree in any_tree()) {
+        prop_assert_eq!(tree.to_string().parse(), Ok(tree));
+    }
+
+    #[test]
+    fn float_trees_print_and_parse_back(seed in any::<u64>(), scale in prop::num::f64::NORMAL) {
+        let tree = recipe().generate::<f64>(seed).unwrap().map_leaves(|_, v| v * scale).unwrap();
+        prop_assert_eq!(tree.to_string().parse(), Ok(tree));
+    }
+
+    #[test]
+    fn any_label_stays_text(label in "(?s).{0,8}|max|1|[\"\\\\\r\n#=(]{1,6}") {
+        let tree = Tree::builder().max().label(&*label).leaf(1.0).end().build().unwrap();
+        prop_assert_eq!(tree.to_string().parse(), Ok(tree));
+    }
+}
+
+#[test]
+fn decimals_are_exact() {
+    assert_eq!(exact("avg(0.1: 0.3, 0.9: -2.5e-1)").value(), ratio(-195, 1000));
+}
+
+#[test]
+fn layout_means_nothing() {
+    let clean = exact("max(1, min(0.25, 3/4), avg(1/3: 1, 2/3: 0))");
+    assert_eq!(clean.to_string(), "max(1, min(1/4, 3/4), avg(1/3: 1, 2/3: 0))");
+    let messy =
+        "\u{feff}# title\r\n\r\nMAX (\t+1.,# one\rMin(.25,3 / 4,),\u{a0}aVg(1/3 :1,2/3:0)\n)\n\n";
+    assert_eq!(exact(messy), clean);
+}
+
+#[test]
+fn a_lone_number_is_a_tree() {
+    let tree = exact("only = -7");
+    assert_eq!((tree.value(), tree.best_line()), (ratio(-7, 1), vec![NodeId::ROOT]));
+}
+
+#[test]
+fn errors_give_the_line_the_column_and_the_cause() {
+    let cases = [
+        ("", "line 1, column 1: expected a number"),
+        ("max(1,\r\n  2", "line 2, column 4: expected `,` or `)`, found the end"),
+        ("max(1,\r  min())", "line 2, column 3: inner node 2 has no children"),
+        (
+            "max(1,\n avg(1/2: 0,\n 1/3: 1))",
+            "line 2, column 2: the weights of AVG node 2 add up to 5/6",
+        ),
+        ("max(1; 2)", "line 1, column 6: expected `,` or `)`, found `;`"),
+        ("max(1 2)", "line 1, column 7: expected `,` or `)`, found `2`"),
+        ("max(1,,2)", "line 1, column 7: expected a number"),
+        (
+            "é = mux(1)",
+            "line 1, column 5: expected a number, `max(`, `min(` or `avg(`, found `mux`",
+        ),
+        ("max(NaN)", "line 1, column 5: `NaN` is not a finite number"),
+        ("max(1/0)", "line 1, column 5: `1/0` divides by zero"),
+        ("max(1e999999999)", "line 1, column 5: `1e999999999` is past the limit"),
+        ("max(1/2: 1)", "line 1, column 5: node 1 has a weight"),
+        ("avg(-1: 1, 2: 0)", "line 1, column 5: node 1 has the weight -1"),
+        ("max(1))", "line 1, column 7: expected nothing after the tree"),
+        ("max(\"a = 1)", "line 1, column 5: the quote that opens here is never closed"),
+    ];
+    for (text, expected) in cases {
+        let message = text.parse::<Tree<Rational>>().unwrap_err().to_string();
+        assert!(message.starts_with(expected), "{text:?} gave: {message}");
+    }
+}

@@ -1,0 +1,121 @@
+//! Scores, scalars and the random stream.
+
+use mimav_tree::num_bigint::BigInt;
+use mimav_tree::{
+    Bounds, Constant, Evaluator, GameError, NumberError, Rational, Scalar, Score, SeededRng, Side,
+    Value, ratio,
+};
+use proptest::prelude::*;
+
+use crate::seeded;
+
+/// Fractions of up to a few words, whose terms often share factors.
+fn any_fraction() -> impl Strategy<Value = Rational> {
+    let term = || (1..40i32, 0..40u32).prop_map(|(base, power)| BigInt::from(base).pow(power));
+    (term(), term(), -3..4).prop_map(|(above, below, factor)| Rational::new(above * factor, below))
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn quick_arithmetic_matches_the_operators(a in any_fraction(), b in any_fraction(), c in any_fraction()) {
+        let mut sum = a.clone();
+        sum.add_product(&b, &c);
+        prop_assert_eq!(sum.into_raw(), (&a + &b * &c).into_raw());
+        prop_assert_eq!(a.exceeds(&b), a > b);
+        let (above, below) = (a.numer() * b.denom(), -a.denom() * c.denom());
+        prop_assert_eq!(ratio(above.clone(), below.clone()).into_raw(), Rational::new(above, below).into_raw());
+    }
+
+    #[test]
+    fn a_float_survives_text_and_fractions(value in prop::num::f64::NORMAL | prop::num::f64::SUBNORMAL) {
+        prop_assert_eq!(f64::parse(&value.display().to_string()), Ok(value));
+        prop_assert_eq!(value.as_rational().as_f64(), value);
+    }
+
+    #[test]
+    fn a_mean_of_scores_rounds_to_the_nearest_step(
+        outcomes in prop::collection::vec((1..u64::MAX / 8, -1_000_000..1_000_000), 1..8),
+    ) {
+        let scores: Vec<_> = outcomes.iter().map(|&(w, v)| (w, Score::new(v))).collect();
+        let fractions: Vec<_> = outcomes.iter().map(|&(w, v)| (w, ratio(v, 1))).collect();
+        let rounded = Score::average(&scores, &Bounds::default()).unwrap().as_rational();
+        let error = rounded - Rational::average(&fractions, &Bounds::default()).unwrap();
+        prop_assert!(ratio(-1, 2048) <= error && error <= ratio(1, 2048));
+    }
+}
+
+#[test]
+fn scores_are_ordered_as_max_likes_them() {
+    let (max, min) = (|n| Score::win(Side::Max, n), |n| Score::win(Side::Min, n));
+    let [low, high] = [i32::MIN, i32::MAX].map(Score::new);
+    let rising =
+        [min(0), min(9), min(u32::MAX), low, Score::ZERO, high, max(u32::MAX), max(9), max(0)];
+    assert!(rising.is_sorted_by(|a, b| a < b));
+    assert!(rising.iter().zip(rising.iter().rev()).all(|(a, b)| *a == -*b));
+    assert_eq!(
+        (min(9).winner(), min(9).plies_to_win(), min(9).points()),
+        (Some(Side::Min), Some(9), None)
+    );
+    assert_eq!((high.winner(), high.points()), (None, Some(1e6)));
+    assert_eq!((Score::from_f64(f64::INFINITY), Score::from_f64(f64::NAN)), (Some(high), None));
+}
+
+#[test]
+fn chance_proves_a_win_only_if_every_outcome_does() {
+    let bounds = Bounds::symmetric(100);
+    let (quick, slow) = (Score::win(Side::Min, 2), Score::win(Side::Min, 5));
+    let mean = |outcomes: &[(u64, Score)]| Score::average(outcomes, &bounds);
+    assert_eq!(mean(&[(1, quick), (1, slow), (0, Score::ZERO)]), Ok(slow));
+    assert_eq!(mean(&[(1, quick), (3, -slow)]), Ok(Score::new(50)));
+    assert_eq!(mean(&[(1, Score::new(4)), (1, Score::new(-1))]).unwrap().points(), Some(1.5));
+    assert_eq!(mean(&[(0, quick)]), Err(GameError::ZeroWeights));
+    assert_eq!(mean(&[(u64::MAX, quick), (1, slow)]), Err(GameError::WeightsTooLarge));
+}
+
+#[test]
+fn no_estimate_passes_for_a_win() {
+    assert_eq!(Constant(Score::win(Side::Max, 1)).estimate(&()).unwrap().winner(), None);
+    assert_eq!(Constant(f64::NAN).estimate(&()), Err(GameError::EstimateIsNan));
+    assert!(Bounds::new(1.0, 0.0).is_err() && Bounds::new(0.0, f64::NAN).is_err());
+}
+
+#[test]
+fn bad_numbers_are_told_apart() {
+    type Kind = fn(String) -> NumberError;
+    let cases: [(&str, Kind); 9] = [
+        (".", NumberError::Malformed),
+        ("1e", NumberError::Malformed),
+        ("1_0", NumberError::Malformed),
+        ("0,5", NumberError::Comma),
+        ("-inf", NumberError::NotFinite),
+        ("1/0.0", NumberError::ZeroDenominator),
+        ("1e-4001", NumberError::TooLong),
+        ("1e400", NumberError::OutOfRange),
+        ("1e-400", NumberError::OutOfRange),
+    ];
+    for (text, kind) in cases {
+        assert_eq!(f64::parse(text), Err(kind(text.to_owned())));
+    }
+    assert_eq!(Rational::parse("\u{2212}1.5E+2 / 0.4"), Ok(ratio(-375, 1)));
+}
+
+#[test]
+fn the_random_stream_never_changes() {
+    // xoshiro256++ from the SplitMix64 expansion of 0, by the authors' reference algorithms.
+    assert_eq!(SeededRng::new(0).bits(), 0x5317_5d61_490b_23df);
+    let mut rng = SeededRng::for_trial(1, 2);
+    assert_eq!([rng.below(1_000), rng.below(1_000), rng.below(1_000)], [731, 759, 370]);
+}
+
+#[test]
+fn shuffles_are_uniform() {
+    let (mut rng, mut counts) = (SeededRng::new(3), std::collections::HashMap::new());
+    for _ in 0..6_000 {
+        let mut items = [0, 1, 2];
+        rng.shuffle(&mut items);
+        *counts.entry(items).or_insert(0) += 1;
+    }
+    assert!(counts.len() == 6 && counts.values().all(|count| (880..1_120).contains(count)));
+}
