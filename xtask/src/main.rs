@@ -1,5 +1,9 @@
 //! The maintainers' commands. Run `cargo xtask --help` for the list.
 
+mod bench;
+mod cargo;
+mod layers;
+mod release;
 mod stress;
 mod verify;
 
@@ -14,11 +18,32 @@ use clap::Parser;
 enum Task {
     /// Check the libraries against the five papers.
     Verify(verify::Options),
+    /// Rerun the comparisons with the peers, and print the ratios.
+    Bench(bench::Options),
+    /// Check growth at ten times the usual size, and refusals past the limits.
+    Stress(stress::Options),
+    /// Check that each crate depends only on lower layers.
+    Layers,
+    /// Check each crate alone, with no features and with all, and the core for WebAssembly.
+    Features,
+    /// Build and run a program outside the checkout, against the packages and against git.
+    Install,
+    /// Compare the public API with that of an earlier commit.
+    Semver {
+        /// The commit, tag or branch.
+        revision: String,
+    },
 }
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Verify(options) => verify::run(&options),
+        Task::Bench(options) => bench::run(&options),
+        Task::Stress(options) => stress::run(&options),
+        Task::Layers => layers::run(),
+        Task::Features => release::check_features(),
+        Task::Install => release::check_installation(),
+        Task::Semver { revision } => release::check_semver(&revision),
     };
     outcome.map_or_else(
         |error| {

@@ -1,6 +1,6 @@
 //! What the stress run checks.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 /// One check, run in a process of its own under the memory cap.
 pub(super) struct Case {
@@ -33,5 +33,17 @@ impl Case {
         request: fn() -> Result<()>,
     ) -> Self {
         Self { name, kind: Kind::Refusal { cause, request } }
+    }
+
+    /// Does the job at this size, or makes sure that the request is refused.
+    pub(super) fn run(&self, size: usize) -> Result<()> {
+        match self.kind {
+            Kind::Growth { job, .. } => job(size),
+            Kind::Refusal { cause, request } => match request() {
+                Err(error) if format!("{error:#}").contains(cause) => Ok(()),
+                Err(error) => bail!("refused without naming `{cause}`: {error:#}"),
+                Ok(()) => bail!("not refused"),
+            },
+        }
     }
 }

@@ -7,10 +7,14 @@ use super::{Claim, Finding, Verdict};
 /// The id prefixes with their headings and sources.
 const PAPERS: [(&str, &str, &str); 6] = [
     ("mutchler/", "Mutchler", "David C. Mutchler, *Search with Limited Resources*, 1983."),
-    ("upton/", "Upton", "Upton, chapter 2."),
-    ("doerr-lorenz/", "Doerr and Lorenz", "Doerr and Lorenz."),
+    ("upton/", "Upton", "Upton, chapter 2, *Markov Chains*."),
+    (
+        "doerr-lorenz/",
+        "Doerr and Lorenz",
+        "Benjamin Doerr and Ulf Lorenz, *Error Propagation in Game Trees*.",
+    ),
     ("orlovich/", "Orlovich", "Maksim Orlovich, *3D Tic-Tac-Toe Assignment*, 2002."),
-    ("kaindl/", "Kaindl", "Kaindl, 1988."),
+    ("kaindl/", "Kaindl", "Hermann Kaindl, *Minimaxing: Theory and Practice*, 1988."),
     ("cross/", "Across the crates", "Two crates compute one quantity by different routes."),
 ];
 
