@@ -21,6 +21,9 @@ pub trait Value:
     /// A whole number of points.
     fn from_points(points: i32) -> Self;
 
+    /// The value nearest to a finite number of points. A [`Score`] saturates.
+    fn nearest(points: f64) -> Self;
+
     /// The value of a finished position that lies `ply` moves below the root of a search.
     /// A [`Score`] keeps a win with that distance; the other types count it as a bound.
     ///
@@ -89,6 +92,10 @@ impl Value for f64 {
         points.into()
     }
 
+    fn nearest(points: f64) -> Self {
+        points
+    }
+
     #[inline]
     fn of_outcome<G: Game>(
         _game: &G,
@@ -121,6 +128,10 @@ impl Value for f64 {
 impl Value for Rational {
     fn from_points(points: i32) -> Self {
         Self::from_integer(points.into())
+    }
+
+    fn nearest(points: f64) -> Self {
+        points.as_rational()
     }
 
     fn of_outcome<G: Game>(
@@ -158,6 +169,10 @@ impl Value for Score {
     #[inline]
     fn from_points(points: i32) -> Self {
         Self::new(points)
+    }
+
+    fn nearest(points: f64) -> Self {
+        Self::from_f64(points).unwrap_or_default()
     }
 
     #[inline]
