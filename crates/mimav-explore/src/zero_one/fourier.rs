@@ -1,0 +1,201 @@
+//! The gain in `f64` for any branching factor.
+//!
+//! A deal of p ones is a deal of independent leaves, each 1 with chance p/n, that happens to have
+//! p ones. With independent leaves the children are independent too, so the law of their maximum
+//! is a power. The condition on the total is then imposed by a discrete Fourier inversion. Every
+//! transform is centred on its mean, which keeps the phases small and so accurate.
+
+use std::f64::consts::{PI, TAU};
+
+use num_complex::Complex64;
+use num_traits::{One, Zero};
+
+use super::ZeroOneModel;
+use super::window::{Window, sum};
+use crate::error::{ExploreError, Result};
+use crate::limit::Limit;
+
+const WINDOW: Limit = Limit(1 << 23, "likely counts of ones under one child");
+const WORK: Limit = Limit(1 << 32, "complex products for a gain with more than two children");
+/// A sine is worked out afresh once in this many counts; rotations fill in the others.
+const BLOCK: usize = 64;
+
+/// The limit of the [gain](ZeroOneModel::exploration_gain) in ever deeper trees with this `share`
+/// of ones (α), when the exploration comes `height` moves before the end.
+///
+/// In a binary tree it is α(1 − α) at height 1 (Mutchler's Result 14). It falls to 0 as the height
+/// grows, and so does the gain at any fixed level (Result 12, Conjecture 13).
+///
+/// ```
+/// assert!((mimav_explore::limiting_gain(2, 1, 0.3)? - 0.21).abs() < 1e-15);
+/// # Ok::<(), mimav_explore::ExploreError>(())
+/// ```
+///
+/// # Errors
+/// If the branching factor is below 2, the height is 0, the share is not a probability, or a child
+/// is too large. Up to 2^39 leaves a child, none is.
+pub fn limiting_gain(branching: u32, height: u32, share: f64) -> Result<f64> {
+    if branching < 2 {
+        return Err(ExploreError::BadBranching(branching));
+    }
+    if !(0.0..=1.0).contains(&share) {
+        return Err(ExploreError::bad_number("the share of ones", share, "between 0 and 1"));
+    }
+    let size = height.checked_sub(1).and_then(|below| u64::from(branching).checked_pow(below));
+    let size = size.filter(|&size| size <= 1 << 53).ok_or_else(|| {
+        ExploreError::bad_number("the height", height, "positive, with at most 2^53 leaves a child")
+    })?;
+    let centre = (size as f64 * share).round();
+    let offset = libm::fma(size as f64, share, -centre);
+    let leaf = Leaf { ones: share, zeros: 1.0 - share };
+    let children = Children::new(branching, size, leaf, (centre as u64, offset))?;
+    Ok((children.lead(0.0, 0).re - offset) / size as f64)
+}
+
+/// The gain of a model that has both ones and zeros.
+pub(super) fn gain(model: &ZeroOneModel, child: u64) -> Result<f64> {
+    let leaf = Leaf { ones: model.ones as f64, zeros: model.zeros() as f64 };
+    let (scaled_mean, n) = (u128::from(child) * u128::from(model.ones), u128::from(model.leaves));
+    let centre = (scaled_mean + n / 2) / n;
+    let offset = scaled_mean.wrapping_sub(centre * n).cast_signed() as f64 / n as f64;
+    let children = Children::new(model.branching, child, leaf, (centre as u64, offset))?;
+    let outside = model.leaves - child * u64::from(model.branching);
+    let least_best = model.ones.saturating_sub(outside).div_ceil(model.branching.into());
+
+    // Totals that differ from p by a multiple of the period pass for p, but are too rare to matter.
+    // An odd period pairs each angle but 0 with its conjugate.
+    let angles = (4.6 * leaf.deviation(model.leaves)) as u64 + 24;
+    let period = (2 * angles + 1) as f64;
+    // The leaves outside damp high frequencies by at least exp(−2 (σ θ / π)²).
+    let audible = PI * 4.8 / leaf.deviation(outside) * period / TAU;
+    let angles = angles.min(audible as u64);
+    let products = f64::from(2 * model.branching.ilog2());
+    WORK.check(angles as f64 * products * (children.window.probabilities.len() + 256) as f64)?;
+
+    let invert = |transform: &dyn Fn(f64) -> Complex64| {
+        let others = (1..=angles).map(|index| transform(TAU * index as f64 / period).re);
+        transform(0.0).re + 2.0 * sum(others)
+    };
+    let lead = invert(&|angle| children.lead(angle, least_best) * leaf.transform(outside, angle));
+    let chance = invert(&|angle| leaf.transform(model.leaves, angle));
+    Ok((lead / chance - offset) / child as f64)
+}
+
+/// The odds of an independent leaf.
+#[derive(Clone, Copy)]
+struct Leaf {
+    ones: f64,
+    zeros: f64,
+}
+
+impl Leaf {
+    fn chances(self) -> (f64, f64) {
+        (self.ones / (self.ones + self.zeros), self.zeros / (self.ones + self.zeros))
+    }
+
+    /// The standard deviation of the number of ones among `count` leaves.
+    fn deviation(self, count: u64) -> f64 {
+        let (one, zero) = self.chances();
+        (count as f64 * one * zero).sqrt()
+    }
+
+    /// E exp(iθ (X − E X)), where X counts the ones among `count` leaves.
+    fn transform(self, count: u64, angle: f64) -> Complex64 {
+        let ((one, zero), count) = (self.chances(), count as f64);
+        let real = one * libm::cos(zero * angle) + zero * libm::cos(one * angle);
+        let imaginary = one * sine_defect(zero * angle) - zero * sine_defect(one * angle);
+        let log_norm = libm::log1p(-4.0 * one * zero * libm::sin(angle / 2.0).powi(2)) / 2.0;
+        rotation(count * libm::atan2(imaginary, real)) * libm::exp(count * log_norm)
+    }
+}
+
+/// The children of the explored node, with independent leaves.
+struct Children {
+    branching: u32,
+    size: u64,
+    leaf: Leaf,
+    /// The whole number nearest to a child's mean number of ones.
+    centre: u64,
+    /// That mean less the centre.
+    offset: f64,
+    window: Window,
+}
+
+impl Children {
+    fn new(branching: u32, size: u64, leaf: Leaf, (centre, offset): (u64, f64)) -> Result<Self> {
+        WINDOW.check(20.0 * leaf.deviation(size))?;
+        let window = Window::around(centre, (0, size), 1e-18 / f64::from(branching), |ones| {
+            ((size - ones) as f64 * leaf.ones) / ((ones + 1) as f64 * leaf.zeros)
+        });
+        Ok(Self { branching, size, leaf, centre, offset, window })
+    }
+
+    /// E (M − centre) exp(iθ (X − E X)), where the best child has M ones and all together have X.
+    /// Events with M below `least_best` may be miscounted, since the inversion removes them.
+    ///
+    /// It adds up P(M > t) from the centre up, less P(M ≤ t) below it. Each comes from its own
+    /// tail, so no small chance is the difference of two large ones.
+    fn lead(&self, angle: f64, least_best: u64) -> Complex64 {
+        let (lower, upper) =
+            self.window.probabilities.split_at((self.centre - self.window.first) as usize);
+        let mut lead = Complex64::zero();
+        if least_best < self.centre {
+            let mut head = Complex64::zero();
+            self.for_each_term(lower.iter(), -(lower.len() as f64), 1.0, angle, |term| {
+                head += term;
+                lead -= head.powu(self.branching);
+            });
+        }
+        // With w the transform of a child and d that of its tail, w^k − (w − d)^k is built up by
+        // squaring, from powers of w that are each accurate by themselves.
+        let whole = self.leaf.transform(self.size, angle);
+        let power = |children: u32| self.leaf.transform(self.size * u64::from(children), angle);
+        let ladder: Vec<_> = (0..self.branching.ilog2())
+            .rev()
+            .map(|bit| self.branching >> bit)
+            .map(|next| (power(next / 2) * 2.0, (next % 2 == 1).then(|| power(next - 1))))
+            .collect();
+        let (mut tail, beyond) = (Complex64::zero(), &upper[1..]);
+        self.for_each_term(beyond.iter().rev(), beyond.len() as f64, -1.0, angle, |term| {
+            tail += term;
+            lead += ladder.iter().fold(tail, |any, (twice, odd)| {
+                let doubled = any * (twice - any);
+                odd.map_or(doubled, |even| even * tail + doubled * (whole - tail))
+            });
+        });
+        lead
+    }
+
+    /// Turns probabilities into terms of the transform. The first is for a count that lies `start`
+    /// above the centre, and each next one lies `step` further.
+    fn for_each_term<'a>(
+        &self,
+        probabilities: impl ExactSizeIterator<Item = &'a f64>,
+        start: f64,
+        step: f64,
+        angle: f64,
+        mut visit: impl FnMut(Complex64),
+    ) {
+        let turns = (0..BLOCK.min(probabilities.len())).map(|i| rotation(angle * step * i as f64));
+        let (turns, mut base): (Vec<_>, _) = (turns.collect(), Complex64::one());
+        for (index, probability) in probabilities.enumerate() {
+            if index % BLOCK == 0 {
+                base = rotation(angle * (start + step * index as f64 - self.offset));
+            }
+            visit(base * turns[index % BLOCK] * probability);
+        }
+    }
+}
+
+fn rotation(angle: f64) -> Complex64 {
+    let (sine, cosine) = libm::sincos(angle);
+    Complex64::new(cosine, sine)
+}
+
+/// sin x − x, with all its digits near 0.
+fn sine_defect(x: f64) -> f64 {
+    if x.abs() > 0.5 {
+        return libm::sin(x) - x;
+    }
+    x * (1..=8).rev().fold(0.0, |inner, k| -x * x / f64::from(2 * k * (2 * k + 1)) * (1.0 + inner))
+}

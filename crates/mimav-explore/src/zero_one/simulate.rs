@@ -1,0 +1,37 @@
+//! Playing the game itself, as a check that shares nothing with the formulas.
+
+use super::ZeroOneModel;
+use crate::Estimate;
+use crate::error::Result;
+use crate::limit::Limit;
+
+const DEALT: Limit = Limit(1 << 28, "leaves to deal in one simulated game");
+
+impl ZeroOneModel {
+    /// Estimates the [gain](Self::exploration_gain) by playing `trials` games.
+    ///
+    /// Blind moves favour no node, so a game deals only the leaves under the explored one. It takes
+    /// the child with the most ones, and ends on a random leaf of that child.
+    ///
+    /// # Errors
+    /// If there is no such level, the explored node has more than 2^28 leaves, or there are fewer
+    /// than two trials.
+    pub fn simulate_gain(&self, level: u32, trials: u64, seed: u64) -> Result<Estimate> {
+        let child = self.leaves_below(level)?;
+        DEALT.check(child as f64 * f64::from(self.branching))?;
+        let mut estimate = Estimate::from_trials(trials, seed, |rng| {
+            let (mut ones_left, mut leaves_left, mut best) = (self.ones, self.leaves, 0);
+            for _ in 0..self.branching {
+                let ones_before = ones_left;
+                for _ in 0..child {
+                    ones_left -= u64::from(rng.below(leaves_left) < ones_left);
+                    leaves_left -= 1;
+                }
+                best = best.max(ones_before - ones_left);
+            }
+            Ok(f64::from(rng.below(child) < best))
+        })?;
+        estimate.mean -= self.blind_score::<f64>();
+        Ok(estimate)
+    }
+}

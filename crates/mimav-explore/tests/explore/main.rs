@@ -1,0 +1,3 @@
+//! The crate against brute force, through its public API.
+
+mod zero_one;

@@ -1,0 +1,172 @@
+//! The 0-1 model.
+
+use mimav_explore::{ExploreError, Formula, GainTable, ZeroOneModel, limiting_gain};
+use mimav_tree::{Rational, Value, ratio};
+
+fn model(branching: u32, leaves: u64, ones: u64) -> ZeroOneModel {
+    ZeroOneModel::with_branching(branching, leaves, ones).unwrap()
+}
+
+#[track_caller]
+fn assert_close(found: f64, expected: f64, what: impl std::fmt::Debug) {
+    assert!((found - expected).abs() <= 1e-13 * expected, "{what:?}: {found} for {expected}");
+}
+
+/// The mean score on one deal, times its number of leaves and a factor of 12 for each level, which
+/// makes every share of a tie whole.
+fn scaled_score(deal: &[bool], branching: usize, level: u32, levels: &[u32]) -> u64 {
+    let [leaf] = deal else {
+        let ones = |child: &[bool]| child.iter().filter(|&&one| one).count();
+        let children = deal.chunks(deal.len() / branching);
+        let most = children.clone().map(ones).max().unwrap();
+        let taken = children.filter(|child| !levels.contains(&level) || ones(child) == most);
+        let scores: Vec<_> = taken.map(|c| scaled_score(c, branching, level + 1, levels)).collect();
+        return 12 * branching as u64 * scores.iter().sum::<u64>() / scores.len() as u64;
+    };
+    u64::from(*leaf)
+}
+
+/// The gain for each number of ones, by playing every deal.
+fn gains_by_enumeration(branching: u32, depth: u32, levels: &[u32]) -> Vec<Rational> {
+    let n = branching.pow(depth) as usize;
+    let mut totals = vec![(0, 0); n + 1];
+    for bits in 0u32..1 << n {
+        let deal: Vec<_> = (0..n).map(|leaf| bits >> leaf & 1 == 1).collect();
+        let (score, deals) = &mut totals[bits.count_ones() as usize];
+        *score += scaled_score(&deal, branching as usize, 1, levels);
+        *deals += n as u64 * 12u64.pow(depth);
+    }
+    totals
+        .iter()
+        .enumerate()
+        .map(|(p, &(score, deals))| ratio(score, deals) - ratio(p, n))
+        .collect()
+}
+
+#[test]
+fn every_set_of_levels_matches_enumeration() {
+    for (branching, depth) in [(2, 1), (2, 2), (2, 3), (3, 1), (3, 2), (4, 2)] {
+        let leaves = u64::from(branching).pow(depth);
+        let table = GainTable::<Rational>::with_branching(branching, leaves).unwrap();
+        for set in 0..1u32 << depth {
+            let levels: Vec<_> = (1..=depth).filter(|level| set >> (level - 1) & 1 == 1).collect();
+            let expected = gains_by_enumeration(branching, depth, &levels);
+            for (ones, expected) in (0..).zip(&expected) {
+                let model = model(branching, leaves, ones);
+                assert_eq!(&model.gain_at_levels(&levels).unwrap(), expected, "{model:?}");
+                if let [level] = levels[..] {
+                    assert_eq!(&model.exploration_gain::<Rational>(level).unwrap(), expected);
+                    assert_eq!(table.gain(ones, level), Some(expected));
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_printed_formulas_and_the_tuned_ones_agree() {
+    for (ones, level) in (0..=32).flat_map(|ones| (1..=5).map(move |level| (ones, level))) {
+        let model = model(2, 32, ones);
+        let gain: Rational = model.exploration_gain(level).unwrap();
+        assert_eq!(model.gain_at_levels(&[level, level]).unwrap(), gain);
+        for formula in Formula::ALL {
+            assert_eq!(model.gain_by_formula(level, formula).unwrap(), gain, "{formula:?}");
+        }
+    }
+}
+
+#[test]
+fn float_tables_match_exact_ones() {
+    for (branching, leaves) in [(2, 512), (3, 243), (4, 256), (7, 343), (16, 256), (200, 200)] {
+        let exact = GainTable::<Rational>::with_branching(branching, leaves).unwrap();
+        let float = GainTable::<f64>::with_branching(branching, leaves).unwrap();
+        assert_eq!((float.branching(), float.leaves()), (branching, leaves));
+        for (ones, level) in (0..=leaves).flat_map(|p| (1..=exact.depth()).map(move |k| (p, k))) {
+            let expected = exact.gain(ones, level).unwrap().as_f64();
+            assert_close(*float.gain(ones, level).unwrap(), expected, (branching, ones, level));
+        }
+    }
+}
+
+#[test]
+fn floats_keep_their_digits_in_huge_trees() {
+    for (branching, depth) in [(2, 40), (2, 63), (3, 40), (4, 20), (1000, 6)] {
+        let leaves = u64::from(branching).pow(depth);
+        let near_the_leaves = if branching > 4 { depth..=depth } else { depth - 3..=depth };
+        let shares = [1, 2, 1000, leaves / 1000, leaves / 3, leaves - 1000, leaves - 1];
+        let deep = near_the_leaves.flat_map(|level| shares.map(|ones| (ones, level)));
+        let sparse = (1..=depth).flat_map(|level| [1, 2, 9].map(|ones| (ones, level)));
+        for (ones, level) in deep.chain(sparse) {
+            let model = model(branching, leaves, ones);
+            let exact: Rational = model.exploration_gain(level).unwrap();
+            assert_close(model.exploration_gain(level).unwrap(), exact.as_f64(), (model, level));
+        }
+    }
+}
+
+#[test]
+fn the_gain_is_smooth_where_the_sum_gives_way_to_the_expansion() {
+    // At level 2 the variance is p (n − p) / 4(n − 1), which passes 2^26 within this range.
+    let (leaves, switch) = (1 << 32, 287_708_255);
+    let gain = |ones| model(2, leaves, ones).exploration_gain::<f64>(2).unwrap();
+    let [before, at, after] = [switch - 20, switch + 20, switch + 60].map(gain);
+    assert_close(f64::midpoint(before, after), at, "the middle of three");
+}
+
+#[test]
+fn deep_trees_approach_the_limit() {
+    for (branching, depth, height) in [(2, 62, 1), (2, 62, 9), (3, 39, 1), (3, 39, 6)] {
+        let leaves = u64::from(branching).pow(depth);
+        let gain = model(branching, leaves, leaves / 5).exploration_gain(depth + 1 - height);
+        assert_close(gain.unwrap(), limiting_gain(branching, height, 0.2).unwrap(), height);
+    }
+    assert_eq!([0.0, 1.0].map(|share| limiting_gain(2, 3, share)), [Ok(0.0), Ok(0.0)]);
+}
+
+#[test]
+fn simulation_is_seeded_and_agrees() {
+    for (model, level) in [(model(2, 64, 20), 1), (model(3, 81, 70), 3), (model(2, 4, 4), 2)] {
+        let estimate = model.simulate_gain(level, 20_000, 7).unwrap();
+        assert!(estimate.agrees_with(model.exploration_gain(level).unwrap(), 4.0), "{estimate:?}");
+        assert!(estimate.standard_error < 0.004 && !estimate.agrees_with(0.5, 4.0));
+        assert_eq!(model.simulate_gain(level, 20_000, 7), Ok(estimate));
+    }
+}
+
+#[test]
+fn a_purchase_must_gain_more_than_it_costs() {
+    // The gains are 3/28, 5/28 and 6/28.
+    let buy = |costs: [u32; 3]| {
+        let best = model(2, 8, 2).best_purchase(|level| ratio(costs[level as usize - 1], 28));
+        best.unwrap().map(|best| (best.level, best.gain, best.profit))
+    };
+    assert_eq!(buy([2, 3, 5]), Some((2, ratio(5, 28), ratio(2, 28))));
+    assert_eq!(buy([2, 4, 5]), Some((3, ratio(6, 28), ratio(1, 28))));
+    assert_eq!(buy([3, 5, 6]), None);
+}
+
+#[test]
+fn bad_input_is_named() {
+    let message = |result: Result<(), ExploreError>| result.unwrap_err().to_string();
+    let build = |b, n, p| message(ZeroOneModel::with_branching(b, n, p).map(drop));
+    for leaves in [0, 1, 12, u64::MAX] {
+        assert!(build(2, leaves, 0).contains("not a positive power of 2"));
+    }
+    assert!(build(1, 1, 0).contains("branching factor is 1"));
+    assert!(build(3, 9, 10).contains("more ones (10) than leaves (9)"));
+    let small = model(3, 9, 2);
+    for (result, cause) in [
+        (small.exploration_gain::<f64>(0).map(drop), "level 0 is not between 1 and 2"),
+        (small.gain_at_levels(&[1, 3]).map(drop), "level 3"),
+        (small.gain_by_formula(1, Formula::Sum).map(drop), "binary"),
+        (small.simulate_gain(1, 1, 0).map(drop), "trials"),
+        (small.best_purchase(|_| f64::NAN).map(drop), "cost of level 1 is NaN"),
+        (limiting_gain(2, 1, f64::NAN).map(drop), "share"),
+        (limiting_gain(2, 0, 0.5).map(drop), "height"),
+        (model(2, 1 << 40, 1 << 39).exploration_gain::<Rational>(2).map(drop), "too large"),
+        (model(4, 1 << 40, 1 << 39).exploration_gain::<f64>(1).map(drop), "too large"),
+        (GainTable::<Rational>::new(1 << 40).map(drop), "too large"),
+    ] {
+        assert!(message(result).contains(cause), "{cause}");
+    }
+}
