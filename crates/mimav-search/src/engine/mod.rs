@@ -1,1 +1,50 @@
-//! The tuned engine.
+//! The tuned engine: a strong player for any [`Game`](mimav_tree::Game).
+//!
+//! ```
+//! use std::time::Duration;
+//! use mimav_games::connect_four::{ConnectFour, Threats};
+//! use mimav_search::{Limits, engine::Engine};
+//!
+//! let mut engine = Engine::new(Threats).limits(Limits::new().time(Duration::from_secs(1)));
+//! let result = engine.search(&mut "4455".parse::<ConnectFour>()?)?;
+//! assert_eq!(result.value.to_string(), "Max wins in 3");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! It is a principal-variation search, deepened a ply at a time, with a transposition table,
+//! aspiration windows, killer and history ordering, quiescence search, fractional extensions and
+//! threads. It needs only the four required methods of a game, and gains from each hint.
+//!
+//! # What holds
+//! - A finished position gives its outcome and no move. Where a player is to move, the answer has
+//!   a legal move, even with no time at all.
+//! - The answer comes from the last depth that was searched in full. Its line leads to its value,
+//!   or else to the chance node that has that value.
+//! - The quickest win and the slowest loss are preferred.
+//! - Under a depth limit, without quiescence and extensions, the value is that of plain
+//!   expectiminimax at that depth, in a game without cycles. With no depth limit, the engine also
+//!   uses what its table knows from deeper searches.
+//! - **Repetition.** Inside the horizon, a position is a draw if its key occurred earlier on the
+//!   line from the root, with no chance move in between. Values that rest on such a draw are not
+//!   reused on other lines.
+//! - With one thread and no clock, the same calls give the same answers and node counts.
+
+mod builder;
+mod chance;
+mod deepening;
+mod extensions;
+mod horizon;
+mod node;
+mod ordering;
+mod statistics;
+mod table;
+mod threads;
+mod window;
+mod worker;
+
+pub use builder::Engine;
+pub use extensions::Extensions;
+pub use statistics::Statistics;
+
+/// Depth is counted in eighths of a ply, so that a move can cost a fraction of one.
+const PLY: i32 = 8;

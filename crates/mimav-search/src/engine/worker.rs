@@ -1,0 +1,178 @@
+//! The state of one thread's search.
+
+use mimav_tree::{Evaluator, Game, GameError, Score, Side};
+
+use super::extensions::Refunds;
+use super::node::Node;
+use super::ordering::{History, Killers, MoveStack};
+use super::table::Table;
+use super::threads::Claims;
+use super::window::{Finding, Window};
+use super::{PLY, Statistics};
+use crate::limits::Budget;
+use crate::{Limits, SearchError};
+
+/// The search must unwind: its budget is spent, or else the worker holds a fault.
+pub(super) struct Halt;
+
+pub(super) type Answer = Result<Finding, Halt>;
+
+/// The settings that every thread follows, checked.
+#[derive(Clone, Copy)]
+pub(super) struct Rules {
+    pub(super) quiescence: i32,
+    pub(super) refunds: Refunds,
+    pub(super) exact_depth: bool,
+    pub(super) threads: usize,
+    pub(super) seed: Option<u64>,
+}
+
+/// One search of the root.
+#[derive(Clone)]
+pub(super) struct Task {
+    pub(super) plies: u32,
+    /// The side from whose view the window and the finding are.
+    pub(super) side: Side,
+    pub(super) window: Window,
+    /// The places of the root moves that better lines have already taken.
+    pub(super) excluded: Vec<u16>,
+    /// The places of the moves of the last depth's line, from its end back to the root.
+    pub(super) guide: Vec<u16>,
+}
+
+/// A line of moves with their places, from its end back to its start.
+pub(super) type Line<M> = Vec<(u16, M)>;
+
+/// What is kept for each ply of the current line.
+pub(super) struct Level<M> {
+    pub(super) killers: Killers<M>,
+    pub(super) best_line: Line<M>,
+}
+
+pub(super) struct Worker<'a, G: Game, E> {
+    pub(super) game: &'a mut G,
+    pub(super) evaluator: &'a E,
+    pub(super) rules: Rules,
+    pub(super) limits: &'a Limits,
+    pub(super) task: Task,
+    pub(super) table: Table,
+    /// The moves that threads are busy with, while there are several threads.
+    pub(super) claims: Option<Claims>,
+
+    pub(super) moves: MoveStack<G::Move>,
+    pub(super) history: History,
+    pub(super) levels: Vec<Level<G::Move>>,
+    /// The line of the node that returned last, if it was asked for one.
+    pub(super) line: Line<G::Move>,
+    /// The keys of the positions on the current line since the last chance move.
+    pub(super) path: Vec<u64>,
+    pub(super) path_start: usize,
+    /// The weights and values so far of the chance nodes on the current line.
+    pub(super) outcomes: Vec<(u64, Score)>,
+    /// Whether the last ply can be scored without playing it.
+    pub(super) sweeps: bool,
+    /// Chance nodes ignore windows, so once one is met, narrow windows only repeat work.
+    pub(super) met_chance: bool,
+
+    pub(super) budget: Budget,
+    pub(super) helpers_nodes: u64,
+    pub(super) leaves: u64,
+    pub(super) statistics: Statistics,
+    pub(super) fault: Option<SearchError>,
+}
+
+impl<'a, G: Game, E: Evaluator<G, Value = Score>> Worker<'a, G, E> {
+    /// Starts the clock. The worker takes one thread's share of the nodes.
+    pub(super) fn new(
+        game: &'a mut G,
+        evaluator: &'a E,
+        rules: Rules,
+        limits: &'a Limits,
+        table: Table,
+    ) -> Self {
+        let nodes = limits.nodes.map(|nodes| nodes.div_ceil(rules.threads as u64));
+        let (excluded, guide) = (Vec::new(), Vec::new());
+        Self {
+            budget: Budget::start(&Limits { nodes, ..limits.clone() }),
+            task: Task { plies: 0, side: Side::Max, window: Window::FULL, excluded, guide },
+            game,
+            evaluator,
+            rules,
+            limits,
+            table,
+            claims: None,
+            moves: MoveStack::new(),
+            history: History::default(),
+            levels: Vec::new(),
+            line: Line::new(),
+            path: Vec::new(),
+            path_start: 0,
+            outcomes: Vec::new(),
+            sweeps: false,
+            met_chance: false,
+            helpers_nodes: 0,
+            leaves: 0,
+            statistics: Statistics::default(),
+            fault: None,
+        }
+    }
+
+    /// Searches the root, and leaves the best line in `self.line`.
+    pub(super) fn run(&mut self, task: &Task) -> Answer {
+        self.task = task.clone();
+        self.line.clear();
+        let root = Node { depth: task.plies as i32 * PLY, ply: 0, wants_line: true };
+        self.visit(task.side, task.window, root)
+    }
+
+    pub(super) fn finish(self) -> (Table, Statistics) {
+        (self.table, self.statistics)
+    }
+
+    pub(super) fn nodes(&self) -> u64 {
+        self.budget.nodes() + self.helpers_nodes
+    }
+
+    /// The estimate of the current position, from the view of `side`.
+    #[inline]
+    pub(super) fn estimate(&mut self, side: Side) -> Result<i32, Halt> {
+        match self.evaluator.estimate(self.game) {
+            Ok(score) => Ok(score.for_side(side).raw()),
+            Err(cause) => Err(self.fail(cause)),
+        }
+    }
+
+    /// Plays a move, runs `search`, and takes the move back whatever happens.
+    #[inline(always)]
+    pub(super) fn after(
+        &mut self,
+        mv: &G::Move,
+        search: impl FnOnce(&mut Self) -> Answer,
+    ) -> Answer {
+        self.game.play(mv);
+        let answer = search(self);
+        self.game.undo(mv);
+        if answer.is_err() {
+            self.trace_fault(mv);
+        }
+        answer
+    }
+
+    #[cold]
+    pub(super) fn fail(&mut self, fault: impl Into<SearchError>) -> Halt {
+        self.fault = Some(fault.into());
+        Halt
+    }
+
+    #[cold]
+    pub(super) fn fail_without_moves(&mut self) -> Halt {
+        self.fail(GameError::NoMoves)
+    }
+
+    #[cold]
+    fn trace_fault(&mut self, mv: &G::Move) {
+        if let Some(SearchError::Game { line, .. }) = &mut self.fault {
+            line.insert(0, self.game.format_move(mv));
+        }
+    }
+}
