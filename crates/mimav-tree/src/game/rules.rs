@@ -1,8 +1,10 @@
 //! The trait that a user's game implements.
 
 use std::fmt::Debug;
+use std::iter;
+use std::ops::RangeInclusive;
 
-use crate::{GameError, Rational, Turn};
+use crate::{GameError, Rational, Score, Side, Turn};
 
 /// A position of a two-player, zero-sum game of perfect information, with or without chance.
 ///
@@ -102,6 +104,40 @@ pub trait Game {
     #[inline]
     fn is_threatened(&self) -> bool {
         false
+    }
+
+    /// Hint for solvers: the [`moves`](Self::moves), without those that a glance rules out.
+    ///
+    /// If a move wins at once, it may be the only one listed. Otherwise a move may be left out
+    /// only if the opponent can answer it by winning at once. A best move must remain.
+    #[inline]
+    fn sensible_moves(&self) -> impl Iterator<Item = Self::Move> + use<Self> {
+        self.moves()
+    }
+
+    /// Hint for solvers: legal moves that leave the opponent a single
+    /// [sensible](Self::sensible_moves) reply, the most promising first. Proof search strings
+    /// them together into forced wins. The list need not be complete.
+    #[inline]
+    fn forcing_moves(&self) -> impl Iterator<Item = Self::Move> + use<Self> {
+        iter::empty()
+    }
+
+    /// Hint for solvers: a range that is certain to hold the exact value of this unfinished
+    /// position, with wins counted in plies from here.
+    ///
+    /// If Max cannot win, for example, the range ends at [`Score::ZERO`]. A solver believes it,
+    /// so a wrong range gives wrong answers.
+    #[inline]
+    fn known_value(&self) -> RangeInclusive<Score> {
+        Score::win(Side::Min, 1)..=Score::win(Side::Max, 1)
+    }
+
+    /// The game's symmetries: a key that a position may share with its mirror images and
+    /// rotations, and with no other. Proofs deal with such positions once, and rely on it.
+    #[inline]
+    fn canonical_key(&self) -> Option<u128> {
+        self.key().map(u128::from)
     }
 
     /// A legal move in the game's notation, without white space.
