@@ -66,3 +66,9 @@ pub(super) const fn above(cells: u64) -> u64 {
     let stopped = cells | BOTTOM << ROWS;
     !(stopped ^ (stopped - BOTTOM)) & BOARD
 }
+
+/// The bits with the columns in reverse order.
+pub(super) fn mirrored(bits: u64) -> u64 {
+    let column = |index: u32| bits >> (index * STRIDE) & ((1 << STRIDE) - 1);
+    (0..COLUMNS.into()).fold(0, |image, index| image << STRIDE | column(index))
+}

@@ -12,6 +12,7 @@
 
 mod bitboard;
 mod evaluator;
+mod knowledge;
 mod notation;
 mod rules;
 

@@ -1,11 +1,26 @@
 //! The rules, and the hints that speed up search.
 
-use mimav_tree::{Game, Outcome, Side, Turn};
+use std::iter;
+use std::ops::RangeInclusive;
 
-use super::bitboard::{CELLS, column_cells, has_four, playable, threats};
+use mimav_tree::{Game, Outcome, Score, Side, Turn};
+
+use super::bitboard::{CELLS, column_cells, has_four, mirrored, playable, threats};
 
 /// Central columns lie on more lines, so they are tried first.
 const CENTRE_FIRST: [u8; 7] = [4, 3, 5, 2, 6, 1, 7];
+
+/// The columns that hold one of the cells, the central ones first.
+#[inline]
+fn columns(cells: u64) -> impl Iterator<Item = u8> {
+    let holds = |rank: usize| u8::from(cells & column_cells(CENTRE_FIRST[rank]) != 0) << rank;
+    let mut ranks = (0..CENTRE_FIRST.len()).fold(0, |ranks, rank| ranks | holds(rank));
+    iter::from_fn(move || {
+        let column = CENTRE_FIRST.get(ranks.trailing_zeros() as usize)?;
+        ranks &= ranks - 1;
+        Some(*column)
+    })
+}
 
 /// A position of Connect Four. Max plays X and begins. A move is a column, from 1 to 7.
 ///
@@ -68,8 +83,7 @@ impl Game for ConnectFour {
 
     #[inline]
     fn moves(&self) -> impl Iterator<Item = u8> + use<> {
-        let open = playable(self.occupied);
-        CENTRE_FIRST.into_iter().filter(move |&column| open & column_cells(column) != 0)
+        columns(playable(self.occupied))
     }
 
     #[inline]
@@ -126,5 +140,20 @@ impl Game for ConnectFour {
     #[inline]
     fn is_threatened(&self) -> bool {
         threats(self.other(), self.occupied) & playable(self.occupied) != 0
+    }
+
+    #[inline]
+    fn sensible_moves(&self) -> impl Iterator<Item = u8> + use<> {
+        columns(self.sensible_cells())
+    }
+
+    #[inline(always)]
+    fn known_value(&self) -> RangeInclusive<Score> {
+        let (worst, best) = self.prospects();
+        if self.mover() == Side::Max { worst..=best } else { -best..=-worst }
+    }
+
+    fn canonical_key(&self) -> Option<u128> {
+        self.key().map(|key| key.min(mirrored(key)).into())
     }
 }

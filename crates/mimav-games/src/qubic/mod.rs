@@ -18,6 +18,7 @@ mod lines;
 mod notation;
 mod rules;
 mod symmetry;
+mod threats;
 
 pub use evaluator::LineEvaluator;
 pub use lines::LINES;

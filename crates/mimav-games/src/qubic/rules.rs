@@ -1,8 +1,9 @@
 //! The position and its moves.
 
 use std::iter;
+use std::ops::RangeInclusive;
 
-use mimav_tree::{Game, GameError, Outcome, SeededRng, Side, Turn};
+use mimav_tree::{Game, GameError, Outcome, Score, SeededRng, Side, Turn};
 
 use super::lines::{LineCounts, Tally};
 use super::notation;
@@ -158,6 +159,27 @@ impl Game for Qubic {
     #[inline]
     fn is_threatened(&self) -> bool {
         self.tally().threes(self.mover.opponent()) > 0
+    }
+
+    #[inline]
+    fn sensible_moves(&self) -> impl Iterator<Item = u8> + use<> {
+        cells(self.sensible_cells())
+    }
+
+    #[inline]
+    fn forcing_moves(&self) -> impl Iterator<Item = u8> + use<> {
+        let [strong, others] = self.forcing_cells();
+        cells(strong).chain(cells(others))
+    }
+
+    fn known_value(&self) -> RangeInclusive<Score> {
+        self.best_hope(Side::Min)..=self.best_hope(Side::Max)
+    }
+
+    /// Exact: the stones of the [canonical](Self::canonical) position.
+    fn canonical_key(&self) -> Option<u128> {
+        let [max, min] = self.canonical_stones();
+        Some(u128::from(max) << 64 | u128::from(min))
     }
 
     fn format_move(&self, &cell: &u8) -> String {

@@ -30,6 +30,16 @@ static IMAGES: [[u8; 64]; COUNT] = {
     images
 };
 
+/// The same by cell and as bits, so that a stone is added to all the images in one sweep.
+static BITS: [[u64; COUNT]; 64] = {
+    let (mut bits, mut pair) = ([[0; COUNT]; 64], 0);
+    while pair < COUNT * 64 {
+        bits[pair % 64][pair / 64] = 1 << IMAGES[pair / 64][pair % 64];
+        pair += 1;
+    }
+    bits
+};
+
 /// One of the 192 permutations of the cells that map lines to lines. The default is the identity.
 ///
 /// ```
@@ -74,7 +84,19 @@ impl Qubic {
     /// The one position that stands for all the images of this one.
     #[must_use]
     pub fn canonical(&self) -> Self {
-        let least = Symmetry::all().min_by_key(|symmetry| symmetry.stones(self));
-        self.transformed(least.unwrap_or_default())
+        Self::with_stones(self.canonical_stones())
+    }
+
+    /// The least image of Max's and Min's stones.
+    pub(super) fn canonical_stones(&self) -> [u64; 2] {
+        let mut images = [0; COUNT];
+        for cell in cells(self.stones(Side::Max)) {
+            let bits = &BITS[usize::from(cell)];
+            images.iter_mut().zip(bits).for_each(|(image, bit)| *image |= bit);
+        }
+        let max = images.into_iter().fold(u64::MAX, u64::min);
+        let tied = Symmetry::all().zip(images).filter(|&(_, image)| image == max);
+        let min = tied.map(|(symmetry, _)| symmetry.cells(self.stones(Side::Min)));
+        [max, min.fold(u64::MAX, u64::min)]
     }
 }
