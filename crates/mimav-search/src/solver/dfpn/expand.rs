@@ -1,0 +1,189 @@
+//! Growing the graph: a node's moves, and how promising each is.
+
+use std::cmp::Reverse;
+
+use mimav_tree::{Game, GameError, Outcome, Score, Side, Turn};
+
+use super::forcing::Effort;
+use super::graph::{Edge, HELD, NodeId, Numbers, ROOT, WON};
+use super::search::{Search, Shared};
+use crate::solver::Goal;
+use crate::solver::cursor::peek;
+use crate::solver::error::Halt;
+
+/// How hard each position is searched for a win by force.
+pub(super) const EFFORT: Effort = Effort { nodes: 2000, plies: 64 };
+
+fn effort() -> Effort {
+    Effort { nodes: 200, ..EFFORT }
+}
+
+impl<M: Clone + PartialEq> Search<M> {
+    /// Gives a node its moves, or settles it.
+    pub(super) fn expand<G: Game<Move = M>>(
+        &mut self,
+        shared: &mut Shared<'_, G>,
+        id: NodeId,
+    ) -> Result<(), Halt> {
+        if self.graph.node(id).depth >= shared.depth_limit {
+            self.graph.update(id, Numbers::BLOCKED);
+            return Ok(());
+        }
+        shared.take_expansion(self.graph.bytes())?;
+        self.expansions += 1;
+        self.graph.go_to(&mut shared.cursor, id);
+        let first = self.graph.edges.len() as u32;
+        let numbers = match self.add_moves(shared, id) {
+            Err(halt) => return Err(halt.after(|| shared.cursor.names())),
+            Ok(Some(numbers)) => numbers,
+            Ok(None) => {
+                self.graph.node_mut(id).edges = first..self.graph.edges.len() as u32;
+                self.graph.backed_up(id)
+            }
+        };
+        self.graph.update(id, numbers);
+        Ok(())
+    }
+
+    /// Adds the node's edges, unless the mover wins by force.
+    fn add_moves<G: Game<Move = M>>(
+        &mut self,
+        shared: &mut Shared<'_, G>,
+        id: NodeId,
+    ) -> Result<Option<Numbers>, Halt> {
+        let game = &mut *shared.cursor.game;
+        let mover = game.turn().side().ok_or_else(Halt::chance)?;
+        game.sensible_moves().next().ok_or(GameError::NoMoves)?;
+        let attacking = mover == self.graph.attacker;
+        if shared.forcing.wins(game, mover, effort())? {
+            if id == ROOT {
+                self.forced_win = shared.forcing.line().next().cloned();
+            }
+            return Ok(Some(Numbers::PROVED.for_mover(attacking)));
+        }
+        if attacking {
+            self.add_attacks(shared)?;
+        } else {
+            self.add_defences(shared, id)?;
+        }
+        Ok(None)
+    }
+
+    /// Adds every reply that does not lose by force, one for each set of images.
+    fn add_defences<G: Game<Move = M>>(
+        &mut self,
+        shared: &mut Shared<'_, G>,
+        id: NodeId,
+    ) -> Result<(), Halt> {
+        let (game, graph) = (&mut *shared.cursor.game, &mut self.graph);
+        let (first, depth) = (graph.edges.len(), graph.node(id).depth + 1);
+        for mv in game.sensible_moves() {
+            let home = (id, graph.edges.len() as u32);
+            let child = peek(game, &mv, |game| {
+                Ok(match settled(game, graph.attacker, shared.trusts_hints)? {
+                    Some(end) => end,
+                    None if shared.forcing.wins(game, graph.attacker, effort())? => WON,
+                    None => graph.node_of(game, home, depth, Numbers { proof: 1, disproof: 1 }),
+                })
+            });
+            let child =
+                Some(child.map_err(|halt: Halt| halt.after(|| vec![game.format_move(&mv)]))?);
+            if graph.edges[first..].iter().all(|edge| edge.child != child) {
+                graph.edges.push(Edge { mv, child, estimate: 1, penalty: 0 });
+            }
+            if child == Some(HELD) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the attacker's moves. None is left out, so a disproof is as sound as a proof.
+    fn add_attacks<G: Game<Move = M>>(&mut self, shared: &mut Shared<'_, G>) -> Result<(), Halt> {
+        let (game, attacker) = (&mut *shared.cursor.game, self.graph.attacker);
+        let first = self.graph.edges.len();
+        for mv in game.sensible_moves() {
+            let seen = peek(game, &mv, |game| {
+                let end = settled(game, attacker, shared.trusts_hints)?;
+                let replies = if end.is_some() { 1 } else { game.sensible_moves().count() };
+                Ok((end, replies.clamp(1, u16::MAX.into()) as u16))
+            });
+            let (child, estimate) =
+                seen.map_err(|halt: Halt| halt.after(|| vec![game.format_move(&mv)]))?;
+            self.graph.edges.push(Edge { mv, child, estimate, penalty: 0 });
+        }
+        let edges = &mut self.graph.edges[first..];
+        if edges.len() == 1 {
+            return Ok(());
+        }
+        edges.sort_by_cached_key(|edge| (edge.estimate == 1, Reverse(game.priority(&edge.mv))));
+        for (rank, edge) in edges.iter_mut().enumerate().filter(|(_, edge)| edge.child.is_none()) {
+            edge.penalty = (rank as i64 * 4 / 8) as u16;
+            if edge.estimate == 1 {
+                edge.penalty = 20;
+            } else if rank < 12 {
+                let replies = peek(game, &edge.mv, |game| {
+                    let idle = game.sensible_moves().min_by_key(|mv| game.priority(mv));
+                    let Some(idle) = idle else { return Ok(None) };
+                    if !peek(game, &idle, |game| shared.forcing.wins(game, attacker, effort()))? {
+                        return Ok(None);
+                    }
+                    Ok::<_, Halt>(Some(
+                        game.sensible_moves()
+                            .filter(|mv| {
+                                !peek(game, mv, |game| {
+                                    shared.forcing.wins_again(game, attacker, EFFORT.plies, 1)
+                                })
+                            })
+                            .count(),
+                    ))
+                })?;
+                if let Some(replies) = replies {
+                    edge.estimate = (replies as i64 * 4 / 8 + 1) as u16;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds the node that an edge of `id` leads to.
+    pub(super) fn child_of<G: Game<Move = M>>(
+        &mut self,
+        shared: &mut Shared<'_, G>,
+        id: NodeId,
+        index: u32,
+    ) -> NodeId {
+        let Edge { mv, child, estimate, .. } = &self.graph.edges[index as usize];
+        if let Some(child) = child {
+            return *child;
+        }
+        let (mv, numbers) = (mv.clone(), Numbers { proof: (*estimate).into(), disproof: 1 });
+        self.graph.go_to(&mut shared.cursor, id);
+        shared.cursor.play(mv);
+        let depth = self.graph.node(id).depth + 1;
+        let child = self.graph.node_of(shared.cursor.game, (id, index), depth, numbers);
+        self.graph.edges[index as usize].child = Some(child);
+        child
+    }
+}
+
+/// [`WON`] or [`HELD`], if the position needs no search.
+pub(super) fn settled<G: Game>(
+    game: &G,
+    attacker: Side,
+    trusts_hints: bool,
+) -> Result<Option<NodeId>, Halt> {
+    let won = match game.turn() {
+        Turn::Over(Outcome::Payoff(points)) if !points.is_finite() => {
+            return Err(GameError::BadPayoff(points).into());
+        }
+        Turn::Over(outcome) => Some(Goal::Win(attacker).is_met_by(outcome)),
+        _ if trusts_hints => {
+            let wins = |value: Score| attacker.prefers(&value, &Score::ZERO);
+            let (low, high) = game.known_value().into_inner();
+            (wins(low) == wins(high)).then(|| wins(low))
+        }
+        _ => None,
+    };
+    Ok(won.map(|won| if won { WON } else { HELD }))
+}

@@ -1,0 +1,194 @@
+//! Wins by force: lines in which the opponent never has a choice.
+
+use mimav_tree::{Game, Side, Turn};
+
+use crate::limits::Budget;
+use crate::solver::Goal;
+use crate::solver::cursor::peek;
+use crate::solver::error::Halt;
+
+const CACHE_SLOTS: usize = 1 << 16;
+/// How many of the latest wins are tried again before searching.
+const REMEMBERED: usize = 4;
+
+/// How hard to look for a win.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// The positions with a choice of threats.
+    pub(super) nodes: u64,
+    pub(super) plies: u32,
+}
+
+pub(super) struct Forcing<M> {
+    /// Counts every position against the caller's clock and stop flag.
+    clock: Budget,
+    /// For each side, keys of positions in which it has no such win, or which are being searched.
+    failures: [Vec<Option<u64>>; 2],
+    /// For each side, the threats of its latest wins, the last one first.
+    recent: [Vec<Vec<M>>; 2],
+    /// The win just found, from its end backwards, with whether each move was a free choice.
+    line: Vec<(M, bool)>,
+    nodes_left: u64,
+    /// Whether the search has passed over something, so that a failure is not certain.
+    cut_short: bool,
+}
+
+/// What a position offers the side that attacks.
+enum Options<M> {
+    Ended { won: bool },
+    Forced(M),
+    Choice,
+}
+
+#[inline(always)]
+fn options<G: Game>(game: &G, side: Side) -> Options<G::Move> {
+    let turn = match game.turn() {
+        Turn::Over(outcome) => return Options::Ended { won: Goal::Win(side).is_met_by(outcome) },
+        Turn::Chance => return Options::Ended { won: false },
+        turn => turn,
+    };
+    let mut sensible = game.sensible_moves();
+    match (sensible.next(), sensible.next()) {
+        (Some(only), None) => Options::Forced(only),
+        (Some(_), _) if turn.side() == Some(side) => Options::Choice,
+        _ => Options::Ended { won: false },
+    }
+}
+
+impl<M: Clone + PartialEq> Forcing<M> {
+    pub(super) fn new(clock: Budget) -> Self {
+        let (failures, recent) = Default::default();
+        Self { clock, failures, recent, line: Vec::new(), nodes_left: 0, cut_short: false }
+    }
+
+    /// Fails once the caller's time is up.
+    pub(super) fn tick(&mut self) -> Result<(), Halt> {
+        if self.clock.take_node() { Ok(()) } else { Err(Halt::Spent) }
+    }
+
+    /// The moves of the win just found.
+    pub(super) fn line(&self) -> impl Iterator<Item = &M> {
+        self.line.iter().rev().map(|(mv, _)| mv)
+    }
+
+    pub(super) fn forget_failures(&mut self) {
+        self.failures = Default::default();
+    }
+
+    /// Whether a win by force is found for `side`, whoever is to move.
+    pub(super) fn wins<G: Game<Move = M>>(
+        &mut self,
+        game: &mut G,
+        side: Side,
+        effort: Effort,
+    ) -> Result<bool, Halt> {
+        self.tick()?;
+        if self.wins_again(game, side, effort.plies, REMEMBERED) {
+            return Ok(true);
+        }
+        (self.nodes_left, self.cut_short) = (effort.nodes, false);
+        if !self.search(game, side, effort.plies) {
+            return self.tick().map(|()| false);
+        }
+        let recent = &mut self.recent[side as usize];
+        if recent.len() < REMEMBERED {
+            recent.push(Vec::new());
+        }
+        recent.rotate_right(1);
+        recent[0].clear();
+        let chosen = self.line.iter().rev().filter(|(_, chosen)| *chosen);
+        recent[0].extend(chosen.map(|(mv, _)| mv.clone()));
+        Ok(true)
+    }
+
+    /// Whether the threats of one of the `latest` wins also win here.
+    pub(super) fn wins_again<G: Game<Move = M>>(
+        &mut self,
+        game: &mut G,
+        side: Side,
+        plies: u32,
+        latest: usize,
+    ) -> bool {
+        self.line.clear();
+        let recent = &mut self.recent[side as usize];
+        let replays = |threats: &Vec<M>| replay(game, side, threats, plies, &mut self.line);
+        let found = recent.iter().take(latest).position(replays);
+        found.inspect(|&index| recent[..=index].rotate_right(1)).is_some()
+    }
+
+    fn search<G: Game<Move = M>>(&mut self, game: &mut G, side: Side, plies: u32) -> bool {
+        match options(game, side) {
+            Options::Ended { won } => won,
+            _ if plies == 0 => {
+                self.cut_short = true;
+                false
+            }
+            Options::Forced(mv) => self.wins_by(game, side, plies, (mv, false)),
+            Options::Choice => self.choose(game, side, plies),
+        }
+    }
+
+    #[inline(always)]
+    fn wins_by<G>(&mut self, game: &mut G, side: Side, plies: u32, step: (M, bool)) -> bool
+    where
+        G: Game<Move = M>,
+    {
+        let won = peek(game, &step.0, |game| self.search(game, side, plies - 1));
+        if won {
+            self.line.push(step);
+        }
+        won
+    }
+
+    fn choose<G: Game<Move = M>>(&mut self, game: &mut G, side: Side, plies: u32) -> bool {
+        let key = game.key();
+        if key.is_some_and(|key| *self.slot(side, key) == Some(key)) {
+            return false;
+        }
+        if self.nodes_left == 0 || !self.clock.take_node() {
+            self.cut_short = true;
+            return false;
+        }
+        self.nodes_left -= 1;
+        // Noting the failure beforehand also ends every cycle.
+        key.inspect(|&key| *self.slot(side, key) = Some(key));
+        let won = game.forcing_moves().any(|mv| self.wins_by(game, side, plies, (mv, true)));
+        if let Some(key) = key.filter(|_| won || self.cut_short) {
+            *self.slot(side, key) = None;
+        }
+        won
+    }
+
+    #[inline]
+    fn slot(&mut self, side: Side, key: u64) -> &mut Option<u64> {
+        let failures = &mut self.failures[side as usize];
+        failures.resize(CACHE_SLOTS, None);
+        let hash = key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_SLOTS.ilog2());
+        &mut failures[hash as usize]
+    }
+}
+
+/// Makes the given threats in turn, with whatever forced moves come between them.
+fn replay<G: Game>(
+    game: &mut G,
+    side: Side,
+    threats: &[G::Move],
+    plies: u32,
+    line: &mut Vec<(G::Move, bool)>,
+) -> bool {
+    let (mv, chosen, rest) = match (options(game, side), threats) {
+        (Options::Ended { won }, _) => return won,
+        _ if plies == 0 => return false,
+        (Options::Forced(mv), [next, rest @ ..]) if mv == *next => (mv, false, rest),
+        (Options::Forced(mv), _) => (mv, false, threats),
+        (_, [next, rest @ ..]) if game.forcing_moves().any(|mv| mv == *next) => {
+            (next.clone(), true, rest)
+        }
+        _ => return false,
+    };
+    let won = peek(game, &mv, |game| replay(game, side, rest, plies - 1, line));
+    if won {
+        line.push((mv, chosen));
+    }
+    won
+}

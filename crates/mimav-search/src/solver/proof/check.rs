@@ -1,0 +1,131 @@
+//! The checker. It shares no search with the prover, and asks the game for no hint.
+
+use mimav_tree::{Game, GameError, Turn};
+use rustc_hash::FxHashSet;
+
+use super::{Flaw, Goal, Proof, ProofError, Step};
+use crate::solver::cursor::{Cursor, peek};
+
+impl<M: Clone + PartialEq> Proof<M> {
+    /// Checks the proof from the position `game`, which is left as it was.
+    ///
+    /// It relies on the rules ([`turn`](Game::turn), [`moves`](Game::moves), [`play`](Game::play)
+    /// and [`undo`](Game::undo)) and on their symmetries ([`canonical_key`](Game::canonical_key)),
+    /// and on nothing else.
+    ///
+    /// # Errors
+    /// The first flaw, with the moves that lead to it.
+    pub fn check<G: Game<Move = M>>(&self, game: &mut G) -> Result<(), ProofError> {
+        let mut checker = Checker {
+            goal: self.goal,
+            cursor: Cursor::new(game),
+            open: vec![Position { shared: true, first_listed: 0 }],
+            listed: Vec::new(),
+            settled: FxHashSet::default(),
+            last_win: None,
+        };
+        let checked = self.steps.iter().try_for_each(|step| checker.take(step));
+        checked
+            .and_then(|()| checker.close_down_to(0))
+            .map_err(|flaw| ProofError::Flawed { line: checker.cursor.names(), flaw })
+    }
+}
+
+/// Plays a move that may be illegal.
+pub(super) fn play_checked<G: Game>(cursor: &mut Cursor<'_, G>, mv: &G::Move) -> Result<(), Flaw> {
+    cursor.game.try_play(mv)?;
+    cursor.game.undo(mv);
+    cursor.play(mv.clone());
+    Ok(())
+}
+
+/// A position on the current line.
+struct Position {
+    shared: bool,
+    /// Where its moves begin in [`Checker::listed`].
+    first_listed: usize,
+}
+
+struct Checker<'a, G: Game> {
+    goal: Goal,
+    cursor: Cursor<'a, G>,
+    open: Vec<Position>,
+    /// The moves that the proof has given so far in each open position.
+    listed: Vec<G::Move>,
+    /// The positions in which a line may end.
+    settled: FxHashSet<u128>,
+    /// The move that last won at once. It usually does so again.
+    last_win: Option<G::Move>,
+}
+
+impl<G: Game> Checker<'_, G> {
+    fn take(&mut self, step: &Step<G::Move>) -> Result<(), Flaw> {
+        self.close_down_to(step.depth as usize + 1)?;
+        // To avoid a loss it is enough to return to a position that is still being dealt with.
+        // A win has to make progress, so there a position counts only once it is closed.
+        if matches!(self.goal, Goal::AvoidLoss(_)) && self.open.last().is_some_and(|at| at.shared) {
+            self.settled.extend(self.cursor.game.canonical_key());
+        }
+        play_checked(&mut self.cursor, &step.mv)?;
+        self.listed.push(step.mv.clone());
+        self.open.push(Position { shared: step.shared, first_listed: self.listed.len() });
+        Ok(())
+    }
+
+    /// Makes sure that the goal holds in each position that the proof leaves.
+    fn close_down_to(&mut self, still_open: usize) -> Result<(), Flaw> {
+        while self.open.len() > still_open
+            && let Some(position) = self.open.pop()
+        {
+            self.verify(position.first_listed)?;
+            if position.shared {
+                self.settled.extend(self.cursor.game.canonical_key());
+            }
+            self.listed.truncate(position.first_listed);
+            self.cursor.rewind(self.open.len().saturating_sub(1));
+        }
+        Ok(())
+    }
+
+    /// Verifies the current position, given that the goal holds after each of its listed moves.
+    fn verify(&mut self, first_listed: usize) -> Result<(), Flaw> {
+        let (game, listed) = (&mut *self.cursor.game, &self.listed[first_listed..]);
+        let mover = match game.turn() {
+            Turn::Over(outcome) if self.goal.is_met_by(outcome) => return Ok(()),
+            Turn::Over(outcome) => return Err(Flaw::WrongOutcome(outcome)),
+            turn => turn.side().ok_or(Flaw::Chance)?,
+        };
+        if listed.is_empty() && game.canonical_key().is_some_and(|key| self.settled.contains(&key))
+        {
+            return Ok(());
+        }
+        if mover == self.goal.side() {
+            let holds = !listed.is_empty() || ends_well(game, self.goal, &mut self.last_win);
+            return if holds { Ok(()) } else { Err(Flaw::MissingMove) };
+        }
+        game.moves().next().ok_or(GameError::NoMoves)?;
+        for reply in game.moves().filter(|reply| !listed.contains(reply)) {
+            if !peek(game, &reply, |game| ends_well(game, self.goal, &mut self.last_win)) {
+                return Err(Flaw::MissingReply(game.format_move(&reply)));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether the game has ended as the goal asks, or the proving side can end it so in one move.
+#[inline(always)]
+fn ends_well<G: Game>(game: &mut G, goal: Goal, last_win: &mut Option<G::Move>) -> bool {
+    let is_met = |game: &mut G| game.turn().outcome().is_some_and(|end| goal.is_met_by(end));
+    if game.turn().side() != Some(goal.side()) {
+        return is_met(game);
+    }
+    if let Some(mv) = last_win
+        && game.moves().any(|legal| legal == *mv)
+        && peek(game, mv, is_met)
+    {
+        return true;
+    }
+    *last_win = game.moves().find(|mv| peek(game, mv, is_met));
+    last_win.is_some()
+}
