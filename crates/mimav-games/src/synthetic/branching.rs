@@ -1,0 +1,106 @@
+//! How a tree with independent leaves branches.
+
+use super::error::{ModelError, branching_factor, probability, require};
+
+/// How many moves a node has, independently of all other nodes.
+///
+/// ```
+/// use mimav_games::synthetic::Branching;
+///
+/// let w = 1.0 - Branching::constant(2)?.steady_win_probability();
+/// assert!((w - (3.0 - 5f64.sqrt()) / 2.0).abs() < 1e-15);
+/// # Ok::<(), mimav_games::synthetic::ModelError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Branching {
+    law: Law,
+    traps: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Law {
+    Constant(u32),
+    Geometric { mean: f64 },
+}
+
+impl Branching {
+    /// Every node has this many moves.
+    ///
+    /// # Errors
+    /// Unless that is from 2 to 65,536.
+    pub fn constant(moves: u32) -> Result<Self, ModelError> {
+        Ok(Self { law: Law::Constant(branching_factor(moves)?), traps: 0.0 })
+    }
+
+    /// Michon's inert games, in our reading: the number of moves is geometric on 1, 2, ….
+    ///
+    /// # Errors
+    /// Unless the mean is from 1 to 65,536.
+    pub fn geometric(mean: f64) -> Result<Self, ModelError> {
+        require((1.0..=65_536.0).contains(&mean), "the mean branching", mean, "from 1 to 65536")?;
+        Ok(Self { law: Law::Geometric { mean }, traps: 0.0 })
+    }
+
+    /// Pearl's traps, in our reading: with this probability (q) a node ends the game, lost for
+    /// the player who would move there.
+    ///
+    /// # Errors
+    /// If it is not a probability.
+    pub fn traps(self, density: f64) -> Result<Self, ModelError> {
+        Ok(Self { traps: probability("the trap density", density)?, ..self })
+    }
+
+    /// The probability that a node is a trap.
+    pub fn trap_density(&self) -> f64 {
+        self.traps
+    }
+
+    /// The generating function G of the number of moves: the probability that all the children of
+    /// a node have a property, if each has it with probability `each`.
+    pub fn all_children(&self, each: f64) -> f64 {
+        match self.law {
+            Law::Constant(moves) => libm::pow(each, moves.into()),
+            Law::Geometric { mean } => each / (mean - (mean - 1.0) * each),
+        }
+    }
+
+    /// The derivative G′ of [`all_children`](Self::all_children).
+    pub fn all_children_slope(&self, each: f64) -> f64 {
+        match self.law {
+            Law::Constant(moves) => f64::from(moves) * libm::pow(each, (moves - 1).into()),
+            Law::Geometric { mean } => mean / (mean - (mean - 1.0) * each).powi(2),
+        }
+    }
+
+    /// The probability t that a node is won for its mover which is the same on every level:
+    /// t = (1 − q)(1 − G(t)).
+    pub fn steady_win_probability(&self) -> f64 {
+        let (mut low, mut high) = (0.0, 1.0);
+        for _ in 0..f64::MANTISSA_DIGITS {
+            let middle = f64::midpoint(low, high);
+            let parent = (1.0 - self.traps) * (1.0 - self.all_children(middle));
+            *(if parent > middle { &mut low } else { &mut high }) = middle;
+        }
+        low
+    }
+
+    pub(super) fn mean(&self) -> f64 {
+        match self.law {
+            Law::Constant(moves) => moves.into(),
+            Law::Geometric { mean } => mean,
+        }
+    }
+
+    /// The number of moves for a uniform `ticket`; 0 is a trap.
+    #[inline]
+    pub(super) fn draw(&self, ticket: f64) -> u32 {
+        match self.law {
+            _ if ticket < self.traps => 0,
+            Law::Constant(moves) => moves,
+            Law::Geometric { mean } => {
+                let tail = (1.0 - ticket) / (1.0 - self.traps);
+                1 + (libm::log(tail) / libm::log1p(-1.0 / mean)) as u32
+            }
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! An evaluator with known error rates.
+
+use std::fmt;
+
+use mimav_tree::{Bounds, Evaluator, Game, Outcome, SeededRng, Side};
+
+use super::error::{ModelError, probability, require};
+use super::model::Node;
+use super::{Model, SyntheticGame, unit};
+
+/// The true value of a position, +1, 0 or −1, with errors that are independent between positions
+/// and fixed for each.
+///
+/// From Max's view, a loss or draw is taken for a win with probability `overestimate` (e₊), and a
+/// win or draw for a loss with probability `underestimate` (e₋). A payoff counts by its sign.
+///
+/// ```
+/// use mimav_games::synthetic::{Model, WinningMoves};
+/// use mimav_tree::Evaluator;
+///
+/// let model = Model::critical_nodes(WinningMoves::fixed(3, 2)?, 100)?;
+/// let evaluator = model.noisy(0.1, 0.05)?;
+/// assert_eq!(evaluator.evaluate(&model.game(1)).abs(), 1.0);
+/// # Ok::<(), mimav_games::synthetic::ModelError>(())
+/// ```
+pub struct Noisy<G, T = fn(&G) -> Outcome> {
+    truth: T,
+    overestimate: f64,
+    underestimate: f64,
+    gain: f64,
+    ply: fn(&G) -> u32,
+    pub(super) seed: u64,
+}
+
+impl<G: Game, T: Fn(&G) -> Outcome> Noisy<G, T> {
+    /// Adds errors to `truth`, which gives the outcome of perfect play in games like `sample`.
+    ///
+    /// # Errors
+    /// If a rate is not a probability, or the game has no [`key`](Game::key).
+    pub fn new(
+        sample: &G,
+        truth: T,
+        overestimate: f64,
+        underestimate: f64,
+    ) -> Result<Self, ModelError> {
+        sample.key().ok_or(ModelError::NoKey)?;
+        let overestimate = probability("the rate of overestimates", overestimate)?;
+        let underestimate = probability("the rate of underestimates", underestimate)?;
+        Ok(Self { truth, overestimate, underestimate, gain: 1.0, ply: |_| 0, seed: 0 })
+    }
+
+    /// Chooses another set of wrong positions. The default is 0.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Pearl's improving visibility, in our reading: both rates are divided by `gain` for each
+    /// move played. `ply` counts the moves, as [`SyntheticGame::ply`] does.
+    ///
+    /// # Errors
+    /// Unless the gain is finite and at least 1.
+    pub fn visibility(self, gain: f64, ply: fn(&G) -> u32) -> Result<Self, ModelError> {
+        let fits = (1.0..f64::INFINITY).contains(&gain);
+        require(fits, "the gain in visibility", gain, "finite and at least 1")?;
+        Ok(Self { gain, ply, ..self })
+    }
+}
+
+impl<G, T> Noisy<G, T> {
+    /// The estimate of the position with this key and true value.
+    fn distort(&self, key: u64, ply: u32, truth: f64) -> f64 {
+        let ticket = unit(SeededRng::derive(self.seed, key));
+        let gain = if self.gain == 1.0 { 1.0 } else { libm::pow(self.gain, ply.into()) };
+        if truth < 1.0 && ticket < self.overestimate / gain {
+            1.0
+        } else if truth > -1.0 && 1.0 - ticket <= self.underestimate / gain {
+            -1.0
+        } else {
+            truth
+        }
+    }
+}
+
+impl<G: Game, T: Fn(&G) -> Outcome> Evaluator<G> for Noisy<G, T> {
+    type Value = f64;
+
+    fn evaluate(&self, game: &G) -> f64 {
+        let truth = match (self.truth)(game) {
+            Outcome::Win(side) => sign(side),
+            Outcome::Payoff(points) if points != 0.0 => points.signum(),
+            _ => 0.0,
+        };
+        self.distort(game.key().unwrap_or_default(), (self.ply)(game), truth)
+    }
+
+    #[inline]
+    fn bounds(&self) -> Bounds<f64> {
+        Bounds::symmetric(1)
+    }
+}
+
+pub(super) fn sign(winner: Side) -> f64 {
+    if winner == Side::Max { 1.0 } else { -1.0 }
+}
+
+impl Model {
+    /// The true values of this model's games, with the errors of a [`Noisy`] evaluator.
+    ///
+    /// # Errors
+    /// If a rate is not a probability, or the games are too large to have a known
+    /// [`winner`](SyntheticGame::winner).
+    pub fn noisy(
+        &self,
+        overestimate: f64,
+        underestimate: f64,
+    ) -> Result<Noisy<SyntheticGame>, ModelError> {
+        let sample = self.game(0);
+        // The sample's root may happen to be a trap.
+        self.check_solvable(&Node { moves: 1, ..sample.node })?;
+        let truth: fn(&SyntheticGame) -> Outcome = |game| Outcome::Win(game.solve(&game.node));
+        Noisy::new(&sample, truth, overestimate, underestimate)
+    }
+}
+
+impl<G, T: Clone> Clone for Noisy<G, T> {
+    fn clone(&self) -> Self {
+        Self { truth: self.truth.clone(), ..*self }
+    }
+}
+
+impl<G, T: Copy> Copy for Noisy<G, T> {}
+
+impl<G, T> fmt::Debug for Noisy<G, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Noisy")
+            .field("overestimate", &self.overestimate)
+            .field("underestimate", &self.underestimate)
+            .field("gain", &self.gain)
+            .field("seed", &self.seed)
+            .finish_non_exhaustive()
+    }
+}
