@@ -1,5 +1,7 @@
 //! How a tree with independent leaves branches.
 
+use std::fmt;
+
 use super::error::{ModelError, branching_factor, probability, require};
 
 /// How many moves a node has, independently of all other nodes.
@@ -102,5 +104,15 @@ impl Branching {
                 1 + (libm::log(tail) / libm::log1p(-1.0 / mean)) as u32
             }
         }
+    }
+}
+
+impl fmt::Display for Branching {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.law {
+            Law::Constant(moves) => write!(f, "{moves} moves")?,
+            Law::Geometric { mean } => write!(f, "{mean} moves on average")?,
+        }
+        if self.traps > 0.0 { write!(f, ", traps {}", self.traps) } else { Ok(()) }
     }
 }

@@ -81,7 +81,8 @@ impl SyntheticGame {
 
 impl Model {
     pub(super) fn check_solvable(&self, node: &Node) -> Result<(), ModelError> {
-        let searched = matches!(self.family, Family::Independent { .. } | Family::Incremental { .. });
+        let searched =
+            matches!(self.family, Family::Independent { .. } | Family::Incremental { .. });
         match self.log2_leaves(node) {
             log2_leaves if searched && log2_leaves > MAX_LOG2_LEAVES.into() => {
                 Err(ModelError::TooManyLeaves { log2_leaves, limit: MAX_LOG2_LEAVES })

@@ -1,5 +1,7 @@
 //! The families of games, and how each draws its nodes.
 
+use std::fmt;
+
 use mimav_tree::{SeededRng, Side};
 
 use super::error::{ModelError, branching_factor, probability, require};
@@ -122,7 +124,11 @@ impl Model {
             Family::Row { .. } => 2.0,
             Family::Critical(winning) => winning.branching().into(),
         };
-        if node.moves == 0 { 0.0 } else { f64::from(self.height - node.ply) * libm::log2(branching) }
+        if node.moves == 0 {
+            0.0
+        } else {
+            f64::from(self.height - node.ply) * libm::log2(branching)
+        }
     }
 
     pub(super) fn root(&self, board: u64) -> Node {
@@ -181,5 +187,20 @@ impl Model {
             Family::Critical(_) => leaf.state == 0,
         };
         if last_mover_wins { leaf.mover().opponent() } else { leaf.mover() }
+    }
+}
+
+impl fmt::Display for Model {
+    /// The family with all its parameters.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.family {
+            Family::Independent { branching, leaf_wins } => {
+                write!(f, "independent leaves ({branching}, leaf wins {leaf_wins})")?;
+            }
+            Family::Incremental { branching } => write!(f, "N-game ({branching} moves)")?,
+            Family::Row { leaf_wins } => write!(f, "G-game (leaf wins {leaf_wins})")?,
+            Family::Critical(winning) => write!(f, "critical nodes ({winning})")?,
+        }
+        write!(f, " of height {}", self.height)
     }
 }

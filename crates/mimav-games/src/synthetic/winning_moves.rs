@@ -1,5 +1,6 @@
 //! How many moves keep a win.
 
+use std::fmt;
 use std::sync::Arc;
 
 use super::error::{ModelError, branching_factor, probability, require};
@@ -71,5 +72,12 @@ impl WinningMoves {
             }
         }
         drawn
+    }
+}
+
+impl fmt::Display for WinningMoves {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} moves", self.branching)?;
+        self.probabilities().try_for_each(|(m, probability)| write!(f, ", p{m} = {probability}"))
     }
 }
