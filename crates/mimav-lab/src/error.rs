@@ -1,0 +1,94 @@
+//! What an experiment refuses.
+
+use std::fmt::Display;
+use std::ops::Range;
+
+use mimav_games::synthetic::ModelError;
+
+/// Any error of a search or solver that is plugged into a study, so that `?` works on all of them.
+pub type Fault = Box<dyn std::error::Error + Send + Sync>;
+
+/// Why an experiment, a fit or a chart gave no result.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LabError {
+    /// A setting is out of its range.
+    #[error("{name} is {value}, but must be {expected}")]
+    BadSetting {
+        /// Which setting.
+        name: &'static str,
+        /// Its value.
+        value: String,
+        /// What it may be.
+        expected: &'static str,
+    },
+    /// A model's parameter is out of its range.
+    #[error(transparent)]
+    Model(#[from] ModelError),
+    /// A search or solver failed, or no suitable position was found. Of all trials that fail, this
+    /// is the first.
+    #[error("trial {trial}: {cause}")]
+    Trial {
+        /// The trial's index, with which it can be run again alone.
+        trial: u64,
+        /// What went wrong.
+        cause: String,
+    },
+    /// No position could be drawn from a seed.
+    #[error("{0}")]
+    NoPosition(String),
+    /// Two results share trials, which would count twice.
+    #[error("both results hold the trials {trials:?}")]
+    Overlap {
+        /// The first trials that they share.
+        trials: Range<u64>,
+    },
+    /// Two results come from different experiments.
+    #[error("the results differ in their {setting}: {ours} against {theirs}")]
+    Mismatch {
+        /// The first setting that differs.
+        setting: String,
+        /// Its value in the result that was added to.
+        ours: String,
+        /// Its value in the other.
+        theirs: String,
+    },
+    /// No player has this name.
+    #[error("no player is called {name:?}")]
+    UnknownPlayer {
+        /// The name.
+        name: String,
+    },
+    /// A game record does not fit the game that it was replayed in.
+    #[error("the record does not replay after {ply} moves: {cause}")]
+    Replay {
+        /// How many moves did replay.
+        ply: usize,
+        /// What went wrong then.
+        cause: String,
+    },
+    /// The system or a library failed to start threads or to draw.
+    #[error("could not {action}: {cause}")]
+    System {
+        /// What was tried.
+        action: &'static str,
+        /// The reason given.
+        cause: String,
+    },
+}
+
+pub(crate) fn require(
+    holds: bool,
+    name: &'static str,
+    value: impl Display,
+    expected: &'static str,
+) -> Result<(), LabError> {
+    if holds {
+        return Ok(());
+    }
+    Err(LabError::BadSetting { name, value: value.to_string(), expected })
+}
+
+pub(crate) fn probability(name: &'static str, value: f64) -> Result<f64, LabError> {
+    require((0.0..=1.0).contains(&value), name, value, "from 0 to 1").map(|()| value)
+}

@@ -1,0 +1,18 @@
+//! Measurements on sampled positions.
+
+mod branching;
+mod clustering;
+mod depth;
+mod depth_result;
+mod lookahead;
+mod mean;
+mod quiescence;
+mod tally;
+
+pub use branching::{BranchingResult, BranchingStudy};
+pub use clustering::{ClusteringResult, ClusteringStudy};
+pub use depth::DepthStudy;
+pub use depth_result::{DepthResult, Verdict};
+pub use quiescence::{Misjudged, QuiescenceResult, QuiescenceStudy};
+
+const DEFAULT_TRIALS: u64 = 1_000;
