@@ -1,0 +1,180 @@
+//! From a tree to its circuit.
+
+use std::collections::BTreeMap;
+
+use dashu_int::IBig;
+use dashu_int::ops::BitTest;
+use mimav_tree::{Children, NodeId, Rational, Scalar};
+use num_traits::{One, Zero};
+use rustc_hash::FxHashMap;
+
+use super::{Circuit, Gate, Grid, Leaf, Op, Reading, Wiring};
+use crate::Analysis;
+use crate::error::{Result, ensure_within};
+use crate::integer::{Key, admit_integers, exact, fraction, over_one_denominator};
+
+/// What makes leaves alike: the law, the index of the path's weight, and the true value.
+type Likeness<'t, S> = (usize, usize, Key<'t, S>);
+
+/// A node whose children are being written.
+struct Open<'t> {
+    op: Op,
+    children: Children<'t>,
+    written: usize,
+    path_weight: usize,
+    /// For an AVG node, the path weight of each child to come, the last first; `None` for 0.
+    child_weights: Vec<Option<usize>>,
+}
+
+impl Open<'_> {
+    /// The next child that can be reached, with its path weight.
+    fn next_child(&mut self) -> Option<(NodeId, usize)> {
+        let own = Some(self.path_weight);
+        self.children.find_map(|child| Some((child, self.child_weights.pop().unwrap_or(own)?)))
+    }
+}
+
+/// The products of the weights along paths from the top. The first is 1.
+struct PathWeights {
+    products: Vec<Rational>,
+    known: FxHashMap<(usize, IBig, IBig), usize>,
+    bits: usize,
+}
+
+impl PathWeights {
+    fn new() -> Self {
+        Self { products: vec![Rational::one()], known: FxHashMap::default(), bits: 0 }
+    }
+
+    /// The path weights of the children of an AVG node, the last first.
+    fn below<S: Scalar>(&mut self, path: usize, weights: &[S]) -> Result<Vec<Option<usize>>> {
+        if weights.windows(2).all(|pair| pair[0] == pair[1]) {
+            let each = self.extended(path, IBig::ONE, weights.len().into())?;
+            return Ok(vec![Some(each); weights.len()]);
+        }
+        let (shares, _) = over_one_denominator(&weights.iter().map(exact).collect::<Vec<_>>())?;
+        // Weights in `f64` add up to 1 only roughly.
+        let total: IBig = shares.iter().sum();
+        let extend =
+            |share: IBig| (!share.is_zero()).then(|| self.extended(path, share, total.clone()));
+        shares.into_iter().rev().map(extend).map(Option::transpose).collect()
+    }
+
+    fn extended(&mut self, path: usize, share: IBig, total: IBig) -> Result<usize> {
+        let key = (path, share, total);
+        if let Some(&known) = self.known.get(&key) {
+            return Ok(known);
+        }
+        let mut product = Rational::zero();
+        product.add_product(&self.products[path], &fraction(&key.1, &key.2));
+        self.bits += (product.denom().bits() as usize).saturating_sub(128);
+        admit_integers(8, self.bits)?;
+        self.known.insert(key, self.products.len());
+        self.products.push(product);
+        Ok(self.products.len() - 1)
+    }
+}
+
+impl<'t, S: Scalar> Analysis<'t, S> {
+    /// The circuit of the subtrees that hang from `tops`.
+    pub(crate) fn compile(&self, tops: &[NodeId]) -> Result<Circuit> {
+        let (mut wiring, mut starts) = (Wiring::default(), vec![0]);
+        let (mut likenesses, mut weights) = (BTreeMap::new(), PathWeights::new());
+        for &top in tops {
+            self.wire(top, &mut wiring, &mut likenesses, &mut weights)?;
+            starts.push(wiring.gates.len());
+        }
+        let mut alike: Vec<_> = likenesses.into_iter().collect();
+        alike.sort_unstable_by_key(|entry| entry.1);
+        let alike: Vec<_> = alike.into_iter().map(|entry| entry.0).collect();
+        let has_sums =
+            wiring.gates.iter().any(|gate| matches!(gate, Gate::Join { op: Op::Sum, .. }));
+        let (readings, grid, span) = self.read(&alike, has_sums.then_some(&weights.products))?;
+        Ok(Circuit { gates: wiring.gates, starts, readings, grid, span })
+    }
+
+    fn wire(
+        &self,
+        top: NodeId,
+        wiring: &mut Wiring,
+        likenesses: &mut BTreeMap<Likeness<'t, S>, u32>,
+        weights: &mut PathWeights,
+    ) -> Result<()> {
+        let tree = self.tree;
+        let mut open: Vec<Open<'_>> = Vec::new();
+        let mut next = Some((top, 0));
+        loop {
+            if let Some((node, path_weight)) = next {
+                let Some(index) = tree.leaf_index(node) else {
+                    let op = tree.kind(node).side().map_or(Op::Sum, Op::Choice);
+                    let child_weights = match op {
+                        Op::Sum => weights.below(path_weight, &tree.weights(node))?,
+                        Op::Choice(_) => Vec::new(),
+                    };
+                    let children = tree.children(node);
+                    let node = Open { op, children, written: 0, path_weight, child_weights };
+                    next = open.push_mut(node).next_child();
+                    continue;
+                };
+                let likeness = (self.law_of(index), path_weight, Key(&tree.leaf_values()[index]));
+                let fresh = likenesses.len() as u32;
+                let reading = *likenesses.entry(likeness).or_insert(fresh);
+                wiring.push([Gate::Leaf(Leaf { node, index: index as u32, reading })]);
+            } else if let Some(done) = open.pop() {
+                wiring.node_done(done.op, done.written);
+            }
+            let Some(parent) = open.last_mut() else { return Ok(()) };
+            parent.written += 1;
+            wiring.child_done(parent.op, parent.written);
+            next = parent.next_child();
+        }
+    }
+
+    /// The points of each kind of leaf, their grid, and its span. Without path weights, ranks.
+    fn read(
+        &self,
+        alike: &[Likeness<'t, S>],
+        path_weights: Option<&Vec<Rational>>,
+    ) -> Result<(Vec<Reading>, Grid, IBig)> {
+        let listed = alike.iter().map(|leaf| self.laws[leaf.0].values().len() as u64).sum();
+        let limit = self.work_limit.max(1 << 20).saturating_add(4 * alike.len() as u64);
+        ensure_within(listed, limit, "wrong values", "shorter lists of them would serve")?;
+        let mut laws: Vec<_> = alike.iter().map(|leaf| leaf.0).collect();
+        laws.sort_unstable();
+        laws.dedup();
+        let mut values = vec![Key(self.range().low()), Key(self.range().high())];
+        values.extend(alike.iter().map(|leaf| leaf.2.clone()));
+        values.extend(laws.into_iter().flat_map(|law| self.laws[law].values().map(Key)));
+        values.sort_unstable();
+        values.dedup();
+
+        let (grid, heights, scales) =
+            lay_grid(values.iter().map(|v| exact(v.0)).collect(), path_weights)?;
+        let top = &heights[heights.len() - 1];
+        let span = top * &scales[0];
+        admit_integers(alike.len() + listed as usize, span.bit_len())?;
+        let readings = alike.iter().map(|(law, path_weight, Key(truth))| {
+            let scale = scales.get(*path_weight).unwrap_or(&scales[0]);
+            let point = |value| &heights[values.partition_point(|v| *v < Key(value))] * scale;
+            let wrong = self.laws[*law].besides(truth).map(|(value, w)| (point(value), w.clone()));
+            Reading { truth: point(truth), wrong: wrong.collect(), span: top * scale }
+        });
+        Ok((readings.collect(), grid, span))
+    }
+}
+
+/// A grid for sorted values, with a factor for each value and one for each path weight: a leaf's
+/// point is the product of the two.
+fn lay_grid(
+    values: Vec<Rational>,
+    path_weights: Option<&Vec<Rational>>,
+) -> Result<(Grid, Vec<IBig>, Vec<IBig>)> {
+    let Some(path_weights) = path_weights else {
+        let ranks = (0..values.len()).map(IBig::from).collect();
+        return Ok((Grid::Ranks(values), ranks, vec![IBig::ONE]));
+    };
+    let (values, value_unit) = over_one_denominator(&values)?;
+    let (scales, weight_unit) = over_one_denominator(path_weights)?;
+    let grid = Grid::Even { offset: &values[0] * &weight_unit, unit: value_unit * weight_unit };
+    Ok((grid, values.iter().map(|value| value - &values[0]).collect(), scales))
+}

@@ -1,0 +1,87 @@
+//! Why an analysis is refused.
+
+use mimav_tree::text::excerpt;
+use mimav_tree::{NodeId, Scalar};
+
+pub(crate) type Result<T, E = AnalysisError> = std::result::Result<T, E>;
+
+/// Why a model or a question was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum AnalysisError {
+    /// A leaf, or a value that it may be misread as, is not in the stated range.
+    #[error("the value {value}{} lies outside the range {low} to {high}", at(*.leaf))]
+    #[non_exhaustive]
+    OutOfRange {
+        /// The leaf, unless the value was given for all leaves.
+        leaf: Option<NodeId>,
+        /// The value.
+        value: String,
+        /// The lower end of the range.
+        low: String,
+        /// The upper end of the range.
+        high: String,
+    },
+    /// The weight of a wrong value is negative or not finite.
+    #[error("the weight {weight}{} must be a finite number, at least 0", at(*.leaf))]
+    #[non_exhaustive]
+    BadWeight {
+        /// The leaf, unless the weight was given for all leaves.
+        leaf: Option<NodeId>,
+        /// The weight.
+        weight: String,
+    },
+    /// An error rate is not a probability.
+    #[error("the error rate {rate}{} must lie between 0 and 1", at(*.leaf))]
+    #[non_exhaustive]
+    BadErrorRate {
+        /// The leaf, unless the rate was given for all leaves.
+        leaf: Option<NodeId>,
+        /// The rate.
+        rate: String,
+    },
+    /// The ends of an event are not finite, or are in the wrong order.
+    #[error("the event {0} needs finite ends, the lower one first")]
+    BadEvent(String),
+    /// The best move was asked for at a leaf or an AVG node.
+    #[error("no player chooses a move at node {0}")]
+    NoDecision(NodeId),
+    /// Strategies were asked for an event with two ends.
+    #[error("a strategy proves one bound: ask for `AtLeast` and `AtMost` in turn")]
+    TwoBounds,
+    /// The node belongs to another tree.
+    #[error("the tree has no node {0}")]
+    UnknownNode(NodeId),
+    /// The question is past a stated limit.
+    #[error("{size} {what} are past the limit of {limit}; {instead}")]
+    #[non_exhaustive]
+    TooLarge {
+        /// What was counted.
+        what: &'static str,
+        /// How many the question takes at least.
+        size: u64,
+        /// How many are allowed.
+        limit: u64,
+        /// The cheaper question that would serve.
+        instead: &'static str,
+    },
+}
+
+fn at(leaf: Option<NodeId>) -> String {
+    leaf.map(|leaf| format!(" at node {leaf}")).unwrap_or_default()
+}
+
+/// A number as a message quotes it.
+pub(crate) fn quoted<S: Scalar>(number: &S) -> String {
+    excerpt(&number.display().to_string())
+}
+
+/// Refuses a `size` above its `limit`.
+pub(crate) fn ensure_within(
+    size: u64,
+    limit: u64,
+    what: &'static str,
+    instead: &'static str,
+) -> Result<()> {
+    if size > limit { Err(AnalysisError::TooLarge { what, size, limit, instead }) } else { Ok(()) }
+}

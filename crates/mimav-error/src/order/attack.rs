@@ -1,0 +1,103 @@
+//! A smallest set of leaf changes that breaks an event.
+
+use mimav_tree::{Kind, NodeId, Scalar, Side};
+
+use super::claim::Claim;
+use super::{IMPOSSIBLE, INSTEAD};
+use crate::error::Result;
+use crate::model::Cut;
+use crate::{Analysis, Event};
+
+/// Leaf changes that break an event, made by [`Analysis::smallest_attack`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Attack<S = f64> {
+    pub(crate) changes: Vec<(NodeId, S)>,
+}
+
+impl<S> Attack<S> {
+    /// Each leaf with the wrong value that it gets, from left to right. There are κ of them.
+    pub fn changes(&self) -> &[(NodeId, S)] {
+        &self.changes
+    }
+
+    /// The leaves alone.
+    pub fn leaves(&self) -> impl ExactSizeIterator<Item = NodeId> {
+        self.changes.iter().map(|change| change.0)
+    }
+
+    /// The wrong value of a leaf, if the attack changes it.
+    pub fn value_of(&self, leaf: NodeId) -> Option<&S> {
+        let found = self.changes.binary_search_by_key(&leaf, |change| change.0);
+        found.ok().map(|at| &self.changes[at].1)
+    }
+}
+
+impl<S: Scalar> Analysis<'_, S> {
+    /// A smallest set of leaf changes that breaks the event; `None` if nothing can.
+    ///
+    /// ```
+    /// use mimav_error::{Analysis, Event};
+    ///
+    /// let tree: mimav_tree::Tree = "max(min(a = 1, 1), b = 0.75, 0.25)".parse()?;
+    /// let attack = Analysis::new(&tree)?.smallest_attack(&Event::AtLeast(0.5))?.unwrap();
+    /// let labels: Vec<_> = attack.leaves().filter_map(|leaf| tree.label(leaf)).collect();
+    /// assert_eq!(labels, ["a", "b"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [`kappa`](Self::kappa).
+    pub fn smallest_attack(&self, event: &Event<S>) -> Result<Option<Attack<S>>> {
+        let pushes = match self.window(event)? {
+            Some(window) => self.attack_on_cheapest(&window.cuts)?,
+            None => self.attack_on_decision()?,
+        };
+        let change = |(leaf, side): (NodeId, Side)| {
+            let law = &self.laws[self.law_of(self.tree.leaf_index(leaf)?)];
+            Some((leaf, law.best_for(side)?.clone()))
+        };
+        Ok(pushes.map(|mut pushes| {
+            pushes.sort_unstable();
+            Attack { changes: pushes.into_iter().filter_map(change).collect() }
+        }))
+    }
+
+    fn attack_on_decision(&self) -> Result<Option<Vec<(NodeId, Side)>>> {
+        let Some(claim) = Claim::decision(self.decision()?) else { return Ok(None) };
+        let cost = claim.cost(&self.budget(INSTEAD))?;
+        (cost != IMPOSSIBLE).then(|| claim.attack(cost, &self.budget(INSTEAD))).transpose()
+    }
+
+    fn attack_on_cheapest(&self, cuts: &[Cut<S>]) -> Result<Option<Vec<(NodeId, Side)>>> {
+        let (budget, mut cheapest, mut least) = (self.budget(INSTEAD), None, IMPOSSIBLE);
+        for cut in cuts {
+            let mut costs = vec![IMPOSSIBLE; self.tree.node_count()];
+            let note = |node: NodeId, cost: &u32| costs[node.index()] = *cost;
+            let cost = self.costs_to_cross(cut, cut.ties.opponent(), &budget, note)?;
+            if cost < least {
+                (least, cheapest) = (cost, Some((cut, costs)));
+            }
+        }
+        cheapest.map(|(cut, costs)| self.follow_costs(cut, &costs)).transpose()
+    }
+
+    fn follow_costs(&self, cut: &Cut<S>, costs: &[u32]) -> Result<Vec<(NodeId, Side)>> {
+        let (attacker, budget) = (cut.ties.opponent(), self.budget(INSTEAD));
+        let (mut pushes, mut open) = (Vec::new(), vec![self.top]);
+        while let Some(node) = open.pop() {
+            let (cost, children) = (costs[node.index()], self.tree.children(node));
+            match self.tree.kind(node) {
+                _ if cost == 0 => {}
+                Kind::Leaf => pushes.push((node, attacker)),
+                Kind::Avg => {
+                    pushes.extend(self.claim_below(node, cut, cut.ties)?.attack(cost, &budget)?)
+                }
+                kind if kind == attacker.into() => {
+                    open.extend(children.min_by_key(|child| costs[child.index()]));
+                }
+                _ => open.extend(children),
+            }
+        }
+        Ok(pushes)
+    }
+}

@@ -1,0 +1,101 @@
+//! The fewest leaf changes that bring an event about.
+
+use dashu_int::IBig;
+use mimav_tree::Scalar;
+
+use super::{IMPOSSIBLE, INSTEAD, Order};
+use crate::circuit::Circuit;
+use crate::error::Result;
+use crate::mass::{Algebra, Spread, Thinning};
+use crate::{Analysis, AnalysisError, Bracket, Event};
+
+/// Measures a set of error patterns by the fewest wrong leaves in any of them.
+struct FewestErrors;
+
+impl Algebra for FewestErrors {
+    type Mass = u32;
+
+    fn zero(&self) -> u32 {
+        IMPOSSIBLE
+    }
+
+    fn one(&self) -> u32 {
+        0
+    }
+
+    fn right(&self, _: usize, _: &IBig, _: &IBig) -> u32 {
+        0
+    }
+
+    fn wrong(&self, _: usize, _: &IBig, _: &IBig) -> u32 {
+        1
+    }
+
+    fn add(&self, sum: &mut u32, term: &u32) {
+        *sum = *term.min(sum);
+    }
+
+    fn mul(&self, a: &u32, b: &u32) -> u32 {
+        a.saturating_add(*b)
+    }
+}
+
+impl<S: Scalar> Analysis<'_, S> {
+    /// The order λ: the fewest wrong leaves that bring the event about, which is 0 if it holds
+    /// without any. The event has probability Θ(ε^λ) as the error rate ε goes to 0.
+    ///
+    /// # Complexity
+    /// That of [`kappa`](Self::kappa), except that hitting an interval through AVG nodes is a
+    /// subset sum, which takes all their values.
+    ///
+    /// # Errors
+    /// If the event is malformed, or a limit is reached. Then
+    /// [`lambda_bounds`](Self::lambda_bounds) serves.
+    pub fn lambda(&self, event: &Event<S>) -> Result<Order> {
+        let budget = self.budget("`lambda_bounds` would serve");
+        let exact = |circuit: &Circuit| circuit.spread(circuit.whole(), &FewestErrors, &budget);
+        Ok(self.lambda_with(event, &exact)?.upper)
+    }
+
+    /// Bounds on [`lambda`](Self::lambda), which meet whenever that has an answer. Past its limits
+    /// they are the changes that reach the interval or overshoot it, and the fewest found to hit it.
+    ///
+    /// # Errors
+    /// Those of [`kappa`](Self::kappa).
+    pub fn lambda_bounds(&self, event: &Event<S>) -> Result<Bracket<Order>> {
+        match self.lambda(event) {
+            Err(AnalysisError::TooLarge { .. }) => {}
+            exact => return exact.map(|lambda| Bracket { lower: lambda, upper: lambda }),
+        }
+        let thinning = self.thinning();
+        self.lambda_with(event, &|circuit| {
+            thinning.spread(circuit, circuit.whole(), &FewestErrors, keep_cheapest)
+        })
+    }
+
+    /// The upper bound is λ if `spread_of` leaves nothing out.
+    fn lambda_with(
+        &self,
+        event: &Event<S>,
+        spread_of: &dyn Fn(&Circuit) -> Result<Spread<u32>>,
+    ) -> Result<Bracket<Order>> {
+        let Some(window) = self.window(event)? else {
+            self.decision()?;
+            return Ok(Bracket { lower: Order::Finite(0), upper: Order::Finite(0) });
+        };
+        let budget = self.budget(INSTEAD);
+        let lower = window
+            .cuts
+            .iter()
+            .try_fold(0, |most, cut| Ok(self.cost_to_cross(cut, cut.ties, &budget)?.max(most)))?;
+        let can_overshoot = window.cuts.len() == 2 && ![0, IMPOSSIBLE].contains(&lower);
+        let upper =
+            if can_overshoot { self.zones(&window, &FewestErrors, spread_of)?[1] } else { lower };
+        Ok(Bracket { lower: Order::from_cost(lower), upper: Order::from_cost(upper) })
+    }
+}
+
+fn keep_cheapest(spread: &mut Spread<u32>, points: usize, truth: &IBig) {
+    let runs = Thinning::runs(spread, points - 2, truth, |_, _| false);
+    *spread = runs.into_iter().filter_map(|run| run.iter().min_by_key(|p| p.1).cloned()).collect();
+}

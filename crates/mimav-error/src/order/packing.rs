@@ -1,0 +1,169 @@
+//! Leaf-disjoint proofs of a claim with sums, where counting them contains the partition problem.
+
+use std::collections::LinkedList;
+
+use dashu_int::IBig;
+use mimav_tree::{NodeId, Side};
+
+use super::claim::Claim;
+use crate::budget::Budget;
+use crate::circuit::{Gate, Gates, Leaf, Op};
+use crate::error::Result;
+
+/// Up to this many useful leaves, all their subsets are tried.
+const MOST_LEAVES_TO_SEARCH: usize = 16;
+
+/// The leaves of one proof. Lists join in constant time.
+pub(super) type LeafSet = LinkedList<NodeId>;
+
+/// Proofs that share no leaf, and a bound on how many there can be.
+#[derive(Default)]
+pub(super) struct Packing {
+    pub(super) proofs: LinkedList<LeafSet>,
+    pub(super) most: usize,
+}
+
+impl Claim {
+    /// As many disjoint proofs as the budget finds. The claim must need more than 0.
+    pub(super) fn pack(self, budget: &Budget) -> Packing {
+        let claim = self.with_removable_leaves();
+        // Each proof uses up the need, and taking one leaf from each breaks the claim.
+        let gains: IBig = claim.gates().leaves().map(|leaf| claim.gain(leaf)).sum();
+        let by_gain = usize::try_from(gains / &claim.need).unwrap_or(usize::MAX);
+        let kappa = claim.cost(budget).ok().map(|cost| cost as usize);
+        let most = by_gain.min(kappa.unwrap_or(claim.gates().leaf_count()));
+        let exact = |proofs: LinkedList<LeafSet>| Packing { most: proofs.len(), proofs };
+        if let Some(proofs) = kappa.and_then(|kappa| claim.pair_off(kappa, budget)) {
+            return exact(proofs);
+        }
+        let proofs = claim.take_greedily(most, budget);
+        match (proofs.len() < most).then(|| claim.search(budget)).flatten() {
+            Some(proofs) => exact(proofs),
+            None => Packing { proofs, most },
+        }
+    }
+
+    /// If the only sum is the top gate, there are κ proofs: the strongest strategies of one input
+    /// go with the weakest of the other. A decision without AVG nodes is of this shape.
+    fn pair_off(&self, kappa: usize, budget: &Budget) -> Option<LinkedList<LeafSet>> {
+        let (&Gate::Join { op: Op::Sum, back }, below) = self.gates().0.split_last()? else {
+            return None;
+        };
+        if below.iter().any(|gate| matches!(gate, Gate::Join { op: Op::Sum, .. })) {
+            return None;
+        }
+        let (left, right) = below.split_at(below.len() + 1 - back as usize);
+        let left = self.strongest(Gates(left), kappa, budget).ok()?;
+        let right = self.strongest(Gates(right), kappa, budget).ok()?;
+        let pairs = left.into_iter().zip(right.into_iter().rev());
+        Some(pairs.map(|(a, b)| united(a, b)).collect())
+    }
+
+    /// The `count` strongest disjoint strategies of gates without sums, filled up with empty ones.
+    fn strongest(&self, gates: Gates<'_>, count: usize, budget: &Budget) -> Result<Vec<LeafSet>> {
+        let leaf = |leaf: &Leaf| Ok(vec![(self.gain(leaf), LeafSet::from([leaf.node]))]);
+        let ranked = gates.fold(leaf, |op, mut a, b| {
+            budget.spend(a.len() + b.len())?;
+            if op == Op::Choice(Side::Min) {
+                return Ok(a
+                    .into_iter()
+                    .zip(b)
+                    .map(|(a, b)| (a.0.min(b.0), united(a.1, b.1)))
+                    .collect());
+            }
+            a.extend(b);
+            a.sort_by(|a, b| b.0.cmp(a.0));
+            a.truncate(count);
+            Ok(a)
+        })?;
+        let useful = ranked.into_iter().filter(|(gain, _)| !gain.is_zero());
+        let mut sets: Vec<_> = useful.map(|(_, leaves)| leaves).collect();
+        sets.resize(count, LeafSet::new());
+        Ok(sets)
+    }
+
+    /// Takes one lean proof after another from the leaves that are left.
+    fn take_greedily(&self, most: usize, budget: &Budget) -> LinkedList<LeafSet> {
+        let gates = self.gates();
+        let mut used = vec![false; gates.0.len()];
+        let mut proofs = LinkedList::new();
+        while proofs.len() < most {
+            let mut is_used = (0..used.len())
+                .filter(|&at| matches!(gates.0[at], Gate::Leaf(_)))
+                .map(|at| used[at]);
+            let points = gates.points(|leaf| match is_used.next() {
+                Some(false) => self.gain(leaf).clone(),
+                _ => IBig::ZERO,
+            });
+            if points[gates.top()] < self.need {
+                break;
+            }
+            let split = |op, need: IBig, [a, b]: [usize; 2]| {
+                let (strong, weak) = if points[a] >= points[b] { (a, b) } else { (b, a) };
+                let [of_strong, of_weak] = match op {
+                    Op::Choice(Side::Min) => [Some(need.clone()), Some(need)],
+                    _ if points[weak] >= need => [None, Some(need)],
+                    _ if points[strong] >= need => [Some(need), None],
+                    _ => [Some(points[strong].clone()), Some(need - &points[strong])],
+                };
+                if strong == a { [of_strong, of_weak] } else { [of_weak, of_strong] }
+            };
+            let proof: &mut LeafSet = proofs.push_back_mut(LeafSet::new());
+            gates.descend(self.need.clone(), split, |leaf, at, _| {
+                used[at] = true;
+                proof.push_back(leaf.node);
+            });
+            if budget.spend(gates.leaf_count() * self.step).is_err() {
+                break;
+            }
+        }
+        proofs
+    }
+
+    /// The most disjoint proofs, by a table over all sets of useful leaves, if they are few.
+    fn search(&self, budget: &Budget) -> Option<LinkedList<LeafSet>> {
+        let gates = self.gates();
+        let is_useful = |leaf: &&Leaf| !self.gain(leaf).is_zero();
+        let useful: Vec<_> = gates.leaves().filter(is_useful).map(|leaf| leaf.node).collect();
+        let sets = 1_usize << (useful.len() <= MOST_LEAVES_TO_SEARCH).then_some(useful.len())?;
+        budget.spend(sets.saturating_mul(gates.leaf_count() * self.step)).ok()?;
+
+        // For each set: the most proofs in it, and a minimal proof among them, or 0.
+        let mut best = vec![(0_u8, 0_usize); sets];
+        // The minimal proofs by their highest leaf.
+        let mut minimal = vec![Vec::new(); useful.len()];
+        let members = |set: usize| (0..useful.len()).filter(move |bit| set >> bit & 1 == 1);
+        for set in 1..sets {
+            let highest = set.ilog2() as usize;
+            if members(set).all(|bit| best[set ^ 1 << bit].0 == 0) && self.proves(set) {
+                minimal[highest].push(set);
+            }
+            let within = minimal[highest].iter().filter(|&&proof| proof & set == proof);
+            let with_highest = within.map(|&proof| (1 + best[set ^ proof].0, proof));
+            best[set] = with_highest.fold(best[set ^ 1 << highest], Ord::max);
+        }
+        let mut left = sets - 1;
+        let proofs = std::iter::from_fn(|| {
+            let proof = Some(best[left].1).filter(|proof| *proof != 0)?;
+            left ^= proof;
+            Some(members(proof).map(|bit| useful[bit]).collect())
+        });
+        Some(proofs.collect())
+    }
+
+    /// Whether the useful leaves whose bits are set prove the claim.
+    fn proves(&self, mut set: usize) -> bool {
+        let point = self.gates().point(|leaf| {
+            let gain = self.gain(leaf);
+            let is_kept = set & 1 == 1;
+            set >>= usize::from(!gain.is_zero());
+            if is_kept { gain.clone() } else { IBig::ZERO }
+        });
+        point >= self.need
+    }
+}
+
+pub(super) fn united(mut a: LeafSet, mut b: LeafSet) -> LeafSet {
+    a.append(&mut b);
+    a
+}

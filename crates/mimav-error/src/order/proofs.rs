@@ -1,0 +1,153 @@
+//! Leaf-disjoint strategies, and the leaves that all strategies share.
+
+use std::collections::LinkedList;
+use std::mem;
+
+use mimav_tree::{NodeId, Scalar, Side, Strategy, Tree};
+
+use super::claim::Claim;
+use super::packing::{LeafSet, Packing, united};
+use super::{INSTEAD, Order};
+use crate::error::Result;
+use crate::model::Cut;
+use crate::{Analysis, AnalysisError, Bracket, Event};
+
+/// Proofs of an event that share no leaf, made by [`Analysis::disjoint_proofs`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Proofs {
+    /// The player whose strategies they are; `None` for a decision.
+    pub(crate) side: Option<Side>,
+    pub(crate) leaf_sets: Vec<Vec<NodeId>>,
+    pub(crate) most: Order,
+}
+
+impl Proofs {
+    /// The greatest number of leaf-disjoint proofs: no fewer than were found, and no more than can
+    /// exist. It is infinite if the event needs no leaf, as with a bound that the range implies.
+    pub fn count(&self) -> Bracket<Order> {
+        let found = Order::Finite(self.leaf_sets.len() as u32);
+        Bracket {
+            lower: if self.most == Order::Infinite { self.most } else { found },
+            upper: self.most,
+        }
+    }
+
+    /// The leaves of each proof, from left to right.
+    pub fn leaf_sets(&self) -> &[Vec<NodeId>] {
+        &self.leaf_sets
+    }
+
+    /// The proofs of a bound on the root of `tree`, as strategies. A decision has none: its proofs
+    /// join strategies of both players below different moves.
+    pub fn strategies<S: Scalar>(&self, tree: &Tree<S>) -> impl Iterator<Item = Strategy> {
+        self.leaf_sets.iter().filter_map(move |leaves| {
+            let leads_to_a_leaf = |node: &NodeId| {
+                let next = leaves.get(leaves.partition_point(|leaf| leaf < node));
+                next.is_some_and(|leaf| leaf.index() - node.index() < tree.descendants(*node).len())
+            };
+            let (mut nodes, mut open) = (Vec::new(), vec![NodeId::ROOT]);
+            while let Some(node) = open.pop() {
+                nodes.push(node);
+                open.extend(tree.children(node).filter(leads_to_a_leaf));
+            }
+            Strategy::new(tree, self.side?, nodes).ok()
+        })
+    }
+}
+
+impl<S: Scalar> Analysis<'_, S> {
+    /// As many leaf-disjoint strategies as there are for [`Event::AtLeast`] (Max's) or
+    /// [`Event::AtMost`] (Min's). For [`Event::BestMove`], a proof is a strategy for a best move
+    /// with a refutation of each worse one.
+    ///
+    /// κ is at least their number (Theorem 1). The two are equal without AVG nodes, if every leaf
+    /// can err to both ends of the range (Theorem 2).
+    ///
+    /// The count is exact without AVG nodes, in linear time for a bound. With them it is exact if no
+    /// AVG node, or for the decision the whole tree, has more than 16 leaves below it and the
+    /// [`work_limit`](Self::work_limit) allows; beyond that [`Proofs::count`] may be a bracket.
+    ///
+    /// ```
+    /// use mimav_error::{Analysis, Event, Order};
+    ///
+    /// // Figure 3: an AVG node is more robust than its strategies show.
+    /// let tree: mimav_tree::Tree = "avg(0.5, 0.5, 0.5)".parse()?;
+    /// let (analysis, bound) = (Analysis::new(&tree)?, Event::AtLeast(0.2));
+    /// assert_eq!(analysis.disjoint_proofs(&bound)?.count().exact(), Some(&Order::Finite(1)));
+    /// assert_eq!(analysis.kappa(&bound)?, Order::Finite(2));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the event is malformed or has two ends, or the exact values would be too long.
+    pub fn disjoint_proofs(&self, event: &Event<S>) -> Result<Proofs> {
+        let side = match event {
+            Event::AtLeast(_) => Some(Side::Max),
+            Event::AtMost(_) => Some(Side::Min),
+            Event::BestMove => None,
+            Event::Correct | Event::Equal(_) | Event::Between(..) => {
+                return Err(AnalysisError::TwoBounds);
+            }
+        };
+        let packing = match self.window(event)? {
+            Some(window) => window.cuts.first().map(|cut| self.pack_bound(cut)).transpose()?,
+            None => {
+                Claim::decision(self.decision()?).map(|claim| claim.pack(&self.budget(INSTEAD)))
+            }
+        };
+        let most =
+            packing.as_ref().map_or(Order::Infinite, |found| Order::Finite(found.most as u32));
+        let sorted = |leaves: LeafSet| {
+            let mut leaves = Vec::from_iter(leaves);
+            leaves.sort_unstable();
+            leaves
+        };
+        let mut leaf_sets: Vec<_> =
+            packing.unwrap_or_default().proofs.into_iter().map(sorted).collect();
+        leaf_sets.sort_unstable();
+        Ok(Proofs { side, leaf_sets, most })
+    }
+
+    /// The leaves that every proof of the event needs, from left to right; none if it does not
+    /// hold. Under the default model they are those whose error alone can break it (Theorem 4).
+    ///
+    /// # Errors
+    /// If the event is malformed, or the exact values would be too long.
+    pub fn essential_leaves(&self, event: &Event<S>) -> Result<Vec<NodeId>> {
+        let claims: Vec<Claim> = match self.window(event)? {
+            Some(window) => {
+                let claims =
+                    window.cuts.iter().map(|cut| self.claim_below(self.top, cut, cut.ties));
+                claims.collect::<Result<_>>()?
+            }
+            None => Claim::decision(self.decision()?).into_iter().collect(),
+        };
+        let mut leaves = Vec::new();
+        if claims.iter().all(Claim::holds) {
+            leaves.extend(claims.iter().flat_map(Claim::essential_leaves));
+        }
+        leaves.sort_unstable();
+        leaves.dedup();
+        Ok(leaves)
+    }
+
+    fn pack_bound(&self, cut: &Cut<S>) -> Result<Packing> {
+        let (side, budget) = (cut.ties, self.budget(INSTEAD));
+        let leaf = |node, _, value: &S| match cut.favours(side, value) {
+            true => Packing { proofs: LinkedList::from([LeafSet::from([node])]), most: 1 },
+            false => Packing::default(),
+        };
+        let chance = |node| Ok(self.claim_below(node, cut, side)?.pack(&budget));
+        let join = |mover, packing: &mut Packing, mut other: Packing| {
+            if mover == side {
+                packing.proofs.append(&mut other.proofs);
+                packing.most += other.most;
+            } else {
+                let pairs = mem::take(&mut packing.proofs).into_iter().zip(other.proofs);
+                packing.proofs = pairs.map(|(a, b)| united(a, b)).collect();
+                packing.most = packing.most.min(other.most);
+            }
+        };
+        self.scan(leaf, chance, join, |_, _| {})
+    }
+}
