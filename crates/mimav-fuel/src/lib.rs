@@ -1,1 +1,64 @@
-//! Markov chains and optimal control with limited fuel on petgraph graphs.
+//! Where to spend a few interventions in a random process.
+//!
+//! A particle drifts along the arcs of a graph until a sink pays out. One unit of *fuel* lets you
+//! choose the next arc instead. This crate finds the best expected payoff and the policy that
+//! earns it, on any directed graph: exactly, or in `f64` with a bound on the error.
+//!
+//! ```
+//! use mimav_fuel::petgraph::graphmap::DiGraphMap;
+//! use mimav_fuel::{Action, Chain};
+//!
+//! let graph = DiGraphMap::<_, f64>::from_edges([
+//!     ("start", "hall", 0.5),
+//!     ("start", "door", 0.5),
+//!     ("hall", "start", 0.5),
+//!     ("hall", "pit", 0.5),
+//!     ("door", "prize", 0.25),
+//!     ("door", "pit", 0.75),
+//! ]);
+//! let payoff = |sink| Some(if sink == "prize" { 1.0 } else { 0.0 });
+//! let chain = Chain::from_graph(&graph, |(_, _, weight)| *weight, payoff)?;
+//!
+//! let solution = chain.solve(2)?;
+//! assert!((solution.value("start", 1)? - 2.0 / 3.0).abs() < 1e-9);
+//! assert_eq!(solution.action("start", 1)?, Action::Drift);
+//! assert_eq!(solution.action("door", 1)?, Action::Spend("prize"));
+//! assert_eq!(chain.least_fuel("start", &1.0)?, Some(2));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | describe the process | [`Chain::from_graph`], [`ChainBuilder`], [`Lattice`] or [`ChainFile`] |
+//! | spend fuel best | [`Chain::solve`] or [`Chain::solver`], then ask the [`Solution`] |
+//! | size the budget | [`Chain::least_fuel`], [`Chain::saturated_set`], [`Solution::marginal_worth`] |
+//! | judge a [`Policy`] | [`Chain::evaluate`], [`Chain::simulation`] |
+//! | study the plain chain | [`Chain::harmonic_extension`], [`Chain::absorption_probabilities`], [`Chain::expected_steps`] |
+//!
+//! The model is that of Upton's thesis, section 2.3.
+
+mod chain;
+mod control;
+mod error;
+mod files;
+mod lattice;
+mod linear;
+mod markov;
+mod pass;
+mod policy;
+mod rows;
+mod simulation;
+#[cfg(feature = "serde")]
+mod stored;
+mod values;
+
+pub use petgraph;
+
+pub use chain::{Chain, ChainBuilder, Node};
+pub use control::{Solution, Solver};
+pub use error::{ChainError, FuelError};
+pub use files::{ChainFile, Format, ReadError};
+pub use lattice::Lattice;
+pub use policy::{Action, AlwaysDrift, Policy};
+pub use simulation::{Estimate, Simulation};
+pub use values::Values;

@@ -1,0 +1,218 @@
+//! From an unchecked graph to a valid chain.
+
+use std::sync::Arc;
+
+use mimav_tree::Scalar;
+use petgraph::Directed;
+use petgraph::visit::{EdgeRef, GraphProp, IntoEdgeReferences, IntoNodeIdentifiers, NodeIndexable};
+
+use super::components::components;
+use super::{Matrix, Nodes, weights};
+use crate::rows::Rows;
+use crate::{Chain, ChainError, Node};
+
+/// Nodes and arcs are numbered in 32 bits, and some passes count each arc from both ends.
+const MOST_ITEMS: usize = (1 << 31) - 1;
+/// Differences of payoffs must not overflow.
+const LARGEST_PAYOFF: f64 = 1e300;
+
+/// How to read a graph as a [`Chain`].
+///
+/// ```
+/// use mimav_fuel::ChainBuilder;
+/// use mimav_fuel::petgraph::graphmap::DiGraphMap;
+///
+/// // Counts of observed moves. Nodes 2 and 3 only lead to each other.
+/// let counts = DiGraphMap::<u8, u32>::from_edges([(0, 1, 30), (0, 2, 10), (2, 3, 1), (3, 2, 1)]);
+/// let builder = ChainBuilder::new().normalise().closed_class_payoff(0.0);
+/// let chain = builder.build(&counts, |(_, _, &count)| f64::from(count), |_| Some(1.0))?;
+/// assert_eq!(chain.harmonic_extension()?[0], 0.75);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ChainBuilder<S = f64> {
+    row_tolerance: f64,
+    closed_class_payoff: Option<S>,
+}
+
+/// A graph before its checks. Nodes are positions in the user's order.
+pub(crate) struct Draft<'a, S> {
+    pub(crate) arcs: Rows<S>,
+    pub(crate) payoff: &'a mut dyn FnMut(usize) -> Option<S>,
+    pub(crate) name: &'a dyn Fn(usize) -> String,
+}
+
+impl<S: Scalar> Default for ChainBuilder<S> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<S: Scalar> ChainBuilder<S> {
+    /// Weights are probabilities, and closed classes are refused.
+    pub fn new() -> Self {
+        Self { row_tolerance: if S::EXACT { 0.0 } else { 1e-9 }, closed_class_payoff: None }
+    }
+
+    /// Takes weights as proportions: those that leave a node are divided by their sum.
+    pub fn normalise(self) -> Self {
+        self.row_tolerance(f64::INFINITY)
+    }
+
+    /// How far from 1 a node's probabilities may add up; they are then scaled to 1. The default
+    /// is 1e-9 for `f64`, and 0 for exact numbers.
+    pub fn row_tolerance(self, row_tolerance: f64) -> Self {
+        Self { row_tolerance, ..self }
+    }
+
+    /// Makes each node of a closed class, a set that the particle can never leave, a sink with
+    /// this payoff.
+    pub fn closed_class_payoff(self, payoff: S) -> Self {
+        Self { closed_class_payoff: Some(payoff), ..self }
+    }
+
+    /// The chain on a directed graph.
+    ///
+    /// Parallel arcs add up, and an arc of weight 0 counts as absent. `payoff` is asked only
+    /// about nodes with no arc to another node: those that it gives a payoff are the sinks.
+    ///
+    /// # Errors
+    /// Naming the node, if a weight is negative or not finite, probabilities do not add up to 1,
+    /// a sink has no usable payoff, or a node cannot reach a sink. Also past 2³¹ − 1 nodes or arcs.
+    pub fn build<G>(
+        &self,
+        graph: G,
+        mut weight: impl FnMut(G::EdgeRef) -> S,
+        mut payoff: impl FnMut(G::NodeId) -> Option<S>,
+    ) -> Result<Chain<G::NodeId, S>, ChainError>
+    where
+        G: IntoEdgeReferences<NodeId: Node> + IntoNodeIdentifiers + NodeIndexable,
+        G: GraphProp<EdgeType = Directed>,
+    {
+        let ids: Vec<_> = graph.node_identifiers().collect();
+        let mut positions = vec![0; graph.node_bound()];
+        ids.iter().enumerate().for_each(|(at, &id)| positions[graph.to_index(id)] = at as u32);
+        let position = |id| positions[graph.to_index(id)];
+        let triple =
+            |arc: G::EdgeRef| (position(arc.source()), position(arc.target()), weight(arc));
+        let arcs = Draft::arcs(ids.len(), graph.edge_references().map(triple).collect())?;
+        let name = &|node: usize| format!("{:?}", ids[node]);
+        self.finish(&ids, Draft { arcs, payoff: &mut |node| payoff(ids[node]), name })
+    }
+
+    pub(crate) fn finish<N: Node>(
+        &self,
+        ids: &[N],
+        draft: Draft<'_, S>,
+    ) -> Result<Chain<N, S>, ChainError> {
+        let (matrix, ranks) = self.matrix(draft)?;
+        let nodes = Arc::new(Nodes::new(ids, ranks));
+        Ok(Chain { nodes, matrix: Arc::new(matrix), tolerance: 1e-9 })
+    }
+
+    /// The checked numbers, and the rank of each node.
+    fn matrix(&self, mut draft: Draft<'_, S>) -> Result<(Matrix<S>, Vec<u32>), ChainError> {
+        let (rows, mut payoffs) = self.probabilities(&mut draft)?;
+        draft.arcs = Rows::with_capacity(0, 0);
+        let components = components(&rows);
+        let order = components.order();
+        let mut ranks = vec![0; order.len()];
+        order.iter().zip(0..).for_each(|(&node, rank)| ranks[node] = rank);
+
+        let mut sink_payoff = |node: usize| {
+            let payoff = if rows.span(node).is_empty() {
+                payoffs.next()
+            } else {
+                self.closed_class_payoff.clone()
+            };
+            match payoff {
+                Some(payoff) if S::EXACT || payoff.as_f64().abs() <= LARGEST_PAYOFF => Ok(payoff),
+                Some(payoff) => {
+                    let payoff = payoff.display().to_string();
+                    Err(ChainError::Payoff { node: (draft.name)(node), payoff })
+                }
+                None => Err(ChainError::ClosedClass { node: (draft.name)(node) }),
+            }
+        };
+        let sinks = order.iter().take_while(|&&node| components.height(node) == 0);
+        let payoffs = sinks.map(|&node| sink_payoff(node)).collect::<Result<_, _>>()?;
+        Ok((Matrix::new(rows, payoffs, &components, (&order, &ranks)), ranks))
+    }
+
+    /// Rows that add up to 1, and the payoffs of the empty ones in order.
+    fn probabilities(
+        &self,
+        draft: &mut Draft<'_, S>,
+    ) -> Result<(Rows<S>, impl Iterator<Item = S> + use<S>), ChainError> {
+        let mut rows = Rows::with_capacity(draft.arcs.len(), draft.arcs.arc_count());
+        let (mut payoffs, mut row) = (Vec::new(), Vec::new());
+        for node in 0..draft.arcs.len() {
+            draft.positive_arcs(node, &mut row)?;
+            let leaves = row.iter().any(|arc| arc.0 != node);
+            if let Some(payoff) = if leaves { None } else { (draft.payoff)(node) } {
+                payoffs.push(payoff);
+                rows.end_row();
+                continue;
+            }
+            if draft.arcs.span(node).is_empty() {
+                return Err(ChainError::MissingPayoff { node: (draft.name)(node) });
+            }
+            let sum = weights::total(row.iter().map(|arc| &arc.1));
+            let tolerance = self.row_tolerance.max(weights::rounding::<S>(row.len()));
+            if row.is_empty() || !weights::is_one(&sum, tolerance) {
+                let sum = weights::show_sum(&sum);
+                return Err(ChainError::RowSum { node: (draft.name)(node), sum });
+            }
+            row.drain(..).for_each(|(target, weight)| rows.push(target, weight));
+            weights::rescale(rows.end_row());
+        }
+        Ok((merge_parallel(rows), payoffs.into_iter()))
+    }
+}
+
+impl<S: Scalar> Draft<'_, S> {
+    /// Groups `(from, to, weight)` triples by their first node.
+    pub(crate) fn arcs(nodes: usize, triples: Vec<(u32, u32, S)>) -> Result<Rows<S>, ChainError> {
+        if nodes.max(triples.len()) > MOST_ITEMS {
+            return Err(ChainError::TooLarge { what: "nodes or arcs", limit: MOST_ITEMS });
+        }
+        Ok(Rows::group(nodes, triples.iter().cloned()))
+    }
+
+    fn positive_arcs(&self, node: usize, row: &mut Vec<(usize, S)>) -> Result<(), ChainError> {
+        row.clear();
+        for (target, weight) in self.arcs.row(node).filter(|(_, weight)| !weight.is_zero()) {
+            if !weight.is_plain() || weight.is_negative() {
+                let weight = mimav_tree::text::excerpt(&weight.display().to_string());
+                let (node, target) = ((self.name)(node), (self.name)(target));
+                return Err(ChainError::Weight { node, target, weight });
+            }
+            row.push((target, weight.clone()));
+        }
+        Ok(())
+    }
+}
+
+/// Adds each parallel arc to the first of its kind.
+fn merge_parallel<S: Scalar>(rows: Rows<S>) -> Rows<S> {
+    let mut merged = Rows::<S>::with_capacity(rows.len(), rows.arc_count());
+    // One more than the place of the latest arc into each node.
+    let mut latest = vec![0u32; rows.len()];
+    for node in 0..rows.len() {
+        let start = merged.arc_count();
+        for (target, weight) in rows.row(node) {
+            if latest[target] as usize > start {
+                merged.weights[latest[target] as usize - 1] += weight;
+            } else {
+                merged.push(target, weight.clone());
+                latest[target] = merged.arc_count() as u32;
+            }
+        }
+        let weights = merged.end_row();
+        if weights.len() < rows.span(node).len() {
+            weights::rescale(weights);
+        }
+    }
+    merged
+}

@@ -1,0 +1,100 @@
+//! What graph search alone can tell: control with fuel to spare, and where the top payoff is sure.
+
+use mimav_tree::Scalar;
+
+use crate::chain::{Matrix, Stretch};
+use crate::pass::Level;
+use crate::rows::{Rows, UNREACHED};
+use crate::{Chain, Node};
+
+/// Control with so much fuel that each node is worth the best payoff that it can reach.
+#[derive(Clone, Debug)]
+pub(crate) struct Plenty {
+    /// For each node, a sink with that payoff.
+    goals: Vec<usize>,
+    /// The fewest moves to any such sink.
+    distances: Vec<u32>,
+}
+
+impl Plenty {
+    pub(crate) fn new<S: Scalar>(matrix: &Matrix<S>) -> Self {
+        let (jumps, payoffs) = (&matrix.jumps, &matrix.payoffs);
+        let better = |a: usize, b: usize| if payoffs[b].exceeds(&payoffs[a]) { b } else { a };
+        let mut goals: Vec<_> = (0..matrix.len()).collect();
+        let mut settle = |ranks: std::ops::Range<usize>| {
+            let exits = ranks.clone().flat_map(|rank| jumps.targets(rank));
+            let goal = exits.filter(|&to| to < ranks.start).map(|to| goals[to]).reduce(better);
+            goals[ranks].fill(goal.unwrap_or_default());
+        };
+        for stretch in &matrix.stretches {
+            match stretch {
+                Stretch::Acyclic(ranks) => ranks.clone().for_each(|rank| settle(rank..rank + 1)),
+                Stretch::Cyclic { ranks, .. } => settle(ranks.clone()),
+            }
+        }
+        let alike = |a: usize, b: usize| payoffs[goals[a]] == payoffs[goals[b]];
+        let distances = jumps.reversed().distances(0..payoffs.len(), alike);
+        Self { goals, distances }
+    }
+
+    /// Fuel that is enough from every node.
+    pub(super) fn enough(&self) -> u32 {
+        self.distances.iter().copied().max().unwrap_or_default()
+    }
+
+    pub(super) fn value<'a, S>(&self, matrix: &'a Matrix<S>, rank: usize) -> &'a S {
+        &matrix.payoffs[self.goals[rank]]
+    }
+
+    /// The values, with fuel spent wherever a random move could lose something.
+    pub(crate) fn level<S: Scalar>(&self, matrix: &Matrix<S>) -> Level<S> {
+        let values: Vec<_> =
+            (0..matrix.len()).map(|rank| self.value(matrix, rank).clone()).collect();
+        let risky = |rank: usize| matrix.jumps.targets(rank).any(|to| values[to] != values[rank]);
+        Level { spends: (0..matrix.len()).map(risky).collect(), values }
+    }
+
+    /// The next node on a shortest way to the goal. Successors that merely tie in value could
+    /// lead round in circles for as long as the fuel lasts.
+    pub(super) fn route<S: Scalar>(&self, matrix: &Matrix<S>, rank: usize) -> usize {
+        let keeps_value = |&to: &usize| self.value(matrix, to) == self.value(matrix, rank);
+        let targets = matrix.jumps.targets(rank).filter(keeps_value);
+        targets.min_by_key(|&to| self.distances[to]).unwrap_or(rank)
+    }
+}
+
+impl<N: Node, S: Scalar> Chain<N, S> {
+    /// Aₙ: the nodes from which `fuel` units earn the chain's greatest payoff for certain, sinks
+    /// included. It is found from the arcs alone, so rounding plays no part.
+    pub fn saturated_set(&self, fuel: u32) -> Vec<N> {
+        let matrix = &*self.matrix;
+        let Some(top) = matrix.payoffs.iter().reduce(|a, b| if b.exceeds(a) { b } else { a })
+        else {
+            return Vec::new();
+        };
+        let (tops, others): (Vec<_>, Vec<_>) =
+            (0..matrix.payoffs.len()).partition(|&sink| matrix.payoffs[sink] == *top);
+        let reversed = matrix.jumps.reversed();
+        let distances = reversed.distances(tops.into_iter(), |_, _| true);
+        if distances.iter().all(|&distance| distance == UNREACHED || distance <= fuel) {
+            return self.nodes.select(|rank| distances[rank] != UNREACHED);
+        }
+        let risks = risks(&matrix.jumps, &reversed, &others, fuel);
+        self.nodes.select(|rank| risks[rank] == UNREACHED)
+    }
+}
+
+/// The distance from each node to a poor sink, along moves that fuel cannot safely replace.
+fn risks<S>(jumps: &Rows<S>, reversed: &Rows<()>, poor: &[usize], fuel: u32) -> Vec<u32> {
+    let mut risks = reversed.distances(poor.iter().copied(), |_, _| true);
+    for _ in 0..fuel {
+        let stuck = |rank| jumps.targets(rank).all(|to| risks[to] != UNREACHED);
+        let stuck: Vec<_> = (0..jumps.len()).map(stuck).collect();
+        let next = reversed.distances(poor.iter().copied(), |_, rank| stuck[rank]);
+        if next == risks {
+            break;
+        }
+        risks = next;
+    }
+    risks
+}

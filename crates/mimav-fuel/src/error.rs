@@ -1,0 +1,128 @@
+//! What can go wrong in building a chain, and in computing on it.
+
+/// Why a graph is not a chain. A node is given by its name in a file, or else in `Debug` form.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ChainError {
+    /// The probabilities that leave a node are too far from adding up to 1.
+    #[error("the probabilities that leave node {node} add up to {sum}, not 1")]
+    RowSum {
+        /// The node.
+        node: String,
+        /// Their sum, as a decimal where that shows the fault.
+        sum: String,
+    },
+    /// A weight is negative, infinite or NaN.
+    #[error("the arc from node {node} to {target} has weight {weight}: it must be finite and ≥ 0")]
+    Weight {
+        /// Where the arc begins.
+        node: String,
+        /// Where it ends.
+        target: String,
+        /// The weight.
+        weight: String,
+    },
+    /// A sink has no payoff.
+    #[error("node {node} has neither arcs nor a payoff")]
+    MissingPayoff {
+        /// The sink.
+        node: String,
+    },
+    /// An `f64` payoff is NaN, or too large to compute with.
+    #[error("node {node} has payoff {payoff}: it must be a number within ±1e300")]
+    Payoff {
+        /// The sink.
+        node: String,
+        /// The payoff.
+        payoff: String,
+    },
+    /// A node lies in a closed class, and no payoff was set for those.
+    #[error(
+        "node {node} cannot reach a sink, so it has no value unless closed classes get a payoff"
+    )]
+    ClosedClass {
+        /// The first such node.
+        node: String,
+    },
+    /// Two nodes would be written alike.
+    #[error("two nodes are both called {node}")]
+    DuplicateName {
+        /// The name.
+        node: String,
+    },
+    /// The graph is past a limit on size.
+    #[error("the chain is past the limit of {limit} {what}")]
+    TooLarge {
+        /// What there are too many of.
+        what: &'static str,
+        /// How many there may be.
+        limit: usize,
+    },
+}
+
+/// Why a question about a chain has no answer.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FuelError {
+    /// The node is not in the chain.
+    #[error("node {node} is not in the chain")]
+    UnknownNode {
+        /// The node, in `Debug` form.
+        node: String,
+    },
+    /// The fuel level is above the budget, or was not kept.
+    #[error("fuel level {fuel} is needed, but the solution holds only levels {first} to {last}")]
+    MissingLevel {
+        /// The level that the answer needs.
+        fuel: u32,
+        /// The lowest level held.
+        first: u32,
+        /// The highest level held.
+        last: u32,
+    },
+    /// A policy steers along an arc that is missing or has weight 0.
+    #[error("the policy steers from node {node} to {target}, but no arc of positive weight does")]
+    IllegalSteering {
+        /// Where it spends, in `Debug` form.
+        node: String,
+        /// Where it wants to go.
+        target: String,
+    },
+    /// An `f64` result cannot be guaranteed to the chain's [tolerance](crate::Chain::tolerance).
+    #[error(
+        "rounding errors may reach {bound:.1e}, above the {allowed:.1e} allowed: \
+         use exact numbers, or a wider tolerance"
+    )]
+    Inaccurate {
+        /// The bound on the error. It is infinite if the result overflows.
+        bound: f64,
+        /// The error that the tolerance allows.
+        allowed: f64,
+    },
+    /// The work is past a limit on size.
+    #[error("past the limit of {limit} {what}")]
+    TooLarge {
+        /// What there is too much of, and what to do about it.
+        what: &'static str,
+        /// How much there may be.
+        limit: u64,
+    },
+    /// A simulated walk did not reach a sink.
+    #[error("trial {trial} reached no sink in {moves} moves")]
+    EndlessWalk {
+        /// The trial, from 0.
+        trial: u64,
+        /// The limit on moves.
+        moves: u64,
+    },
+    /// A setting or an argument is out of range.
+    #[error("{0}")]
+    Argument(&'static str),
+}
+
+impl FuelError {
+    /// Refuses an `amount` above the limit.
+    pub(crate) fn limit(amount: u64, limit: u64, what: &'static str) -> Result<(), Self> {
+        if amount > limit { Err(Self::TooLarge { what, limit }) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,108 @@
+//! Lines `FROM TO PROBABILITY` and `SINK PAYOFF`.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use mimav_tree::Scalar;
+use mimav_tree::text::excerpt;
+use rustc_hash::FxHashSet;
+
+use super::records::{Record, Records, is_separator, number};
+use super::{ChainFile, Format, Labels, ReadError};
+use crate::chain::Draft;
+use crate::{Chain, ChainError, Node};
+
+/// The words that end a row of column titles.
+const TITLES: [&str; 6] = ["probability", "prob", "p", "weight", "payoff", "value"];
+
+pub(super) fn read<S: Scalar>(text: &str) -> Result<ChainFile<S>, ReadError> {
+    let mut numbers = HashMap::new();
+    let (mut triples, mut sinks) = (Vec::new(), Vec::new());
+    let mut records = Records::new(text);
+    while let Some(record) = records.next()? {
+        if numbers.is_empty() && is_preamble(&record) {
+            continue;
+        }
+        record.refuse_decimal_comma()?;
+        let line = record.line;
+        match record.fields {
+            [from, to, probability] => {
+                let (from, to) = (node(&mut numbers, from), node(&mut numbers, to));
+                triples.push((from, to, number::<S>(line, probability)?));
+            }
+            [sink, payoff] => sinks.push((line, node(&mut numbers, sink), number(line, payoff)?)),
+            _ => {
+                let expected = "`FROM TO PROBABILITY` or `SINK PAYOFF` (quote a name with spaces)";
+                return Err(record.unexpected(expected));
+            }
+        }
+    }
+    let mut names = vec![String::new(); numbers.len()];
+    numbers.into_iter().for_each(|(name, node)| names[node as usize] = name.into_owned());
+    let (arcs, mut payoffs) = (Draft::arcs(names.len(), triples)?, vec![None; names.len()]);
+    for (line, sink, payoff) in sinks {
+        let sink = sink as usize;
+        let conflict = |what| ReadError::Conflict { line, node: excerpt(&names[sink]), what };
+        match &payoffs[sink] {
+            Some(known) if *known == payoff => {}
+            Some(_) => return Err(conflict("another payoff")),
+            None if arcs.row(sink).any(|(to, weight)| to != sink && !weight.is_zero()) => {
+                return Err(conflict("arcs to other nodes"));
+            }
+            None => payoffs[sink] = Some(payoff),
+        }
+    }
+    Ok(ChainFile { format: Format::ArcList, arcs, names, payoffs, labels: Labels::new() })
+}
+
+#[expect(clippy::ptr_arg, reason = "the key borrows from the text, which outlives the record")]
+fn node<'a>(numbers: &mut HashMap<Cow<'a, str>, u32>, name: &Cow<'a, str>) -> u32 {
+    let next = numbers.len() as u32;
+    *numbers.entry(name.clone()).or_insert(next)
+}
+
+/// Whether a line is a row of column titles, or a spreadsheet's note of its separator.
+fn is_preamble(record: &Record) -> bool {
+    match record.fields {
+        [note] => note.eq_ignore_ascii_case("sep="),
+        [_, title] | [_, _, title] => TITLES.iter().any(|known| title.eq_ignore_ascii_case(known)),
+        _ => false,
+    }
+}
+
+impl<N: Node, S: Scalar> Chain<N, S> {
+    /// The chain as an arc list, from which [`ChainFile`] reads the same names, probabilities and
+    /// payoffs to the last bit. The first node is the start.
+    ///
+    /// # Errors
+    /// If `name` gives two nodes the same name.
+    pub fn to_arc_list(&self, mut name: impl FnMut(N) -> String) -> Result<String, ChainError> {
+        let names: Vec<_> = (0..self.matrix.len()).map(|rank| name(self.nodes.id(rank))).collect();
+        let mut seen = FxHashSet::default();
+        if let Some(name) = names.iter().find(|name| !seen.insert(name.as_str())) {
+            return Err(ChainError::DuplicateName { node: excerpt(name) });
+        }
+        let mut text = "# FROM TO PROBABILITY, or SINK PAYOFF\n".to_owned();
+        for (_, rank) in self.nodes.listed() {
+            let from = quoted(&names[rank]);
+            if let Some(payoff) = self.matrix.payoffs.get(rank) {
+                let _ = writeln!(text, "{from} {}", payoff.display());
+            }
+            for (to, probability) in self.matrix.given().row(rank) {
+                let _ = writeln!(text, "{from} {} {}", quoted(&names[to]), probability.display());
+            }
+        }
+        Ok(text)
+    }
+}
+
+/// A name as one field. Quotes also keep a line from beginning like a spreadsheet's formula.
+fn quoted(name: &str) -> Cow<'_, str> {
+    let is_special = |c: char| is_separator(c) || c.is_control() || matches!(c, '"' | '#');
+    if name.is_empty() || name.contains(is_special) || name.starts_with(['=', '+', '-', '@']) {
+        format!("\"{}\"", name.replace('"', "\"\"")).into()
+    } else {
+        name.into()
+    }
+}

@@ -1,0 +1,67 @@
+//! What elimination needs of a number. Subtraction is not on the list.
+
+use faer::linalg::matmul::matmul;
+use faer::{Accum, MatMut, MatRef, Par};
+
+/// Adds `left · right` to `sum`. All three are stored row by row: `left` tightly, with `inner`
+/// columns, and the others with `stride` entries from row to row, of which `columns` count.
+pub(super) struct Product<'a, T> {
+    pub(super) sum: &'a mut [T],
+    pub(super) left: &'a [T],
+    pub(super) right: &'a [T],
+    pub(super) inner: usize,
+    pub(super) columns: usize,
+    pub(super) stride: usize,
+}
+
+pub(super) trait Entry: Clone {
+    const ZERO: Self;
+    const ONE: Self;
+    /// A matrix product that beats plain loops, if there is one.
+    const KERNEL: Option<fn(Product<'_, Self>)> = None;
+
+    fn vanishes(&self) -> bool;
+    fn increase(&mut self, by: &Self);
+    /// Adds `a * b`.
+    fn accumulate(&mut self, a: &Self, b: &Self);
+    fn divide(&mut self, by: &Self);
+}
+
+impl Entry for f64 {
+    const ZERO: Self = 0.0;
+    const ONE: Self = 1.0;
+    const KERNEL: Option<fn(Product<'_, Self>)> = Some(dense_product);
+
+    #[inline]
+    fn vanishes(&self) -> bool {
+        *self == 0.0
+    }
+
+    #[inline]
+    fn increase(&mut self, by: &Self) {
+        *self += by;
+    }
+
+    #[inline]
+    fn accumulate(&mut self, a: &Self, b: &Self) {
+        *self += a * b;
+    }
+
+    #[inline]
+    fn divide(&mut self, by: &Self) {
+        *self /= by;
+    }
+}
+
+/// faer stores by column, so it is handed the transposed product.
+fn dense_product(Product { sum, left, right, inner, columns, stride }: Product<'_, f64>) {
+    let rows = left.len() / inner;
+    matmul(
+        MatMut::from_column_major_slice_with_stride_mut(sum, columns, rows, stride),
+        Accum::Add,
+        MatRef::from_column_major_slice_with_stride(right, columns, inner, stride),
+        MatRef::from_column_major_slice(left, inner, rows),
+        1.0,
+        Par::Seq,
+    );
+}

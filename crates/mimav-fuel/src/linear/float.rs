@@ -1,0 +1,196 @@
+//! Linear solves in `f64`, each with a bound on its error.
+
+use super::block::Block;
+use super::elimination::Factors;
+use super::plan::Plan;
+use super::wide::Wide;
+use super::{ComponentSolver, magnitude, mixing, stopping};
+use crate::FuelError;
+
+/// Ordering a larger component that looks random takes longer than iterating on it.
+const QUICK_TO_ORDER: usize = 20_000;
+/// Iteration takes about this many multiplications for each arc.
+const ITERATION_COST: u64 = 2_000;
+/// A walk of more expected moves than this could be steered by what underflows.
+const LONGEST_WALK: f64 = 1e250;
+/// A relative error bound that is not worth sharpening.
+const NEGLIGIBLE: f64 = 1e-13;
+
+enum Method {
+    /// Iteration, with the bound on its last result.
+    Mixing(f64),
+    /// Elimination, and whether underflow is known to be harmless for all fixed sets.
+    Narrow(Plan, Factors<f64>, bool),
+    /// Elimination in numbers that cannot underflow.
+    Wide(Plan, Factors<Wide>, Block<Wide>),
+}
+
+pub(super) struct FloatSolver {
+    pub(super) block: Block<f64>,
+    method: Method,
+}
+
+impl FloatSolver {
+    pub(super) fn new(block: Block<f64>) -> Self {
+        let shallow = || mixing::is_shallow(&block);
+        let cheap =
+            |plan: &Plan| plan.multiplications / ITERATION_COST <= block.arcs.arc_count() as u64;
+        let plan = (block.len() <= QUICK_TO_ORDER || !shallow())
+            .then(|| Plan::new(&block.arcs.map(|_| ())).ok())
+            .flatten()
+            .filter(|plan| cheap(plan) || !shallow());
+        let method = plan.map_or(Method::Mixing(0.0), Method::narrow);
+        Self { block, method }
+    }
+
+    /// How many sweeps over the arcs cost about as much as one solve.
+    pub(super) fn sweeps_in_a_solve(&self) -> u64 {
+        match &self.method {
+            Method::Mixing(_) => 100,
+            // Large fronts multiply faster than a sweep does, so the factors' size is the guide.
+            Method::Narrow(plan, ..) | Method::Wide(plan, ..) => {
+                6 * plan.entries / self.block.arcs.arc_count() as u64
+            }
+        }
+    }
+
+    /// Whether tiny values keep their relative accuracy.
+    pub(super) fn is_direct(&self) -> bool {
+        !matches!(self.method, Method::Mixing(_))
+    }
+
+    /// Solves x = inflow + Px at the nodes that are not fixed.
+    pub(super) fn solve(
+        &mut self,
+        inflow: &[f64],
+        fixed: &[bool],
+        values: &mut [f64],
+    ) -> Result<(), FuelError> {
+        while !self.try_method(inflow, fixed, values) {
+            self.method = match std::mem::replace(&mut self.method, Method::Mixing(0.0)) {
+                Method::Mixing(_) => Method::narrow(Plan::new(&self.block.arcs.map(|_| ()))?),
+                Method::Narrow(plan, ..) | Method::Wide(plan, ..) => {
+                    Method::Wide(plan, Factors::new(), self.block.map(|&p| Wide::new(p, 0)))
+                }
+            };
+        }
+        if magnitude(values).is_finite() {
+            Ok(())
+        } else {
+            Err(FuelError::Inaccurate { bound: f64::INFINITY, allowed: f64::MAX })
+        }
+    }
+
+    fn try_method(&mut self, inflow: &[f64], fixed: &[bool], values: &mut [f64]) -> bool {
+        let source = |node: usize, value: f64| if fixed[node] { value } else { inflow[node] };
+        match &mut self.method {
+            Method::Mixing(bound) => {
+                let found = mixing::solve(&self.block, inflow, fixed, values);
+                return found.map(|found| *bound = found).is_some();
+            }
+            Method::Narrow(plan, factors, safe) => {
+                factors.update(plan, &self.block, fixed);
+                if !*safe {
+                    let mut moves = vec![1.0; values.len()];
+                    factors.solve(plan, &mut moves);
+                    if magnitude(&moves) > LONGEST_WALK {
+                        return false;
+                    }
+                    // Fixing nodes only shortens walks.
+                    *safe = !fixed.contains(&true);
+                }
+                (0..).zip(&mut *values).for_each(|(node, value)| *value = source(node, *value));
+                factors.solve(plan, values);
+            }
+            Method::Wide(plan, factors, block) => {
+                factors.update(plan, block, fixed);
+                let widened = (0..).zip(&*values).map(|(node, &x)| Wide::new(source(node, x), 0));
+                let mut wide: Vec<_> = widened.collect();
+                factors.solve(plan, &mut wide);
+                values.iter_mut().zip(wide).for_each(|(value, wide)| *value = wide.narrow());
+            }
+        }
+        true
+    }
+
+    /// A bound on the error of the last solve: the better of one known in advance and one measured.
+    pub(super) fn error_bound(&self, inflow: &[f64], fixed: &[bool], values: &[f64]) -> f64 {
+        // Each multiplier disturbs one row by a few roundings, and by the Markov chain tree
+        // theorem that moves the solution by no more than twice as much.
+        let relative =
+            |plan: &Plan| 2.0 * f64::EPSILON * (plan.entries + values.len() as u64) as f64;
+        match &self.method {
+            Method::Mixing(bound) => *bound,
+            Method::Narrow(plan, factors, _) if relative(plan) > NEGLIGIBLE => {
+                let measured =
+                    self.measure(|values| factors.solve(plan, values), inflow, fixed, values);
+                measured.min(relative(plan) * magnitude(values))
+            }
+            Method::Narrow(plan, ..) | Method::Wide(plan, ..) => relative(plan) * magnitude(values),
+        }
+    }
+
+    /// The error is the solution for the residual. That solution is not exact either, so what it
+    /// leaves over, and all rounding in the residuals, is sent through the system in full.
+    fn measure(
+        &self,
+        solve: impl Fn(&mut [f64]),
+        inflow: &[f64],
+        fixed: &[bool],
+        values: &[f64],
+    ) -> f64 {
+        let mut doubt = vec![0.0; values.len()];
+        let residual = self.residual(inflow, fixed, values, &mut doubt);
+        let mut error = residual.clone();
+        solve(&mut error);
+        let left_over = self.residual(&residual, fixed, &error, &mut doubt);
+        doubt.iter_mut().zip(left_over).for_each(|(doubt, left)| *doubt += left.abs());
+        solve(&mut doubt);
+        magnitude(&error) + 2.0 * magnitude(&doubt)
+    }
+
+    /// inflow + Px − x, formed from differences between neighbours so that its rounding is small
+    /// where the walk lingers. A bound on that rounding is added to `doubt`.
+    fn residual(&self, inflow: &[f64], fixed: &[bool], x: &[f64], doubt: &mut [f64]) -> Vec<f64> {
+        let mut residual = vec![0.0; x.len()];
+        for node in (0..x.len()).filter(|&node| !fixed[node]) {
+            let arcs = self.block.arcs.row(node);
+            let roundings = (arcs.len() + 4) as f64 * f64::EPSILON / 2.0;
+            let inside = arcs.map(|(target, weight)| weight * (x[target] - x[node]));
+            for term in inside.chain([inflow[node], -self.block.exits[node] * x[node]]) {
+                residual[node] += term;
+                doubt[node] += roundings * term.abs();
+            }
+        }
+        residual
+    }
+}
+
+impl Method {
+    fn narrow(plan: Plan) -> Self {
+        Self::Narrow(plan, Factors::new(), false)
+    }
+}
+
+impl ComponentSolver<f64> for FloatSolver {
+    fn evaluate(
+        &mut self,
+        inflow: &[f64],
+        fixed: &[bool],
+        values: &mut [f64],
+    ) -> Result<f64, FuelError> {
+        self.solve(inflow, fixed, values)?;
+        Ok(self.error_bound(inflow, fixed, values))
+    }
+
+    fn optimise(
+        &mut self,
+        inflow: &[f64],
+        reward: &[f64],
+        stops: &mut [bool],
+        values: &mut [f64],
+    ) -> Result<f64, FuelError> {
+        let loss = stopping::optimise(self, inflow, reward, stops, values)?;
+        Ok(loss + self.error_bound(inflow, stops, values))
+    }
+}

@@ -1,0 +1,123 @@
+//! A sparse matrix, stored row by row.
+
+use std::ops::Range;
+
+/// The distance of a node that a search does not reach.
+pub(crate) const UNREACHED: u32 = u32::MAX;
+
+/// The weighted arcs of a graph, grouped by the node that they leave.
+#[derive(Clone, Debug)]
+pub(crate) struct Rows<T> {
+    starts: Vec<u32>,
+    targets: Vec<u32>,
+    pub(crate) weights: Vec<T>,
+}
+
+impl<T> Rows<T> {
+    pub(crate) fn with_capacity(rows: usize, arcs: usize) -> Self {
+        let mut starts = Vec::with_capacity(rows + 1);
+        starts.push(0);
+        Self { starts, targets: Vec::with_capacity(arcs), weights: Vec::with_capacity(arcs) }
+    }
+
+    /// Groups `(from, to, weight)` triples, and keeps their order within each row.
+    pub(crate) fn group(rows: usize, arcs: impl Iterator<Item = (u32, u32, T)> + Clone) -> Self
+    where
+        T: Clone,
+    {
+        let mut starts = vec![0; rows + 1];
+        arcs.clone().for_each(|(from, ..)| starts[from as usize + 1] += 1);
+        (0..rows).for_each(|row| starts[row + 1] += starts[row]);
+        let (mut next, count) = (starts.clone(), starts[rows] as usize);
+        let mut targets = vec![0; count];
+        let mut weights = arcs.clone().next().map_or_else(Vec::new, |arc| vec![arc.2; count]);
+        arcs.for_each(|(from, to, weight)| {
+            let place = &mut next[from as usize];
+            (targets[*place as usize], weights[*place as usize]) = (to, weight);
+            *place += 1;
+        });
+        Self { starts, targets, weights }
+    }
+
+    /// Adds an arc to the row that is being written.
+    #[inline]
+    pub(crate) fn push(&mut self, target: usize, weight: T) {
+        self.targets.push(target as u32);
+        self.weights.push(weight);
+    }
+
+    /// Ends the row that is being written, and returns its weights.
+    #[inline]
+    pub(crate) fn end_row(&mut self) -> &mut [T] {
+        self.starts.push(self.targets.len() as u32);
+        let span = self.span(self.len() - 1);
+        &mut self.weights[span]
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub(crate) fn arc_count(&self) -> usize {
+        self.targets.len()
+    }
+
+    /// Where a row's arcs lie among all arcs.
+    #[inline]
+    pub(crate) fn span(&self, row: usize) -> Range<usize> {
+        self.starts[row] as usize..self.starts[row + 1] as usize
+    }
+
+    #[inline]
+    pub(crate) fn target(&self, arc: usize) -> usize {
+        self.targets[arc] as usize
+    }
+
+    #[inline]
+    pub(crate) fn targets(&self, row: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
+        self.targets[self.span(row)].iter().map(|&target| target as usize)
+    }
+
+    #[inline]
+    pub(crate) fn row(&self, row: usize) -> impl ExactSizeIterator<Item = (usize, &T)> + Clone {
+        self.targets(row).zip(&self.weights[self.span(row)])
+    }
+
+    /// Every arc, as the pair of its ends.
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (u32, u32)> + Clone {
+        (0..self.len()).flat_map(|row| self.targets(row).map(move |to| (row as u32, to as u32)))
+    }
+
+    pub(crate) fn map<U>(&self, convert: impl Fn(&T) -> U) -> Rows<U> {
+        let weights = self.weights.iter().map(convert).collect();
+        Rows { starts: self.starts.clone(), targets: self.targets.clone(), weights }
+    }
+
+    /// The same arcs, turned round.
+    pub(crate) fn reversed(&self) -> Rows<()> {
+        Rows::group(self.len(), self.pairs().map(|(from, to)| (to, from, ())))
+    }
+
+    /// The fewest steps from a source to each node, along the arcs that `follow` admits.
+    pub(crate) fn distances(
+        &self,
+        sources: impl Iterator<Item = usize>,
+        follow: impl Fn(usize, usize) -> bool,
+    ) -> Vec<u32> {
+        let mut distances = vec![UNREACHED; self.len()];
+        let mut queue: Vec<usize> = sources.collect();
+        queue.iter().for_each(|&source| distances[source] = 0);
+        let mut head = 0;
+        while let Some(&node) = queue.get(head) {
+            head += 1;
+            for target in self.targets(node) {
+                if distances[target] == UNREACHED && follow(node, target) {
+                    distances[target] = distances[node] + 1;
+                    queue.push(target);
+                }
+            }
+        }
+        distances
+    }
+}

@@ -1,0 +1,191 @@
+//! Seeded walks under a policy.
+
+use mimav_tree::{Scalar, SeededRng};
+
+use crate::linear::magnitude;
+use crate::rows::Rows;
+use crate::{Chain, FuelError, Node, Policy};
+
+/// Settings for simulated walks from one node. [`Chain::simulation`] makes them.
+///
+/// ```
+/// use mimav_fuel::Lattice;
+///
+/// let line = Lattice::new([5]);
+/// let chain = line.chain(|[x]| line.is_border([x]).then_some(x as f64 / 4.0))?;
+/// let estimate = chain.simulation([2]).fuel(1).seed(7).run(&chain.solve(1)?)?;
+/// assert!((estimate.mean - 0.75).abs() < 4.0 * estimate.standard_error);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Simulation<'a, N, S = f64> {
+    chain: &'a Chain<N, S>,
+    start: N,
+    fuel: u32,
+    trials: u64,
+    seed: u64,
+    max_moves: u64,
+}
+
+/// The averages of simulated walks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The number of walks.
+    pub trials: u64,
+    /// Their mean payoff.
+    pub mean: f64,
+    /// The standard error of that mean, or 0 for a single walk.
+    pub standard_error: f64,
+    /// Their mean number of steps. A stay in a self-loop counts at its expected length.
+    pub mean_steps: f64,
+    /// The mean fuel that they spent.
+    pub mean_fuel: f64,
+}
+
+/// How one walk ended.
+struct Walk {
+    sink: usize,
+    steps: f64,
+    spent: u32,
+}
+
+/// A chain in the form that is quick to draw from.
+struct Dice {
+    /// The running sums of each row's probabilities.
+    thresholds: Rows<f64>,
+    holding_times: Vec<f64>,
+}
+
+impl<N: Node, S: Scalar> Chain<N, S> {
+    /// Walks from `start`: by default 10,000 of them, without fuel, from seed 0.
+    pub fn simulation(&self, start: N) -> Simulation<'_, N, S> {
+        Simulation { chain: self, start, fuel: 0, trials: 10_000, seed: 0, max_moves: 100_000_000 }
+    }
+}
+
+impl<N: Node, S: Scalar> Simulation<'_, N, S> {
+    /// The fuel with which each walk starts.
+    pub fn fuel(self, fuel: u32) -> Self {
+        Self { fuel, ..self }
+    }
+
+    /// The number of walks.
+    pub fn trials(self, trials: u64) -> Self {
+        Self { trials, ..self }
+    }
+
+    /// The seed. Each trial has its own stream.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// The moves after which a walk is given up, by default 10⁸. Drifting round a self-loop
+    /// takes none.
+    pub fn max_moves(self, max_moves: u64) -> Self {
+        Self { max_moves, ..self }
+    }
+
+    /// Runs the walks. [`AlwaysDrift`](crate::AlwaysDrift) gives the plain chain.
+    ///
+    /// # Errors
+    /// If the start is unknown, there are no trials, the policy fails or steers where no arc
+    /// leads, or a walk is given up.
+    pub fn run(&self, policy: &(impl Policy<N> + ?Sized)) -> Result<Estimate, FuelError> {
+        if self.trials == 0 {
+            return Err(FuelError::Argument("a simulation needs at least one trial"));
+        }
+        let (dice, payoffs) = (self.dice(), &self.chain.matrix.payoffs);
+        // In this unit no square of a payoff overflows.
+        let unit = magnitude(payoffs).max(f64::MIN_POSITIVE);
+        if !unit.is_finite() {
+            return Err(FuelError::Argument("a simulation needs payoffs in the range of f64"));
+        }
+        let (mut mean, mut squares, mut steps, mut spent) = (0.0, 0.0, 0.0, 0.0);
+        for trial in 0..self.trials {
+            let walk = self.walk(&dice, policy, trial, |_| ())?;
+            let payoff = payoffs[walk.sink].as_f64() / unit;
+            let surprise = payoff - mean;
+            mean += surprise / (trial + 1) as f64;
+            squares += surprise * (payoff - mean);
+            (steps, spent) = (steps + walk.steps, spent + f64::from(walk.spent));
+        }
+        let count = self.trials as f64;
+        Ok(Estimate {
+            trials: self.trials,
+            mean: mean * unit,
+            standard_error: (squares / (count - 1.0).max(1.0) / count).sqrt() * unit,
+            mean_steps: steps / count,
+            mean_fuel: spent / count,
+        })
+    }
+
+    /// The nodes of one trial's walk, from the start to its sink. Drifting round a self-loop is
+    /// left out.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    pub fn path(
+        &self,
+        policy: &(impl Policy<N> + ?Sized),
+        trial: u64,
+    ) -> Result<Vec<N>, FuelError> {
+        let (dice, mut path) = (self.dice(), vec![self.start]);
+        // A first run shows that the walk ends, before memory is spent on it.
+        self.walk(&dice, policy, trial, |_| ())?;
+        self.walk(&dice, policy, trial, |rank| path.push(self.chain.nodes.id(rank)))?;
+        Ok(path)
+    }
+
+    fn dice(&self) -> Dice {
+        let matrix = &self.chain.matrix;
+        let mut thresholds = matrix.jumps.map(S::as_f64);
+        let mut holding_times = vec![0.0; matrix.len()];
+        for rank in matrix.inner() {
+            holding_times[rank] = matrix.holding_time(rank).as_f64();
+            for arc in thresholds.span(rank).skip(1) {
+                thresholds.weights[arc] += thresholds.weights[arc - 1];
+            }
+        }
+        Dice { thresholds, holding_times }
+    }
+
+    fn walk(
+        &self,
+        dice: &Dice,
+        policy: &(impl Policy<N> + ?Sized),
+        trial: u64,
+        mut visit: impl FnMut(usize),
+    ) -> Result<Walk, FuelError> {
+        let (chain, fuel) = (self.chain, self.fuel.min(policy.useful_fuel()));
+        let mut rng = SeededRng::for_trial(self.seed, trial);
+        let (mut rank, mut left, mut steps, mut moves) =
+            (chain.nodes.rank(self.start)?, fuel, 0.0, 0);
+        while rank >= chain.matrix.payoffs.len() {
+            if moves == self.max_moves {
+                return Err(FuelError::EndlessWalk { trial, moves });
+            }
+            let steered = match left {
+                0 => None,
+                _ => chain.steering(rank, policy.action(chain.nodes.id(rank), left)?)?,
+            };
+            (rank, left, steps) = match steered {
+                Some(target) => (target, left - 1, steps + 1.0),
+                None => (dice.roll(rank, &mut rng), left, steps + dice.holding_times[rank]),
+            };
+            moves += 1;
+            visit(rank);
+        }
+        Ok(Walk { sink: rank, steps, spent: fuel - left })
+    }
+}
+
+impl Dice {
+    fn roll(&self, rank: usize, rng: &mut SeededRng) -> usize {
+        let (span, draw) = (self.thresholds.span(rank), rng.unit());
+        // The last arc takes whatever rounding has left over.
+        let bounds = &self.thresholds.weights[span.start..span.end - 1];
+        self.thresholds.target(span.start + bounds.partition_point(|&bound| bound <= draw))
+    }
+}
