@@ -19,6 +19,7 @@
 //! Every value is from Max's view, and nothing assumes that turns alternate.
 
 mod changes;
+mod estimate;
 mod evaluator;
 mod format;
 mod game;
@@ -29,9 +30,10 @@ pub mod stored;
 pub mod text;
 mod tree;
 
-pub use {num_bigint, num_rational, rand};
+pub use {num_bigint, num_rational, num_traits, rand};
 
 pub use changes::*;
+pub use estimate::{Estimate, Sample};
 pub use evaluator::{Constant, Evaluator, Within};
 pub use format::*;
 pub use game::*;
