@@ -4,6 +4,11 @@ use std::fmt;
 
 /// Guaranteed bounds: the true result lies between `lower` and `upper`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Bracket<T> {
     /// The true result is no less.
     pub lower: T,

@@ -43,6 +43,9 @@ pub enum AnalysisError {
     /// The ends of an event are not finite, or are in the wrong order.
     #[error("the event {0} needs finite ends, the lower one first")]
     BadEvent(String),
+    /// The argument of a polynomial is NaN or infinite.
+    #[error("{0} is not a finite number")]
+    NotFinite(String),
     /// The best move was asked for at a leaf or an AVG node.
     #[error("no player chooses a move at node {0}")]
     NoDecision(NodeId),

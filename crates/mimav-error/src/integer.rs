@@ -31,6 +31,11 @@ pub(crate) fn parts(number: &Rational) -> (IBig, IBig) {
     (from_public(number.numer()), from_public(number.denom()))
 }
 
+/// The binary logarithm of a positive number, for estimates of size.
+pub(crate) fn log2(number: &IBig) -> f64 {
+    u64::try_from(number).map_or(number.bit_len() as f64, |short| libm::log2(short as f64))
+}
+
 /// The greatest common divisor of two numbers, which are not both 0.
 pub(crate) fn gcd(a: &IBig, b: &IBig) -> IBig {
     a.gcd(b).into()

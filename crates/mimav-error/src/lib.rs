@@ -1,4 +1,39 @@
-//! Exact error analysis of MAX/MIN/AVG game trees.
+//! Exact error analysis of MAX/MIN/AVG game trees, after Doerr and Lorenz.
+//!
+//! When each leaf may be misread, how likely are the root's value and the chosen move to be right,
+//! how many errors do they survive, and which leaves deserve a second look?
+//!
+//! ```
+//! use mimav_error::{Analysis, Event, Order};
+//! use mimav_tree::{Tree, ratio};
+//!
+//! let tree: Tree = "max(min(max(1, 1), max(1, a = 1, 0)), min(0, 0))".parse()?;
+//! let analysis = Analysis::new(&tree)?;
+//!
+//! // 1. Orders: no single error changes the value.
+//! assert_eq!(analysis.kappa(&Event::Correct)?, Order::Finite(2));
+//! // 2. Numbers, when one leaf in ten is wrong.
+//! let numbers = analysis.at_error_rate(ratio(1, 10))?;
+//! assert_eq!(numbers.probability(&Event::Correct)?.error().to_string(), "187209/10000000");
+//! // 3. Polynomials in p, the probability that a leaf is right.
+//! let q = analysis.polynomial(&Event::Correct)?;
+//! assert_eq!(q.in_error_rate().complement().first_term(), Some((2, &ratio(2, 1))));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! An [`Analysis`] is a tree with an error model, and an [`Event`] is what may go wrong. For a
+//! position of a game, [`unfold`](mimav_tree::unfold) it and ask for its
+//! [`stability`](Analysis::stability). Each tier costs more than the one before, and past its limit
+//! it refuses with the name of a cheaper one.
+//!
+//! | To learn | Use |
+//! |---|---|
+//! | how many errors it survives, and which break it | [`Analysis::kappa`], [`Analysis::smallest_attack`] |
+//! | why it holds | [`Analysis::disjoint_proofs`], [`Analysis::essential_leaves`] |
+//! | how likely it is | [`Analysis::at_error_rate`], then [`Numbers::probability`] |
+//! | which leaves to evaluate again | [`Numbers::influences`] |
+//! | how that depends on the evaluator | [`Analysis::polynomial`], [`Analysis::series`] |
+//! | when search helps | [`Polynomial::useful_region`], [`Analysis::break_even_error_rate`] |
 
 mod bracket;
 mod budget;
@@ -7,9 +42,15 @@ mod error;
 mod integer;
 mod mass;
 mod model;
+mod numbers;
 mod order;
+mod polynomial;
+#[cfg(feature = "serde")]
+mod stored;
 
 pub use bracket::Bracket;
 pub use error::AnalysisError;
 pub use model::{Analysis, Event};
+pub use numbers::{Distribution, Influences, Number, Numbers, Probability};
 pub use order::{Attack, Order, Proofs};
+pub use polynomial::{Polynomial, Series, UsefulRegion};

@@ -5,10 +5,18 @@
 //! by the total at the end.
 
 mod algebra;
+mod contest;
+mod dry_run;
+mod influence;
+mod question;
 mod spread;
 mod thinning;
 mod zones;
 
 pub(crate) use algebra::{Algebra, Race, Ring};
+pub(crate) use contest::Contest;
+pub(crate) use dry_run::DryRun;
+pub(crate) use influence::InfluenceOn;
+pub(crate) use question::{Expectation, Outcome, Question, Tally, Values};
 pub(crate) use spread::Spread;
 pub(crate) use thinning::Thinning;

@@ -190,9 +190,18 @@ impl<'t, S: Scalar> Analysis<'t, S> {
         self.law_of_leaf.get(leaf).map_or(SHARED_LAW, |law| *law) as usize
     }
 
+    /// The index and value of each leaf below the top.
+    pub(crate) fn leaves(&self) -> impl Iterator<Item = (usize, &S)> {
+        let indices = self.tree.descendants(self.top).filter_map(|node| self.tree.leaf_index(node));
+        indices.map(|index| (index, &self.tree.leaf_values()[index]))
+    }
+
+    pub(crate) fn step_limit(&self) -> u64 {
+        self.work_limit.saturating_add(FREE_STEPS_PER_LEAF * self.tree.leaf_count() as u64)
+    }
+
     pub(crate) fn budget(&self, instead: &'static str) -> Budget {
-        let free = FREE_STEPS_PER_LEAF * self.tree.leaf_count() as u64;
-        Budget::new(self.work_limit.saturating_add(free), self.support_limit, instead)
+        Budget::new(self.step_limit(), self.support_limit, instead)
     }
 
     /// The whole tree as a circuit.

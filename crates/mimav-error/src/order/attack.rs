@@ -90,7 +90,7 @@ impl<S: Scalar> Analysis<'_, S> {
                 _ if cost == 0 => {}
                 Kind::Leaf => pushes.push((node, attacker)),
                 Kind::Avg => {
-                    pushes.extend(self.claim_below(node, cut, cut.ties)?.attack(cost, &budget)?)
+                    pushes.extend(self.claim_below(node, cut, cut.ties)?.attack(cost, &budget)?);
                 }
                 kind if kind == attacker.into() => {
                     open.extend(children.min_by_key(|child| costs[child.index()]));

@@ -19,6 +19,11 @@ const INSTEAD: &str = "no tier is cheaper, so raise `work_limit`";
 
 /// A number of leaf changes or of strategies, which may be infinite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Order {
     /// So many.
     Finite(u32),

@@ -1,0 +1,197 @@
+//! Guaranteed bounds where AVG nodes take too many values.
+//!
+//! Every gate is monotone, so rounding values down at any gate can only lower the root. One pass
+//! rounds down and one up, and the results are widened by what floats can have lost.
+
+use dashu_int::IBig;
+use mimav_tree::{Scalar, Side};
+
+use super::rates::Rates;
+use super::{Distribution, Number, Numbers, Probability, Wide};
+use crate::budget::Budget;
+use crate::circuit::{Circuit, Decision, Gates};
+use crate::error::Result;
+use crate::mass::{Algebra, Contest, Spread, Thinning};
+use crate::model::Window;
+use crate::{AnalysisError, Bracket, Event};
+
+/// Computes spreads exactly, or rounded in favour of a side.
+struct Rounding<'a> {
+    rates: &'a Rates<Wide>,
+    budget: Budget,
+    thinning: Option<Thinning>,
+    leaves: usize,
+}
+
+impl<S: Scalar> Numbers<'_, S> {
+    /// Guaranteed bounds on [`probability`](Self::probability), in floats. `lower` has the least
+    /// success and the greatest error, and `upper` the reverse. They differ only by rounding if the
+    /// limits allow, and tighten as the [`work_limit`](crate::Analysis::work_limit) rises.
+    ///
+    /// # Errors
+    /// If the event is malformed, a decision has thousands of moves, or the exact values would be
+    /// too long.
+    pub fn probability_bounds(&self, event: &Event<S>) -> Result<Bracket<Probability>> {
+        let window = self.analysis.window(event)?;
+        let [success, error] = self.with_rounding(|rounding| match &window {
+            Some(window) => self.window_bounds(window, rounding),
+            None => rounding.decision_bounds(self.analysis.decision()?),
+        })?;
+        let probability = |success: Wide, error: Wide| {
+            let [success, error] =
+                [success, error].map(|p| Number::from_wide(p.clamp(Wide::ZERO, Wide::ONE)));
+            Probability { success, error }
+        };
+        let lower = probability(success.lower, error.upper);
+        Ok(Bracket { lower, upper: probability(success.upper, error.lower) })
+    }
+
+    /// Two distributions in floats that enclose [`distribution`](Self::distribution): the chance
+    /// of reaching any value is no greater in `lower`, and no less in `upper`, up to float rounding.
+    ///
+    /// # Errors
+    /// If the exact values would be too long.
+    pub fn distribution_bounds(&self) -> Result<Bracket<Distribution<S>>> {
+        let circuit = self.analysis.circuit()?;
+        let [lower, upper] = self.with_rounding(|rounding| rounding.both(circuit))?.map(|spread| {
+            let outcome = |(point, mass)| (circuit.value_of(&point), Number::from_wide(mass));
+            Distribution::new(spread.into_iter().map(outcome))
+        });
+        Ok(Bracket { lower, upper })
+    }
+
+    /// Guaranteed bounds on [`expectation`](Self::expectation), in floats.
+    ///
+    /// # Errors
+    /// If the exact values would be too long.
+    pub fn expectation_bounds(&self) -> Result<Bracket<Number>> {
+        let circuit = self.analysis.circuit()?;
+        self.with_rounding(|rounding| {
+            let [lower, upper] = rounding.both(circuit)?.map(|spread| {
+                let value = |point| Wide::from_rational(&circuit.value_of(point));
+                let terms: Vec<_> =
+                    spread.iter().map(|(point, mass)| value(point) * *mass).collect();
+                let size = terms.iter().fold(Wide::ZERO, |size, term| size + term.abs());
+                (self.floats.sum(&terms), size * rounding.slack())
+            });
+            let [lower, upper] = [lower.0 + -lower.1, upper.0 + upper.1].map(Number::from_wide);
+            Ok(Bracket { lower, upper })
+        })
+    }
+
+    /// Tries the job without rounding values first.
+    fn with_rounding<T>(&self, job: impl Fn(&Rounding<'_>) -> Result<T>) -> Result<T> {
+        let (rates, leaves) = (&self.floats, self.analysis.tree.leaf_count());
+        let budget = || self.analysis.budget("`kappa` would serve");
+        match job(&Rounding { rates, budget: budget(), thinning: None, leaves }) {
+            Err(AnalysisError::TooLarge { .. }) => {
+                let thinning = Some(self.analysis.thinning());
+                job(&Rounding { rates, budget: budget(), thinning, leaves })
+            }
+            answer => answer,
+        }
+    }
+
+    /// Bounds on success and on failure.
+    fn window_bounds(
+        &self,
+        window: &Window<S>,
+        rounding: &Rounding<'_>,
+    ) -> Result<[Bracket<Wide>; 2]> {
+        let zones = |side| {
+            let spread_of = |circuit: &Circuit| rounding.spread(circuit, circuit.whole(), side);
+            let zones = self.analysis.zones(window, &self.floats, &spread_of)?;
+            let (below, rest) = zones.split_at(window.inside());
+            let total = self.floats.sum(&zones);
+            Ok([below, &rest[..1], &rest[1..]].map(|zones| self.floats.sum(zones) / total))
+        };
+        let down = zones(Side::Min)?;
+        if rounding.thinning.is_none() {
+            return Ok([down[1], down[0] + down[2]].map(|mass| rounding.widen(mass, mass)));
+        }
+        let up = zones(Side::Max)?;
+        let (below, above) = (rounding.widen(up[0], down[0]), rounding.widen(down[2], up[2]));
+        let not_below = rounding.widen(down[1] + down[2], up[1] + up[2]);
+        let not_above = rounding.widen(up[0] + up[1], down[0] + down[1]);
+        // Of the two ways to subtract, one does not cancel if the event is a single bound.
+        let lower = (not_below.lower + -above.upper).max(not_above.lower + -below.upper);
+        let upper = (not_below.upper + -above.lower).min(not_above.upper + -below.lower);
+        let error = Bracket { lower: below.lower + above.lower, upper: below.upper + above.upper };
+        Ok([Bracket { lower, upper }, error])
+    }
+}
+
+impl Rounding<'_> {
+    fn spread(&self, circuit: &Circuit, gates: Gates<'_>, side: Side) -> Result<Spread<Wide>> {
+        let Some(thinning) = &self.thinning else {
+            return circuit.spread(gates, self.rates, &self.budget);
+        };
+        thinning.spread(circuit, gates, self.rates, |spread, points, truth| {
+            *spread = self.merged(spread, points, truth, side);
+        })
+    }
+
+    /// Merges runs that are both narrow and light, so that the bulk and the tails stay sharp.
+    fn merged(
+        &self,
+        spread: &Spread<Wide>,
+        points: usize,
+        truth: &IBig,
+        side: Side,
+    ) -> Spread<Wide> {
+        let parts = (points - 2) / 2;
+        let (heaviest, mut weight) = (2.0 / parts as f64, 0.0);
+        let runs = Thinning::runs(spread, parts, truth, |mass, begins| {
+            let is_full = weight + mass.to_f64() > heaviest;
+            weight = mass.to_f64() + if begins || is_full { 0.0 } else { weight };
+            is_full
+        });
+        let merge = |run: &[(IBig, Wide)]| {
+            let end = if side == Side::Max { run.len() - 1 } else { 0 };
+            (run[end].0.clone(), self.rates.sum(run.iter().map(|(_, mass)| mass)))
+        };
+        runs.into_iter().map(merge).collect()
+    }
+
+    /// The whole circuit rounded down and rounded up, each with a total of 1.
+    fn both(&self, circuit: &Circuit) -> Result<[Spread<Wide>; 2]> {
+        let normalized = |side| {
+            let spread = self.spread(circuit, circuit.whole(), side)?;
+            let total = self.rates.sum(spread.iter().map(|(_, mass)| mass));
+            Ok(spread.into_iter().map(|(point, mass)| (point, mass / total)).collect::<Vec<_>>())
+        };
+        let down = normalized(Side::Min)?;
+        let up = if self.thinning.is_some() { normalized(Side::Max)? } else { down.clone() };
+        Ok([down, up])
+    }
+
+    /// A best move is likelier to be chosen the better it looks and the worse the others look.
+    fn decision_bounds(&self, decision: &Decision) -> Result<[Bracket<Wide>; 2]> {
+        let outcome = |side: Side| {
+            let moves = decision.circuit.subtrees().zip(&decision.is_best);
+            let spreads = moves.map(|(gates, &is_best)| {
+                self.spread(&decision.circuit, gates, if is_best { side } else { side.opponent() })
+            });
+            let spreads = spreads.collect::<Result<Vec<_>>>()?;
+            let [best, worse] =
+                Contest::new(decision, &spreads, self.rates, &self.budget)?.outcome();
+            Ok([best, worse].map(|mass| mass / (best + worse)))
+        };
+        let least = outcome(decision.mover.opponent())?;
+        let most = if self.thinning.is_some() { outcome(decision.mover)? } else { least };
+        Ok([self.widen(least[0], most[0]), self.widen(most[1], least[1])])
+    }
+
+    /// The relative error that floats can have made so far. Masses are only added and multiplied,
+    /// so it is at most one rounding for each operation.
+    fn slack(&self) -> Wide {
+        let thinned = self.thinning.as_ref().map_or(0, |thinning| thinning.meter.spent());
+        let steps = self.budget.spent() + thinned + self.leaves as u64;
+        Wide::from_f64(32.0 * f64::EPSILON * steps as f64)
+    }
+
+    fn widen(&self, lower: Wide, upper: Wide) -> Bracket<Wide> {
+        let slack = self.slack();
+        Bracket { lower: lower + -(lower * slack), upper: upper + upper * slack }
+    }
+}

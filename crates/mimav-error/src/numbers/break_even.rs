@@ -1,0 +1,72 @@
+//! How accurate the leaves must be before the search helps.
+
+use mimav_tree::Scalar;
+
+use crate::error::Result;
+use crate::{Analysis, Event};
+
+/// The least error rate that is tried is 2 to the minus this.
+const FINEST: i32 = 40;
+/// The search ends when the logarithm of the rate is known this well.
+const TOLERANCE: f64 = 1e-9;
+
+impl<S: Scalar> Analysis<'_, S> {
+    /// The error rate up to which the search helps: below it the event fails less often than a
+    /// single leaf does. It is `None` if the search does not help even with nearly perfect leaves,
+    /// and 1 if it always does.
+    ///
+    /// This is the numerical answer for trees of any size. It steps up from a rate of 2^−40 to the
+    /// first one that is too high and then closes in, so it can step over a narrow stretch in which
+    /// search hurts. [`Polynomial::useful_region`](crate::Polynomial::useful_region) is exact.
+    ///
+    /// ```
+    /// use mimav_error::{Analysis, Event};
+    ///
+    /// let tree: mimav_tree::Tree = "min(max(1, 1), max(1, 1))".parse()?;
+    /// let rate = Analysis::new(&tree)?.break_even_error_rate(&Event::Correct)?.unwrap();
+    /// assert!((rate - 0.618_033_988).abs() < 1e-8);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [`Numbers::probability`](crate::Numbers::probability).
+    pub fn break_even_error_rate(&self, event: &Event<S>) -> Result<Option<f64>> {
+        // The logarithm of the rate, and that of the root's odds of failure over a leaf's.
+        let harm = |rate: f64| {
+            let root = self.at_error_rate(rate)?.probability(event)?;
+            let odds = root.error().log10() - root.success().log10();
+            Ok((libm::log10(rate), (odds - libm::log10(rate / (1.0 - rate))).clamp(-1e3, 1e3)))
+        };
+        let tiny = [FINEST, 24, 16, 12, 10, 8, 6, 5, 4].map(|power| libm::ldexp(1.0, -power));
+        let nearly_all = tiny.iter().rev().step_by(4).map(|rate| 1.0 - rate);
+        let rates = tiny.into_iter().chain((1..8).map(|eighths| f64::from(eighths) / 8.0));
+        let mut helpful = None;
+        for rate in rates.chain(nearly_all) {
+            let point = harm(rate)?;
+            // A root that is exactly as good as a leaf must not pass for better by rounding.
+            if point.1 > -1e-13 {
+                return helpful.map(|helpful| close_in(helpful, point, harm)).transpose();
+            }
+            helpful = Some(point);
+        }
+        Ok(Some(1.0))
+    }
+}
+
+/// Finds the sign change between two points by the Illinois form of false position.
+fn close_in(
+    mut kept: (f64, f64),
+    mut latest: (f64, f64),
+    harm: impl Fn(f64) -> Result<(f64, f64)>,
+) -> Result<f64> {
+    for _ in 0..100 {
+        if (latest.0 - kept.0).abs() < TOLERANCE || latest.1.abs() < 1e-12 {
+            break;
+        }
+        let next =
+            harm(libm::exp10(latest.0 + (kept.0 - latest.0) * latest.1 / (latest.1 - kept.1)))?;
+        kept = if (next.1 < 0.0) == (latest.1 < 0.0) { (kept.0, kept.1 / 2.0) } else { latest };
+        latest = next;
+    }
+    Ok(libm::exp10(latest.0))
+}

@@ -1,0 +1,133 @@
+//! Masses at given error rates: floats, and integers for exact results.
+
+use dashu_int::IBig;
+use mimav_tree::Scalar;
+
+use super::Wide;
+use crate::integer::parts;
+use crate::mass::{Algebra, Race, Ring};
+
+/// A difference below this part of its terms is nothing but their rounding.
+const NOISE: f64 = 1e-15;
+
+/// The masses of being right and of being wrong, for each leaf by index, or once for all.
+#[derive(Clone, Debug)]
+pub(super) struct Rates<M>(pub(super) Vec<[M; 2]>);
+
+impl<M> Rates<M> {
+    #[inline]
+    pub(super) fn of(&self, leaf: usize) -> &[M; 2] {
+        self.0.get(leaf).unwrap_or(&self.0[0])
+    }
+}
+
+/// Integers in the proportion of 1 − ε to ε.
+pub(super) fn odds<P: Scalar>(error_rate: &P) -> [IBig; 2] {
+    let (wrong, whole) = parts(&error_rate.as_rational());
+    [whole - &wrong, wrong]
+}
+
+pub(super) fn chances<P: Scalar>(error_rate: &P) -> [Wide; 2] {
+    if !P::EXACT {
+        return [1.0 - error_rate.as_f64(), error_rate.as_f64()].map(Wide::from_f64);
+    }
+    let [right, wrong] = odds(error_rate).each_ref().map(Wide::from_integer);
+    [right, wrong].map(|mass| mass / (right + wrong))
+}
+
+impl Algebra for Rates<Wide> {
+    type Mass = Wide;
+
+    #[inline]
+    fn zero(&self) -> Wide {
+        Wide::ZERO
+    }
+
+    fn one(&self) -> Wide {
+        Wide::ONE
+    }
+
+    fn right(&self, leaf: usize, share: &IBig, whole: &IBig) -> Wide {
+        self.of(leaf)[0] * part(share, whole)
+    }
+
+    fn wrong(&self, leaf: usize, share: &IBig, whole: &IBig) -> Wide {
+        self.of(leaf)[1] * part(share, whole)
+    }
+
+    fn is_uniform(&self) -> bool {
+        self.0.len() == 1
+    }
+
+    #[inline]
+    fn add(&self, sum: &mut Wide, term: &Wide) {
+        *sum = *sum + *term;
+    }
+
+    #[inline]
+    fn mul(&self, a: &Wide, b: &Wide) -> Wide {
+        *a * *b
+    }
+}
+
+fn part(share: &IBig, whole: &IBig) -> Wide {
+    if share == whole { Wide::ONE } else { Wide::from_integer(share) / Wide::from_integer(whole) }
+}
+
+impl Ring for Rates<Wide> {
+    fn integer(&self, number: &IBig) -> Wide {
+        Wide::from_integer(number)
+    }
+
+    fn subtract(&self, difference: &mut Wide, term: &Wide) {
+        let left = *difference + -*term;
+        *difference =
+            if left.abs() > term.abs() * Wide::from_f64(NOISE) { left } else { Wide::ZERO };
+    }
+}
+
+impl Algebra for Rates<IBig> {
+    type Mass = IBig;
+
+    fn zero(&self) -> IBig {
+        IBig::ZERO
+    }
+
+    fn one(&self) -> IBig {
+        IBig::ONE
+    }
+
+    fn right(&self, leaf: usize, share: &IBig, _: &IBig) -> IBig {
+        &self.of(leaf)[0] * share
+    }
+
+    fn wrong(&self, leaf: usize, share: &IBig, _: &IBig) -> IBig {
+        &self.of(leaf)[1] * share
+    }
+
+    fn is_uniform(&self) -> bool {
+        self.0.len() == 1
+    }
+
+    fn add(&self, sum: &mut IBig, term: &IBig) {
+        *sum += term;
+    }
+
+    fn mul(&self, a: &IBig, b: &IBig) -> IBig {
+        a * b
+    }
+
+    fn both_at(&self, race: &mut Race<IBig>, a: &IBig, b: &IBig) -> IBig {
+        self.both_at_by_difference(race, a, b)
+    }
+}
+
+impl Ring for Rates<IBig> {
+    fn integer(&self, number: &IBig) -> IBig {
+        number.clone()
+    }
+
+    fn subtract(&self, difference: &mut IBig, term: &IBig) {
+        *difference -= term;
+    }
+}

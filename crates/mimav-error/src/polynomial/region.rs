@@ -1,0 +1,91 @@
+//! Where searching beats evaluating the root directly.
+
+use std::fmt;
+
+use dashu_int::IBig;
+use mimav_tree::{Rational, Scalar, Value, ratio};
+
+use super::roots::roots_between_0_and_1;
+use super::{Dense, Polynomial};
+use crate::Bracket;
+use crate::budget::Budget;
+use crate::error::{Result, ensure_within};
+use crate::integer::parts;
+
+/// The greatest degree at which roots are isolated.
+const MOST_DEGREE: u64 = 1 << 12;
+const MOST_STEPS: u64 = 1 << 25;
+const INSTEAD: &str = "`break_even_error_rate` would serve";
+
+/// The set of p in [0, 1] with q(p) > p, made by [`Polynomial::useful_region`].
+///
+/// It prints as `none`, or as intervals such as `[0, 1/3) (0.6180339887498949, 1)`. An end that is
+/// not a known fraction prints as a float, with the precision if one is given.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UsefulRegion {
+    intervals: Vec<[Bracket<Rational>; 2]>,
+    /// Whether 0 and 1 themselves belong to it.
+    holds_ends: [bool; 2],
+}
+
+impl UsefulRegion {
+    /// The two ends of each interval, in rising order. An end is 0, 1 or a root of q(p) − p, which
+    /// is exact or lies alone in a bracket no wider than 2^−64.
+    pub fn intervals(&self) -> &[[Bracket<Rational>; 2]] {
+        &self.intervals
+    }
+
+    /// The p above which the search always helps; `None` if it does not help just below 1.
+    pub fn threshold(&self) -> Option<&Bracket<Rational>> {
+        self.intervals.last().filter(|[_, to]| to.lower == ratio(1, 1)).map(|[from, _]| from)
+    }
+}
+
+impl Polynomial {
+    /// Where the tree is useful: there its root is right more often than a leaf is.
+    ///
+    /// # Errors
+    /// If the degree is above 4,096, or telling the roots apart takes more than 2^25 steps.
+    pub fn useful_region(&self) -> Result<UsefulRegion> {
+        ensure_within(self.degree() as u64, MOST_DEGREE, "possible roots", INSTEAD)?;
+        let mut advantage = self.numerators.clone();
+        advantage.subtract(&Dense::new(vec![IBig::ZERO, self.denominator.clone()]));
+        let helps_at = |p: &Rational| {
+            let (above, below) = parts(p);
+            advantage.at(&above, &below).0 > IBig::ZERO
+        };
+        let [zero, one] = [0, 1].map(|end| Bracket { lower: ratio(end, 1), upper: ratio(end, 1) });
+        let holds_ends = [helps_at(&zero.lower), helps_at(&one.lower)];
+        let mut ends = vec![zero];
+        if !advantage.is_zero() {
+            ends.extend(roots_between_0_and_1(&advantage, &Budget::new(MOST_STEPS, 0, INSTEAD))?);
+        }
+        ends.push(one);
+        let is_useful = |[from, to]: &&[Bracket<Rational>; 2]| {
+            helps_at(&((&from.upper + &to.lower) / ratio(2, 1)))
+        };
+        Ok(UsefulRegion {
+            intervals: ends.array_windows().filter(is_useful).cloned().collect(),
+            holds_ends,
+        })
+    }
+}
+
+impl fmt::Display for UsefulRegion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let precision = f.precision();
+        let show = |end: &Bracket<Rational>| match (end.exact(), precision) {
+            (Some(end), _) => end.to_string(),
+            (None, Some(places)) => format!("{:.places$}", end.lower.as_f64()),
+            (None, None) => end.lower.as_f64().display().to_string(),
+        };
+        for (index, [from, to]) in self.intervals.iter().enumerate() {
+            let gap = if index == 0 { "" } else { " " };
+            let opens = if index == 0 && self.holds_ends[0] { '[' } else { '(' };
+            let closes =
+                if index + 1 == self.intervals.len() && self.holds_ends[1] { ']' } else { ')' };
+            write!(f, "{gap}{opens}{}, {}{closes}", show(from), show(to))?;
+        }
+        if self.intervals.is_empty() { f.write_str("none") } else { Ok(()) }
+    }
+}

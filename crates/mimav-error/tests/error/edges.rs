@@ -1,0 +1,104 @@
+//! The model's options, and what it refuses.
+
+use mimav_error::{Analysis, AnalysisError, Event, Order};
+use mimav_tree::{Bounds, Constant, Extent, Rational, Tree, Unfolding, Within, ratio, unfold};
+
+use crate::polynomials::correct;
+
+fn tree(text: &str) -> Tree {
+    text.parse().unwrap()
+}
+
+#[test]
+fn bad_input_is_named() {
+    let (wide, pair) = (tree("max(0, 2)"), tree("max(0, 1)"));
+    let model = || Analysis::new(&pair).unwrap();
+    let refusals = [
+        (Analysis::new(&wide).err(), "the value 2 at node 2 lies outside the range 0 to 1"),
+        (model().wrong_values([(f64::NAN, 1.0)]).err(), "the value NaN lies outside"),
+        (model().wrong_values_by(|_, _| [(0.5, -1.0)]).err(), "the weight -1 at node 1"),
+        (model().at_error_rate(f64::NAN).err(), "the error rate NaN must"),
+        (model().at_error_rates(|leaf| ratio(leaf.index(), 1)).err(), "rate 2 at node 2"),
+        (model().kappa(&Event::Between(0.75, 0.25)).err(), "the event 0.75..0.25"),
+        (model().polynomial(&Event::AtMost(f64::NAN)).err(), "the event ..NaN"),
+        (model().disjoint_proofs(&Event::Correct).err(), "one bound"),
+        (model().node(tree("max(0, 0, 0)").node(3).unwrap()).err(), "no node 3"),
+        (correct("1").evaluate(&f64::INFINITY).err(), "inf is not a finite"),
+    ];
+    for (refusal, cause) in refusals {
+        let message = refusal.as_ref().map(AnalysisError::to_string).unwrap_or_default();
+        assert!(message.contains(cause), "`{message}` lacks `{cause}`");
+    }
+}
+
+#[test]
+fn a_range_of_one_value_leaves_nothing_to_break() {
+    let flat = tree("max(avg(3, 3), min(3, 3))");
+    let analysis = Analysis::within(&flat, flat.leaf_bounds()).unwrap();
+    for event in [Event::Correct, Event::BestMove] {
+        assert_eq!(analysis.kappa(&event), Ok(Order::Infinite));
+        assert_eq!(analysis.polynomial(&event).unwrap().to_string(), "1");
+        assert!(
+            analysis.at_error_rate(0.5).unwrap().influences(&event).unwrap().ranked().is_empty()
+        );
+    }
+    assert_eq!(analysis.lambda(&Event::AtLeast(4.0)), Ok(Order::Infinite));
+}
+
+#[test]
+fn a_child_of_weight_0_does_not_count() {
+    assert_eq!(correct("avg(0: 1/3, 1: max(1, 1), 0: 0)"), correct("max(1, 1)"));
+}
+
+#[test]
+fn the_papers_leaf_is_read_as_0_or_1_in_proportion() {
+    let leaf = tree("0.5");
+    let analysis = Analysis::new(&leaf).unwrap().wrong_values([(0.0, 0.4), (1.0, 0.6)]).unwrap();
+    let distribution = analysis.at_error_rate(ratio(1, 2)).unwrap().distribution().unwrap();
+    let chances =
+        [0.0, 0.5, 1.0].map(|value| distribution.probability_of(&value).unwrap().to_string());
+    assert_eq!(chances, ["1/5", "1/2", "3/10"]);
+}
+
+#[test]
+fn an_inner_node_answers_as_its_own_tree() {
+    let whole = tree("min(avg(0, 1), v = max(avg(1, 0.5), min(1, 0.5)), avg(1, 1))");
+    let analysis = Analysis::new(&whole).unwrap().node(whole.find("v").unwrap()).unwrap();
+    assert_eq!(
+        analysis.polynomial(&Event::Correct).unwrap(),
+        correct("max(avg(1, 0.5), min(1, 0.5))")
+    );
+    assert_eq!(analysis.kappa(&Event::BestMove), Ok(Order::Finite(1)));
+}
+
+#[test]
+fn finished_positions_never_err_unless_told_to() {
+    let game: Tree<Rational> = "max(3, min(max(0, 0), max(0, 0)))".parse().unwrap();
+    let evaluator = Within::new(Constant(0.0), Bounds::symmetric(5));
+    let top: Unfolding<_> =
+        unfold(&mut game.game().unwrap(), &evaluator, Extent::Depth(2)).unwrap();
+    let stability = Analysis::stability(&top);
+    assert_eq!(stability.kappa(&Event::AtLeast(3.0)), Ok(Order::Infinite));
+    assert_eq!(stability.kappa(&Event::BestMove), Ok(Order::Finite(2)));
+    let timid = stability.clone().wrong_values([(-5.0, 1.0), (2.0, 1.0)]).unwrap();
+    assert_eq!(timid.kappa(&Event::Correct), Ok(Order::Infinite));
+    let doubting = stability.wrong_values_by(|_, _| [(-5.0, 1.0)]).unwrap();
+    assert_eq!(doubting.kappa(&Event::BestMove), Ok(Order::Finite(1)));
+}
+
+#[test]
+fn sums_of_floats_tie_when_their_decimals_do() {
+    let tied = tree("max(0.3, avg(0.2, 0.4))");
+    assert_ne!(tied.value(), 0.3);
+    let analysis = Analysis::new(&tied).unwrap();
+    assert_eq!(analysis.kappa(&Event::BestMove), Ok(Order::Infinite));
+    assert_eq!(analysis.kappa(&Event::AtLeast(tied.value())), Ok(Order::Finite(2)));
+}
+
+#[test]
+fn the_search_finds_the_partition_that_greed_misses() {
+    let tree = tree("avg(0.5, 0.5, 0.4, 0.4, 0.3, 0.3, 0.3)");
+    let proofs =
+        Analysis::new(&tree).unwrap().disjoint_proofs(&Event::AtLeast(9.0 / 70.0)).unwrap();
+    assert_eq!(proofs.count().to_string(), "3");
+}

@@ -1,0 +1,123 @@
+//! Trees beyond brute force: known figures, simulation, and awkward shapes.
+
+use mimav_error::{Analysis, AnalysisError, Event, Order};
+use mimav_tree::num_bigint::BigInt;
+use mimav_tree::{NodeId, RandomTree, Rational, SeededRng, Side, Tree, ratio};
+
+fn hashed(height: u32) -> Tree {
+    let leaf = |index: usize| f64::from((index as u32).wrapping_mul(2_654_435_761) >> 31);
+    Tree::alternating(Side::Max, 2, height, leaf).unwrap()
+}
+
+#[test]
+fn a_thousand_leaves_give_flints_polynomial() {
+    let tree = hashed(10);
+    let analysis = Analysis::new(&tree).unwrap();
+    let q = analysis.polynomial(&Event::Correct).unwrap();
+    let (at_three, modulus) = (q.evaluate(&ratio(3, 1)).unwrap(), BigInt::from(1_000_000_007));
+    let residue = (at_three.exact().unwrap().numer() % &modulus + &modulus) % modulus;
+    assert_eq!(residue, 980_289_574.into());
+    assert_eq!(format!("{:.14}", q.complement().evaluate(&0.9).unwrap()), "3.86049827351043e-6");
+    assert_eq!(q.in_error_rate(), analysis.series(&Event::Correct, usize::MAX).unwrap());
+    let start = analysis.series(&Event::Correct, 9).unwrap();
+    assert_eq!(start.complement().first_term(), Some((8, &ratio(340, 1))));
+}
+
+#[test]
+fn a_million_leaves_keep_their_tiny_error() {
+    let tree = hashed(20);
+    let analysis = Analysis::new(&tree).unwrap();
+    assert_eq!(analysis.kappa(&Event::Correct), Ok(Order::Finite(260)));
+    let found = analysis.at_error_rate(0.1).unwrap().probability(&Event::Correct).unwrap();
+    assert_eq!(format!("{:.6}", found.error()), "3.722707e-171");
+    let refusal = analysis.polynomial(&Event::Correct).unwrap_err();
+    assert!(matches!(refusal, AnalysisError::TooLarge { size: 0x10_0000, .. }));
+    assert!(refusal.to_string().contains("`series`"));
+}
+
+#[test]
+fn results_below_f64_agree_with_the_exact_ones() {
+    let tree = hashed(8);
+    let analysis = Analysis::new(&tree).unwrap();
+    let exact = analysis.at_error_rate(ratio(1, BigInt::from(10).pow(150))).unwrap();
+    let floats = analysis.at_error_rate(1e-150).unwrap();
+    for event in [Event::Correct, Event::BestMove, Event::Equal(1.0 - analysis.value())] {
+        let [a, b] = [&exact, &floats].map(|numbers| {
+            let (chance, ranking) =
+                (numbers.probability(&event).unwrap(), numbers.influences(&event).unwrap());
+            let greatest = ranking.ranked().first().map(|entry| format!("{:.10}", entry.1));
+            format!("{:.10} {:.10} {greatest:?}", chance.success(), chance.error())
+        });
+        assert_eq!(a, b);
+    }
+}
+
+#[test]
+fn probabilities_and_bounds_agree_with_simulation() {
+    const TRIALS: u32 = 2000;
+    let recipe = RandomTree::new(5).branching(2..=4).chance(0.3).weighted().leaf_values(5);
+    for seed in 0..6 {
+        let (tree, rng): (Tree, _) = (recipe.generate(seed).unwrap(), &mut SeededRng::new(seed));
+        let threshold = tree.value() - 0.012_345;
+        let (mut hits, mut sum) = (0, 0.0);
+        for _ in 0..TRIALS {
+            let misread = |_, &value: &f64| match rng.unit() < 0.1 {
+                true if value.fract() == 0.0 => 1.0 - value,
+                true => rng.below(2) as f64,
+                false => value,
+            };
+            let value = tree.map_leaves(misread).unwrap().value();
+            (hits, sum) = (hits + u32::from(value >= threshold), sum + value);
+        }
+        let analysis = Analysis::new(&tree).unwrap().support_limit(300);
+        let numbers = analysis.at_error_rate(0.1).unwrap();
+        let chance = numbers.probability_bounds(&Event::AtLeast(threshold)).unwrap();
+        let mean = numbers.expectation_bounds().unwrap();
+        let pairs = [
+            (chance.lower.success(), chance.upper.success(), hits.into()),
+            (&mean.lower, &mean.upper, sum),
+        ];
+        for (lower, upper, total) in pairs {
+            let (lower, upper, seen) = (lower.to_f64(), upper.to_f64(), total / f64::from(TRIALS));
+            assert!(
+                lower - 0.04 < seen && seen < upper + 0.04 && upper - lower < 0.1,
+                "{lower} {seen} {upper}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_deep_comb_needs_no_stack() {
+    const TEETH: usize = 50_000;
+    let tree: Tree = format!("{}1{}", "max(1, ".repeat(TEETH), ")".repeat(TEETH)).parse().unwrap();
+    let (analysis, bound) = (Analysis::new(&tree).unwrap(), Event::AtLeast(1.0));
+    assert_eq!(analysis.kappa(&bound), Ok(Order::Finite(TEETH as u32 + 1)));
+    assert_eq!(analysis.smallest_attack(&bound).unwrap().unwrap().leaves().len(), TEETH + 1);
+    assert_eq!(analysis.disjoint_proofs(&bound).unwrap().leaf_sets().len(), TEETH + 1);
+    let numbers = analysis.at_error_rate(0.1).unwrap();
+    assert!((numbers.probability(&bound).unwrap().error().log10() + 50_001.0).abs() < 1e-9);
+    assert!(
+        (numbers.influences(&bound).unwrap().ranked()[TEETH].1.log10() + 50_000.0).abs() < 1e-9
+    );
+}
+
+#[test]
+fn an_exploding_support_is_refused_and_then_bounded() {
+    let leaves: Vec<_> = (1..=40).map(|k| format!("1/{}", k + 1)).collect();
+    let tree: Tree<Rational> = format!("avg({})", leaves.join(", ")).parse().unwrap();
+    let analysis = Analysis::new(&tree).unwrap().work_limit(1 << 20);
+    let numbers = analysis.at_error_rate(0.01).unwrap();
+    let refusal = numbers.probability(&Event::Correct).unwrap_err().to_string();
+    assert!(refusal.contains("values of an AVG node") && refusal.contains("bounds"), "{refusal}");
+    // The value is right if no leaf errs, and hardly ever otherwise.
+    let bounds = numbers.probability_bounds(&Event::Correct).unwrap();
+    let [lower, upper] = [bounds.lower, bounds.upper].map(|bound| bound.success().to_f64());
+    assert!(0.668 < lower && lower < upper && upper < 0.68, "{lower} {upper}");
+
+    let lambda = analysis.lambda_bounds(&Event::Between(ratio(3, 10), ratio(31, 100))).unwrap();
+    assert_eq!(lambda.exact(), Some(&Order::Finite(9)));
+    let count = analysis.disjoint_proofs(&Event::AtLeast(ratio(1, 50))).unwrap().count();
+    assert!(Order::Finite(3) <= count.lower && count.upper == Order::Finite(4), "{count}");
+    assert_eq!(analysis.kappa(&Event::BestMove), Err(AnalysisError::NoDecision(NodeId::ROOT)));
+}

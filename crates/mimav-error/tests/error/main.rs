@@ -1,0 +1,10 @@
+//! Every tier against brute force, against simulation, and at its edges.
+
+mod edges;
+mod large;
+mod numbers;
+mod oracle;
+mod orders;
+mod polynomials;
+#[cfg(feature = "serde")]
+mod stored;
