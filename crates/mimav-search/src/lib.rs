@@ -6,6 +6,7 @@ pub mod engine;
 mod error;
 mod limits;
 pub mod mcts;
+mod path;
 mod play;
 mod result;
 pub mod solver;

@@ -1,6 +1,6 @@
 //! What a search found.
 
-use mimav_tree::Score;
+use mimav_tree::{Game, GameError, Score};
 
 /// The answer of a search.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,5 +22,13 @@ impl<M, V> SearchResult<M, V> {
     /// The move to play; `None` if no player is to move.
     pub fn best_move(&self) -> Option<&M> {
         self.line.first()
+    }
+
+    /// Gives a search that had no time the position's first move, if a player is to move.
+    pub(crate) fn or_first_move(mut self, game: &impl Game<Move = M>) -> Result<Self, GameError> {
+        if self.line.is_empty() && game.turn().side().is_some() {
+            self.line.push(game.moves().next().ok_or(GameError::NoMoves)?);
+        }
+        Ok(self)
     }
 }

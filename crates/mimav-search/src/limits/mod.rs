@@ -72,4 +72,9 @@ impl Limits {
     pub fn stop(self, stop: &Stop) -> Self {
         Self { stop: Some(stop.clone()), ..self }
     }
+
+    /// Whether anything but the depth can end a search.
+    pub(crate) fn can_interrupt(&self) -> bool {
+        self.nodes.is_some() || self.time.is_some() || self.stop.is_some()
+    }
 }

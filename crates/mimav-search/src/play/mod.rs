@@ -6,4 +6,5 @@ mod random;
 
 pub use one_game::{GameRecord, PlayError, play_game};
 pub use player::Player;
+pub(crate) use player::first_of_line;
 pub use random::RandomPlayer;

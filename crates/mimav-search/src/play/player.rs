@@ -35,3 +35,12 @@ impl<G: Game, P: Player<G> + ?Sized> Player<G> for &mut P {
         (**self).new_game(seed);
     }
 }
+
+/// A searcher's choice: the first move of the line that `search` finds.
+pub(crate) fn first_of_line<G: Game>(
+    game: &mut G,
+    search: impl FnOnce(&mut G) -> Result<Vec<G::Move>, SearchError>,
+) -> Result<G::Move, SearchError> {
+    game.turn().side().ok_or(SearchError::NobodyToMove)?;
+    search(game)?.into_iter().next().ok_or(SearchError::NobodyToMove)
+}

@@ -67,7 +67,9 @@ pub(super) trait Pruning {
     ) -> Step<E::Value> {
         let mut best = None;
         for mv in moves {
-            let value = walk.after(&mv, |walk| Self::reply(walk, side, ply + 1, window, &best))?;
+            let reply =
+                |walk: &mut Walk<G, E, O>| Self::reply(walk, side, ply + 1, window, best.as_ref());
+            let value = walk.child(&mv, ply + 1, reply)?;
             if best.as_ref().is_some_and(|best| !side.prefers(&value, best)) {
                 continue;
             }
@@ -90,9 +92,9 @@ pub(super) trait Pruning {
         mover: Side,
         ply: u32,
         window: Window<E::Value>,
-        best: &Option<E::Value>,
+        best: Option<&E::Value>,
     ) -> Step<E::Value> {
-        Self::value(walk, ply, window.narrowed(mover, best.as_ref()))
+        Self::value(walk, ply, window.narrowed(mover, best))
     }
 
     /// The value of a chance node. Any outcome can move the mean, so each needs its exact value.

@@ -86,7 +86,7 @@ impl<R> FullWidth<R> {
         let first = pending.len();
         let mut best = None;
         for mv in walk.game.moves() {
-            let value = walk.after(&mv, |walk| self.value(walk, ply + 1, pending))?;
+            let value = walk.child(&mv, ply + 1, |walk| self.value(walk, ply + 1, pending))?;
             if best.is_none_or(|best| side.prefers(&value, &pending[best])) {
                 best = Some(pending.len());
                 walk.adopt(ply, mv);

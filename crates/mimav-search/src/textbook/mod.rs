@@ -15,21 +15,38 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! | Algorithm | What it adds |
+//! |---|---|
+//! | [`Minimax`], [`Expectiminimax`] | the definition |
+//! | [`FullWidth`] | any [`BackUp`] rule, such as [`Product`] |
+//! | [`AlphaBeta`] | cutoffs |
+//! | [`OrderedAlphaBeta`] | the best-looking move first |
+//! | [`Scout`], [`NegaScout`] | a cheap test before each later move |
+//! | [`Mtdf`] | tests alone, with a table |
+//! | [`Star1`] | cutoffs at chance nodes |
+//!
 //! Every algorithm takes the mean at chance nodes and lets a player move twice. None looks for
 //! repetition: a position that comes back is searched again, and the depth ends the cycle.
 
 mod alpha_beta;
 mod back_up;
 mod full_width;
+mod mtdf;
+mod null_window;
 mod observer;
 mod ordered;
+mod scout;
 mod searcher;
+mod star1;
 mod walk;
 mod window;
 
 pub use alpha_beta::AlphaBeta;
 pub use back_up::{BackUp, Product};
 pub use full_width::{FullWidth, Minimax, Minimax as Expectiminimax};
+pub use mtdf::Mtdf;
 pub use observer::Observer;
 pub use ordered::OrderedAlphaBeta;
+pub use scout::{NegaScout, Scout};
 pub use searcher::{Algorithm, Searcher};
+pub use star1::Star1;

@@ -1,9 +1,13 @@
 //! Running an algorithm from the root, within limits.
 
-use mimav_tree::{Evaluator, Game, GameError, Turn, Value};
+use mimav_tree::{Evaluator, Game, Side, Value};
 
-use super::Observer;
+use super::null_window::{Threshold, test};
 use super::walk::{Node, Step, Walk};
+use super::{Observer, Scout};
+use crate::error::checked_depth;
+use crate::path::static_value;
+use crate::play::first_of_line;
 use crate::{Limits, Player, SearchError, SearchResult};
 
 /// One of this module's algorithms, for values of type `V`.
@@ -65,7 +69,7 @@ impl<A, E> Searcher<A, E> {
         A: Algorithm<E::Value>,
         E: Evaluator<G>,
     {
-        self.observe(game, &mut ())
+        self.solve(Walk::new(game, &self.evaluator, &mut (), &self.limits))
     }
 
     /// [`search`](Self::search), with an observer that sees each step.
@@ -82,6 +86,18 @@ impl<A, E> Searcher<A, E> {
         E: Evaluator<G>,
     {
         let mut walk = Walk::new(game, &self.evaluator, observer, &self.limits);
+        walk.is_observed = true;
+        self.solve(walk)
+    }
+
+    fn solve<G: Game, O: Observer<G, E::Value>>(
+        &self,
+        mut walk: Walk<G, E, O>,
+    ) -> Result<SearchResult<G::Move, E::Value>, SearchError>
+    where
+        A: Algorithm<E::Value>,
+        E: Evaluator<G>,
+    {
         let found = self.deepen(&mut walk, |walk| {
             let value = self.algorithm.run(walk, 0)?;
             let is_proven = !value.is_plain();
@@ -89,14 +105,12 @@ impl<A, E> Searcher<A, E> {
             Ok(((value, walk.take_line(), depth), is_proven))
         })?;
         let (nodes, leaves) = (walk.budget.nodes(), walk.estimated + walk.finished);
-        let (value, mut line, depth) = match found {
+        let game = &*walk.game;
+        let (value, line, depth) = match found {
             Some(found) => found,
-            None => (static_value(game, &self.evaluator)?, Vec::new(), 0),
+            None => (static_value(game, &self.evaluator, 0)?, Vec::new(), 0),
         };
-        if line.is_empty() && game.turn().side().is_some() {
-            line.push(game.moves().next().ok_or(GameError::NoMoves)?);
-        }
-        Ok(SearchResult { value, line, depth, nodes, leaves })
+        Ok(SearchResult { value, line, depth, nodes, leaves }.or_first_move(game)?)
     }
 
     /// The backed-up value of each move, in the game's order; none if the game is over. It looks
@@ -141,9 +155,8 @@ impl<A, E> Searcher<A, E> {
     where
         E: Evaluator<G>,
     {
-        let Limits { nodes, time, stop, .. } = &self.limits;
-        let last = crate::error::checked_depth(&self.limits)?;
-        let horizons = if nodes.is_some() || time.is_some() || stop.is_some() {
+        let last = checked_depth(&self.limits)?;
+        let horizons = if self.limits.can_interrupt() {
             last.min(1)..=last
         } else {
             walk.horizon..=walk.horizon
@@ -163,16 +176,32 @@ impl<A, E> Searcher<A, E> {
     }
 }
 
-fn static_value<G: Game, E: Evaluator<G>>(game: &G, evaluator: &E) -> Result<E::Value, GameError> {
-    match game.turn() {
-        Turn::Over(outcome) => Value::of_outcome(game, outcome, 0, &evaluator.bounds()),
-        _ => evaluator.estimate(game),
+impl<E> Searcher<Scout, E> {
+    /// Pearl's TEST: whether the value exceeds `threshold`. It stops as soon as that is settled,
+    /// which is sooner than the value is. If not even one ply is searched, it tests the estimate.
+    ///
+    /// # Errors
+    /// As for [`search`](Self::search), or if the threshold is NaN.
+    pub fn test<G: Game>(&self, game: &mut G, threshold: &E::Value) -> Result<bool, SearchError>
+    where
+        E: Evaluator<G>,
+    {
+        if threshold.as_f64().is_nan() {
+            let (name, value, expected) = ("the threshold", threshold.to_string(), "a number");
+            return Err(SearchError::BadSetting { name, value, expected });
+        }
+        let to_beat = Threshold::to_beat(Side::Max, threshold);
+        let observer = &mut ();
+        let mut walk = Walk::new(game, &self.evaluator, observer, &self.limits);
+        let bound =
+            self.deepen(&mut walk, |walk| Ok((test(walk, 0, &to_beat, &mut ())?, false)))?;
+        let bound = bound.map_or_else(|| static_value(game, &self.evaluator, 0), Ok)?;
+        Ok(bound.exceeds(threshold))
     }
 }
 
 impl<G: Game, A: Algorithm<E::Value>, E: Evaluator<G>> Player<G> for Searcher<A, E> {
     fn choose(&mut self, game: &mut G) -> Result<G::Move, SearchError> {
-        game.turn().side().ok_or(SearchError::NobodyToMove)?;
-        self.search(game)?.line.into_iter().next().ok_or(SearchError::NobodyToMove)
+        first_of_line(game, |game| Ok(self.search(game)?.line))
     }
 }

@@ -3,7 +3,9 @@
 use mimav_tree::{Bounds, Evaluator, Game, GameError, Side, Turn, Value};
 
 use super::Observer;
+use crate::chance::possible_outcomes;
 use crate::limits::Budget;
+use crate::path::static_value;
 use crate::{Limits, MAX_DEPTH, SearchError};
 
 /// The search is unwinding. The reason stays in the [`Walk`], so that results fit in registers.
@@ -32,6 +34,8 @@ pub(super) struct Walk<'a, G: Game, E: Evaluator<G>, O> {
     pub(super) longest_game: u32,
     evaluator: &'a E,
     observer: &'a mut O,
+    /// Whether each leaf must be played, for the observer to see.
+    pub(super) is_observed: bool,
     /// The best line from the current node of each ply, last move first.
     lines: Vec<Vec<G::Move>>,
     /// Why the search halted, unless its budget is spent.
@@ -55,6 +59,7 @@ impl<'a, G: Game, E: Evaluator<G>, O: Observer<G, E::Value>> Walk<'a, G, E, O> {
             longest_game: 0,
             evaluator,
             observer,
+            is_observed: false,
             lines: Vec::new(),
             error: None,
         }
@@ -86,16 +91,33 @@ impl<'a, G: Game, E: Evaluator<G>, O: Observer<G, E::Value>> Walk<'a, G, E, O> {
 
     /// The outcome or the estimate of the current position, which is not counted.
     pub(super) fn static_value(&mut self, ply: u32) -> Step<E::Value> {
-        match self.game.turn().outcome() {
-            Some(outcome) => Value::of_outcome(self.game, outcome, ply, &self.bounds)
-                .map_err(|fault| self.fail(fault)),
-            None => self.estimate(),
-        }
+        static_value(self.game, self.evaluator, ply).map_err(|fault| self.fail(fault))
     }
 
     #[inline(always)]
     fn estimate(&mut self) -> Step<E::Value> {
         self.evaluator.estimate(self.game).map_err(|fault| self.fail(fault))
+    }
+
+    /// The value after `mv`, at `ply`: scored in place if the evaluator can do that, and otherwise
+    /// by `search`.
+    #[inline(always)]
+    pub(super) fn child(
+        &mut self,
+        mv: &G::Move,
+        ply: u32,
+        search: impl FnOnce(&mut Self) -> Step<E::Value>,
+    ) -> Step<E::Value> {
+        if ply == self.horizon
+            && !self.is_observed
+            && let Some(value) = self.evaluator.evaluate_after(self.game, mv)
+            && value.is_plain()
+        {
+            self.budget.take_node().then_some(()).ok_or(Halt)?;
+            self.estimated += 1;
+            return Ok(self.evaluator.bounds().clamp(value));
+        }
+        self.after(mv, search)
     }
 
     /// Runs `search` on the position after `mv`, and takes the move back whatever happens.
@@ -128,7 +150,7 @@ impl<'a, G: Game, E: Evaluator<G>, O: Observer<G, E::Value>> Walk<'a, G, E, O> {
 
     /// The moves of a chance node that can happen, with their weights.
     pub(super) fn possible_outcomes(&mut self) -> Step<Vec<(G::Move, u64)>> {
-        crate::chance::possible_outcomes(self.game).map_err(|fault| self.fail(fault))
+        possible_outcomes(self.game).map_err(|fault| self.fail(fault))
     }
 
     pub(super) fn average(&mut self, outcomes: &[(u64, E::Value)]) -> Step<E::Value> {

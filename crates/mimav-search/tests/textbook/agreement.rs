@@ -1,6 +1,8 @@
 //! Every algorithm gives the value of plain minimax, and a line that leads to it.
 
-use mimav_search::textbook::{Algorithm, AlphaBeta, Minimax, OrderedAlphaBeta, Searcher};
+use mimav_search::textbook::{
+    Algorithm, AlphaBeta, Minimax, Mtdf, NegaScout, OrderedAlphaBeta, Scout, Searcher, Star1,
+};
 use mimav_tree::{Bounds, Evaluator, Rational, Score, Value, check_game};
 use proptest::prelude::*;
 
@@ -22,6 +24,11 @@ fn all_agree<V: Value>(seed: u64, shape: Shape, depth: u32) {
     agrees::<V>(Minimax, game, depth);
     agrees::<V>(AlphaBeta, game, depth);
     agrees::<V>(OrderedAlphaBeta, game, depth);
+    agrees::<V>(Scout, game, depth);
+    agrees::<V>(NegaScout, game, depth);
+    agrees::<V>(Mtdf, game, depth);
+    agrees::<V>(Star1, game, depth);
+    agrees::<V>(Mtdf, &mut game.clone().without_keys(), depth);
 }
 
 proptest! {

@@ -1,0 +1,81 @@
+//! TEST: on which side of a threshold does a value lie?
+
+use mimav_tree::{Evaluator, Game, Side, Value};
+
+use super::alpha_beta::Pruning;
+use super::walk::{Node, Step, Walk};
+use super::window::Window;
+use super::{AlphaBeta, Observer};
+
+/// A null window. Fractions have no next value, so it names the side that wins a tie instead.
+pub(super) struct Threshold<'a, V> {
+    pub(super) value: &'a V,
+    pub(super) tie: Side,
+}
+
+impl<'a, V: Value> Threshold<'a, V> {
+    /// The threshold that `side` passes only by doing better than `value`.
+    pub(super) fn to_beat(side: Side, value: &'a V) -> Self {
+        Self { value, tie: side.opponent() }
+    }
+
+    /// The player on whose side of the threshold `value` lies.
+    #[inline]
+    pub(super) fn winner(&self, value: &V) -> Side {
+        let other = self.tie.opponent();
+        if other.prefers(value, self.value) { other } else { self.tie }
+    }
+}
+
+/// What earlier tests have shown. `()` remembers nothing.
+pub(super) trait Memory<V> {
+    /// A bound on this position that settles the test.
+    fn recall(&self, _game: &impl Game, _ply: u32, _threshold: &Threshold<V>) -> Option<V> {
+        None
+    }
+
+    /// Notes that `side` can get at least `bound` here.
+    fn remember(&mut self, _game: &impl Game, _ply: u32, _side: Side, _bound: &V) {}
+}
+
+impl<V> Memory<V> for () {}
+
+/// A value on the same side of the threshold as the position's, and no further from it.
+#[inline]
+pub(super) fn test<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
+    walk: &mut Walk<G, E, O>,
+    ply: u32,
+    threshold: &Threshold<E::Value>,
+    memory: &mut impl Memory<E::Value>,
+) -> Step<E::Value> {
+    match walk.enter(ply)? {
+        Node::Leaf(value) => Ok(value),
+        Node::Choice(side) => test_choice(walk, side, ply, threshold, memory),
+        Node::Chance => AlphaBeta::chance(walk, ply, Window::OPEN),
+    }
+}
+
+pub(super) fn test_choice<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
+    walk: &mut Walk<G, E, O>,
+    side: Side,
+    ply: u32,
+    threshold: &Threshold<E::Value>,
+    memory: &mut impl Memory<E::Value>,
+) -> Step<E::Value> {
+    if let Some(bound) = memory.recall(walk.game, ply, threshold) {
+        return Ok(bound);
+    }
+    let mut best = None;
+    for mv in walk.game.moves() {
+        let bound = walk.child(&mv, ply + 1, |walk| test(walk, ply + 1, threshold, memory))?;
+        if threshold.winner(&bound) == side {
+            walk.cutoff(ply, &mv);
+            memory.remember(walk.game, ply, side, &bound);
+            return Ok(bound);
+        }
+        if best.as_ref().is_none_or(|best| side.prefers(&bound, best)) {
+            best = Some(bound);
+        }
+    }
+    walk.require_move(best).inspect(|best| memory.remember(walk.game, ply, side.opponent(), best))
+}
