@@ -12,7 +12,7 @@ pub const MAX_DEPTH: u32 = 1_000;
 #[non_exhaustive]
 pub enum SearchError {
     /// The game or the evaluator broke its contract.
-    #[error("after the moves [{}]: {cause}", .line.join(" "))]
+    #[error("{}{cause}", place(.line))]
     Game {
         /// The moves from the root to the position, in the game's notation.
         line: Vec<String>,
@@ -20,7 +20,7 @@ pub enum SearchError {
         cause: GameError,
     },
     /// A back-up rule returned NaN.
-    #[error("after the moves [{}]: the back-up rule returned NaN", .line.join(" "))]
+    #[error("{}the back-up rule returned NaN", place(.line))]
     RuleGaveNan {
         /// The moves from the root to the position, in the game's notation.
         line: Vec<String>,
@@ -46,6 +46,11 @@ pub enum SearchError {
         /// What it may be.
         expected: &'static str,
     },
+}
+
+/// The start of a message that says where a fault lies, unless that is the root.
+pub(crate) fn place(line: &[String]) -> String {
+    if line.is_empty() { String::new() } else { format!("after the moves [{}]: ", line.join(" ")) }
 }
 
 impl From<GameError> for SearchError {

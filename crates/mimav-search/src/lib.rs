@@ -10,6 +10,8 @@ mod path;
 mod play;
 mod result;
 pub mod solver;
+#[cfg(feature = "serde")]
+mod stored;
 pub mod textbook;
 
 pub use error::{MAX_DEPTH, SearchError};

@@ -194,7 +194,7 @@ impl<G: Game, E: Evaluator<G>> Growth<'_, G, E> {
             value: nodes[ROOT].value().clone(),
             line: best.filter_map(|node| nodes[node].mv.clone()).collect(),
             depth: nearest_estimate.unwrap_or(self.tree.extremes.len() as u32 - 1),
-            nodes: self.budget.nodes(),
+            nodes: self.budget.nodes().max(1),
             leaves: nodes.iter().filter(|node| node.children().is_empty()).count() as u64,
         }
     }

@@ -32,7 +32,7 @@ impl<V: Value, P: Pruning> Run<V> for P {
 /// Fail-soft alpha-beta. A result inside the window is exact. One at or below α is an upper bound
 /// on the value, and one at or above β a lower bound.
 pub(super) trait Pruning {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn value<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
         walk: &mut Walk<G, E, O>,
         ply: u32,
@@ -57,7 +57,7 @@ pub(super) trait Pruning {
         Self::best_of(walk, moves, side, ply, window)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn best_of<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
         walk: &mut Walk<G, E, O>,
         moves: impl Iterator<Item = G::Move>,
@@ -86,7 +86,7 @@ pub(super) trait Pruning {
     }
 
     /// The value of the position after a move of `mover`, whose earlier moves reached `best`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reply<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
         walk: &mut Walk<G, E, O>,
         mover: Side,

@@ -38,16 +38,19 @@ pub struct Product;
 
 impl<S: Scalar> BackUp<S> for Product {
     fn back_up(&self, side: Side, children: &[S], bounds: &Bounds<S>) -> S {
-        let range = bounds.high().clone() - bounds.low();
+        // In halves, since the width of the bounds may overflow an `f64`.
+        let two = S::from_points(2);
+        let low = bounds.low().clone() / &two;
+        let range = bounds.high().clone() / &two - &low;
         if range.is_zero() {
             return bounds.low().clone();
         }
-        let chances = children.iter().map(|x| (bounds.clamp(x.clone()) - bounds.low()) / &range);
+        let chances = children.iter().map(|x| (bounds.clamp(x.clone()) / &two - &low) / &range);
         let chance = match side {
             // Unlike 1 − ∏(1 − x), this form keeps the digits of small chances.
             Side::Max => chances.fold(S::zero(), |any, x| (S::one() - &any) * x + any),
             Side::Min => chances.fold(S::one(), |all, x| all * x),
         };
-        bounds.clamp(chance * range + bounds.low())
+        bounds.clamp((chance * range + low) * two)
     }
 }

@@ -1,4 +1,6 @@
 //! What every algorithm does at a node, apart from choosing what to search.
+//!
+//! Inlining is forced only in optimised builds; in others it would just swell the stack frames.
 
 use mimav_tree::{Bounds, Evaluator, Game, GameError, Side, Turn, Value};
 
@@ -66,7 +68,7 @@ impl<'a, G: Game, E: Evaluator<G>, O: Observer<G, E::Value>> Walk<'a, G, E, O> {
     }
 
     /// Counts the current position, and scores it if it is a leaf.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn enter(&mut self, ply: u32) -> Step<Node<E::Value>> {
         if !self.budget.take_node() {
             return Err(Halt);
@@ -94,14 +96,14 @@ impl<'a, G: Game, E: Evaluator<G>, O: Observer<G, E::Value>> Walk<'a, G, E, O> {
         static_value(self.game, self.evaluator, ply).map_err(|fault| self.fail(fault))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn estimate(&mut self) -> Step<E::Value> {
         self.evaluator.estimate(self.game).map_err(|fault| self.fail(fault))
     }
 
     /// The value after `mv`, at `ply`: scored in place if the evaluator can do that, and otherwise
     /// by `search`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn child(
         &mut self,
         mv: &G::Move,
@@ -121,7 +123,7 @@ impl<'a, G: Game, E: Evaluator<G>, O: Observer<G, E::Value>> Walk<'a, G, E, O> {
     }
 
     /// Runs `search` on the position after `mv`, and takes the move back whatever happens.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn after<T>(
         &mut self,
         mv: &G::Move,

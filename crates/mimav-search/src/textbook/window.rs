@@ -20,7 +20,7 @@ impl<'a, V: Value> Window<'a, V> {
     pub(super) const OPEN: Self = Self { alpha: None, beta: None };
 
     /// What `side` is sure of elsewhere: α for Max, β for Min.
-    #[inline(always)]
+    #[inline]
     pub(super) fn assured(self, side: Side) -> Option<&'a V> {
         match side {
             Side::Max => self.alpha,
@@ -29,19 +29,19 @@ impl<'a, V: Value> Window<'a, V> {
     }
 
     /// Whether `side` likes `value` better than what it is sure of.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_improved(self, side: Side, value: &V) -> bool {
         self.assured(side).is_none_or(|assured| side.prefers(value, assured))
     }
 
     /// Whether `value` is so good for `side` that the opponent will avoid this position.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_refuted(self, side: Side, value: &V) -> bool {
         !self.is_improved(side.opponent(), value)
     }
 
     /// The window once `side` has a move worth `best`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn narrowed(self, side: Side, best: Option<&'a V>) -> Self {
         match (side, best.filter(|best| self.is_improved(side, best))) {
             (_, None) => self,

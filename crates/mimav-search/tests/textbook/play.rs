@@ -1,0 +1,88 @@
+//! Playing one game.
+
+use mimav_games::pig::{Pig, PointLead};
+use mimav_games::tic_tac_toe::TicTacToe;
+use mimav_search::conspiracy::{ConspiracySearch, Goal};
+use mimav_search::mcts::Mcts;
+use mimav_search::textbook::{AlphaBeta, Searcher, Star1};
+use mimav_search::{Player, RandomPlayer, SearchError, play_game};
+use mimav_tree::{Constant, Game, Outcome, Score, Side, Turn};
+
+use crate::support::{Graph, Node};
+
+fn random() -> RandomPlayer {
+    RandomPlayer::new(0)
+}
+
+#[test]
+fn perfect_players_draw_tic_tac_toe() {
+    let perfect = Searcher::new(AlphaBeta, Constant(Score::ZERO));
+    let record = play_game(&mut TicTacToe::new(), &mut perfect.clone(), &mut { perfect }, 99, 0);
+    assert_eq!(
+        record.map(|record| (record.moves.len(), record.outcome)),
+        Ok((9, Some(Outcome::Draw)))
+    );
+}
+
+#[test]
+fn a_seed_repeats_a_game_with_dice_and_the_record_replays() {
+    let (max, min) = (&mut Searcher::new(Star1, PointLead).depth(2), &mut random());
+    let mut play = |seed| {
+        let mut game = Pig::new();
+        (play_game(&mut game, max, min, u32::MAX, seed).unwrap(), game)
+    };
+    let (record, end) = play(1);
+    assert_eq!(play(1).0, record);
+    assert_ne!(play(2).0, record);
+    let mut replay = Pig::new();
+    record.moves.iter().for_each(|mv| replay.try_play(mv).unwrap());
+    assert_eq!((replay.turn().outcome(), &replay), (record.outcome, &end));
+    assert!(record.outcome.is_some());
+}
+
+#[test]
+fn an_endless_game_stops_at_the_ply_limit_and_random_moves_are_even() {
+    let game = &mut Graph::new(vec![Node::inner(Turn::Max, &[0, 0, 0])]);
+    let record = play_game(game, &mut random(), &mut random(), 3_000, 1).unwrap();
+    assert_eq!((record.moves.len(), record.outcome), (3_000, None));
+    for mv in 0..3 {
+        assert!((900..1_100).contains(&record.moves.iter().filter(|&&m| m == mv).count()));
+    }
+}
+
+struct AlwaysTheCentre;
+
+impl Player<TicTacToe> for AlwaysTheCentre {
+    fn choose(&mut self, _game: &mut TicTacToe) -> Result<u8, SearchError> {
+        Ok(5)
+    }
+}
+
+#[test]
+fn a_failure_names_the_side_and_keeps_the_moves() {
+    let game = &mut TicTacToe::new();
+    let error = play_game(game, &mut AlwaysTheCentre, &mut AlwaysTheCentre, 9, 0).unwrap_err();
+    assert_eq!((error.side, &error.moves), (Some(Side::Min), &vec![5]));
+    assert_eq!(error.to_string(), "Min failed at ply 2: `5` is not a legal move here");
+
+    let game = &mut Graph::new(vec![Node::inner(Turn::Max, &[1]), Node::inner(Turn::Chance, &[])]);
+    let error = play_game(game, &mut random(), &mut random(), 9, 0).unwrap_err();
+    assert_eq!((error.side, error.moves), (None, vec![0]));
+}
+
+#[test]
+fn no_player_moves_for_chance_or_after_the_end() {
+    let blind = Constant(Score::ZERO);
+    let players: [&mut dyn Player<Graph>; 4] = [
+        &mut random(),
+        &mut Searcher::new(AlphaBeta, blind),
+        &mut ConspiracySearch::new(blind, Goal::Decision),
+        &mut Mcts::new(),
+    ];
+    for player in players {
+        for root in [Node::inner(Turn::Chance, &[1]), Node::payoff(0.0)] {
+            let game = &mut Graph::new(vec![root, Node::payoff(0.0)]);
+            assert_eq!(player.choose(game), Err(SearchError::NobodyToMove));
+        }
+    }
+}
