@@ -142,7 +142,7 @@ impl<'t, S: Scalar> Analysis<'t, S> {
         let mut laws: Vec<_> = alike.iter().map(|leaf| leaf.0).collect();
         laws.sort_unstable();
         laws.dedup();
-        let mut values = vec![Key(self.range().low()), Key(self.range().high())];
+        let mut values = vec![Key(self.bounds().low()), Key(self.bounds().high())];
         values.extend(alike.iter().map(|leaf| leaf.2.clone()));
         values.extend(laws.into_iter().flat_map(|law| self.laws[law].values().map(Key)));
         values.sort_unstable();

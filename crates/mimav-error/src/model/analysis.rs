@@ -161,7 +161,7 @@ impl<'t, S: Scalar> Analysis<'t, S> {
     }
 
     /// The range of the leaves and of their wrong values.
-    pub fn range(&self) -> &Bounds<S> {
+    pub fn bounds(&self) -> &Bounds<S> {
         &self.range
     }
 

@@ -100,7 +100,7 @@ impl<S: Scalar> Analysis<'_, S> {
         for (end, side) in [(from, Side::Max), (to, Side::Min)] {
             let Some(end) = end else { continue };
             let cut = Cut::new(self.exact_threshold(end)?, side);
-            if !cut.favours(side, self.range().best_for(side.opponent())) {
+            if !cut.favours(side, self.bounds().best_for(side.opponent())) {
                 cuts.push(cut);
             }
         }

@@ -2,6 +2,7 @@
 
 use mimav_tree::Scalar;
 
+use super::Wide;
 use crate::error::Result;
 use crate::{Analysis, Event};
 
@@ -9,6 +10,8 @@ use crate::{Analysis, Event};
 const FINEST: i32 = 40;
 /// The search ends when the logarithm of the rate is known this well.
 const TOLERANCE: f64 = 1e-9;
+/// Odds whose logarithms differ by less may differ by rounding alone.
+const EVEN: f64 = 1e-12;
 
 impl<S: Scalar> Analysis<'_, S> {
     /// The error rate up to which the search helps: below it the event fails less often than a
@@ -34,8 +37,10 @@ impl<S: Scalar> Analysis<'_, S> {
         // The logarithm of the rate, and that of the root's odds of failure over a leaf's.
         let harm = |rate: f64| {
             let root = self.at_error_rate(rate)?.probability(event)?;
-            let odds = root.error().log10() - root.success().log10();
-            Ok((libm::log10(rate), (odds - libm::log10(rate / (1.0 - rate))).clamp(-1e3, 1e3)))
+            let worse = root.error().wide() * Wide::from_f64(1.0 - rate);
+            let better = root.success().wide() * Wide::from_f64(rate);
+            let harm = if better.is_zero() { f64::INFINITY } else { (worse / better).log10() };
+            Ok((libm::log10(rate), harm.clamp(-1e3, 1e3)))
         };
         let tiny = [FINEST, 24, 16, 12, 10, 8, 6, 5, 4].map(|power| libm::ldexp(1.0, -power));
         let nearly_all = tiny.iter().rev().step_by(4).map(|rate| 1.0 - rate);
@@ -43,13 +48,14 @@ impl<S: Scalar> Analysis<'_, S> {
         let mut helpful = None;
         for rate in rates.chain(nearly_all) {
             let point = harm(rate)?;
-            // A root that is exactly as good as a leaf must not pass for better by rounding.
-            if point.1 > -1e-13 {
+            if point.1 > EVEN {
                 return helpful.map(|helpful| close_in(helpful, point, harm)).transpose();
             }
-            helpful = Some(point);
+            if point.1 < -EVEN {
+                helpful = Some(point);
+            }
         }
-        Ok(Some(1.0))
+        Ok(helpful.map(|_| 1.0))
     }
 }
 
@@ -60,7 +66,7 @@ fn close_in(
     harm: impl Fn(f64) -> Result<(f64, f64)>,
 ) -> Result<f64> {
     for _ in 0..100 {
-        if (latest.0 - kept.0).abs() < TOLERANCE || latest.1.abs() < 1e-12 {
+        if (latest.0 - kept.0).abs() < TOLERANCE || latest.1.abs() < EVEN {
             break;
         }
         let next =

@@ -109,7 +109,7 @@ fn an_exploding_support_is_refused_and_then_bounded() {
     let analysis = Analysis::new(&tree).unwrap().work_limit(1 << 20);
     let numbers = analysis.at_error_rate(0.01).unwrap();
     let refusal = numbers.probability(&Event::Correct).unwrap_err().to_string();
-    assert!(refusal.contains("values of an AVG node") && refusal.contains("bounds"), "{refusal}");
+    assert!(refusal.contains("past the limit") && refusal.contains("bounds"), "{refusal}");
     // The value is right if no leaf errs, and hardly ever otherwise.
     let bounds = numbers.probability_bounds(&Event::Correct).unwrap();
     let [lower, upper] = [bounds.lower, bounds.upper].map(|bound| bound.success().to_f64());
