@@ -1,1 +1,98 @@
-//! The `tree_report` example.
+//! The examples `tree_report` and `fragile_move`.
+
+use crate::run::{Run, example};
+
+fn report(tree: impl AsRef<[u8]>, options: &[&str]) -> Run {
+    example("tree_report", &[&["-"], options].concat(), tree)
+}
+
+#[track_caller]
+fn assert_values(run: &Run, expected: &[(&str, &str)]) {
+    let found: Vec<_> = expected.iter().map(|&(key, _)| (key, run.value(key))).collect();
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn a_small_tree_gets_every_line() {
+    let run = report("max(a = 1, 1, 1)", &["--p", "0.5"]);
+    let orders = [("kappa_at_least", "3"), ("kappa_at_most", "inf"), ("kappa", "3")];
+    assert_values(&run, &orders);
+    assert_values(&run, &[("value", "1"), ("p_correct", "7/8"), ("p_wrong", "0.125")]);
+    for line in [
+        "polynomial: 3p - 3p^2 + p^3",
+        "useful_p: (0, 1)",
+        "attack: #0 \"a\" to 0, #1 to 0, #2 to 0",
+        "influential: #0 \"a\" by 0.25,",
+    ] {
+        assert!(run.stdout.contains(line), "{run:#?}");
+    }
+}
+
+#[test]
+fn the_range_holds_the_leaves_unless_it_is_stated() {
+    assert_values(&report("avg(1/2, 1/2)", &[]), &[("range", "0..1"), ("p_correct", "163/200")]);
+    assert_values(&report("min(3, 3)", &[]), &[("range", "0..3"), ("kappa_at_most", "inf")]);
+    let stated = report("min(3, 3)", &["--range", "-1/2", "4"]);
+    assert_values(&stated, &[("range", "-1/2..4"), ("kappa_at_most", "2")]);
+    report("min(3, 3)", &["--range", "0", "1"]).assert_refused("outside the range 0 to 1");
+}
+
+#[test]
+fn a_gambit_file_ranges_over_its_own_payoffs() {
+    let game = |last: &str| {
+        let head = r#"EFG 2 R "" { "A" "B" } p "" 1 1 "" { "l" "r" } 0 t "" 1 "" { 5/2, 1/2 }"#;
+        report(format!("\u{feff}{head}\r\nt \"\" 2 \"\" {{ {last} }}"), &[])
+    };
+    assert_values(&game("2, 1"), &[("value", "5/2"), ("range", "2..5/2"), ("p_correct", "91/100")]);
+    assert_values(&game("5/2, 1/2"), &[("kappa", "inf"), ("p_correct", "1"), ("attack", "none")]);
+    game("2, 2").assert_refused("constant-sum");
+}
+
+#[test]
+fn bad_requests_fail_in_one_line() {
+    report("max(1,", &[]).assert_refused("line 1");
+    report("1", &["--p", "1.5"]).assert_refused("between 0 and 1");
+    example("tree_report", &["no-such-file"], "").assert_refused("no-such-file");
+}
+
+#[test]
+fn the_drawing_is_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("tree.dot");
+    assert_eq!(report("max(1, 0)", &["--dot", file.to_str().unwrap()]).value("kappa"), "1");
+    assert!(std::fs::read_to_string(file).unwrap().starts_with("digraph"));
+}
+
+#[test]
+fn a_deep_path_is_as_good_as_its_leaf() {
+    let path = format!("{}1{}", "max(avg(".repeat(50_000), "))".repeat(50_000));
+    assert_values(&report(path, &[]), &[("p_correct", "9/10"), ("polynomial", "p")]);
+}
+
+#[test]
+fn cheaper_lines_print_when_the_support_explodes() {
+    let leaves: Vec<_> = (2..26).map(|k| format!("1/{k}")).collect();
+    let run = report(format!("avg({})", leaves.join(", ")), &[]);
+    assert_values(&run, &[("kappa", "1"), ("p_correct", "skipped")]);
+    assert!(
+        run.stdout.contains("values of an AVG node") && run.value("p_wrong").starts_with("0.92")
+    );
+}
+
+#[test]
+fn a_winning_move_is_safe_from_all_but_a_false_win() {
+    let run = example("fragile_move", &["111 221 112 232 113 343", "--depth", "1"], "");
+    assert_values(&run, &[("best_move", "114"), ("value_kappa", "inf"), ("value_stability", "1")]);
+    assert_values(&run, &[("move_kappa", "1"), ("leaves", "58")]);
+    // Each of 57 other moves ties with the win with probability r, and ties are split evenly.
+    let r: f64 = 0.001 / 2.0;
+    let expected = (1.0 - (1.0 - r).powi(58)) / (58.0 * r);
+    assert!((run.value("move_stability").parse::<f64>().unwrap() - expected).abs() < 1e-12);
+}
+
+#[test]
+fn fragile_move_has_a_default_position_and_refuses_bad_ones() {
+    assert_eq!(example("fragile_move", &[], "").value("leaves"), "3080");
+    example("fragile_move", &["111", "111"], "").assert_refused("111");
+    example("fragile_move", &["111 221 112 232 113 343 114"], "").assert_refused("over");
+}

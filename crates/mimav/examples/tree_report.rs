@@ -1,0 +1,159 @@
+//! How robust is the value of a tree against wrong leaves?
+//!
+//! ```text
+//! echo 'max(min(1, 1), avg(1/2, 1))' | cargo run --release -p mimav --example tree_report -- -
+//! ```
+
+mod cli;
+
+use std::fmt::Display;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::{ProgressBar, ProgressFinish};
+use mimav::error::{Analysis, AnalysisError, Event, Numbers, Polynomial};
+use mimav::tree::{Bounds, Format, NodeId, Rational, Scalar, Side, Tree, ratio, text};
+
+/// Reports a tree's value, how many wrong leaves it survives, and which leaves matter. A wrong leaf
+/// is read as an end of the range.
+#[derive(clap::Parser)]
+struct Args {
+    /// A tree in the notation or a Gambit `.efg` file; `-` is standard input.
+    file: PathBuf,
+    /// The probability that a leaf is right.
+    #[arg(long, default_value = "9/10", value_parser = Rational::parse, allow_hyphen_values = true)]
+    p: Rational,
+    /// The range of values [default: that of the leaves, and for the notation at least 0 to 1].
+    #[arg(long, num_args = 2, value_names = ["LOW", "HIGH"], action = clap::ArgAction::Set)]
+    #[arg(value_parser = Rational::parse, allow_hyphen_values = true)]
+    range: Option<Vec<Rational>>,
+    /// Also draw the tree for Graphviz, with Max's best strategy and the smallest attack.
+    #[arg(long, value_name = "FILE")]
+    dot: Option<PathBuf>,
+}
+
+/// No line may take long: an answer gets half the usual steps, and an extra a thirty-second.
+const STEPS: u64 = 1 << 24;
+const STEPS_FOR_EXTRAS: u64 = 1 << 20;
+/// The most leaves in a list, and the greatest degree of a polynomial that is printed.
+const LISTED: usize = 8;
+const SHORT: usize = 24;
+
+fn main() -> ExitCode {
+    cli::run(|args: Args, out| {
+        ensure!(Bounds::unit().contains(&args.p), "--p must lie between 0 and 1");
+        let (tree, format) = read(&args.file).with_context(|| args.file.display().to_string())?;
+        let bounds = match (args.range.as_deref(), tree.leaf_bounds()) {
+            (Some([low, high]), _) => Bounds::new(low.clone(), high.clone())?,
+            (_, leaves) if format == Format::Efg => leaves,
+            (_, leaves) => Bounds::new(
+                ratio(0, 1).min(leaves.low().clone()),
+                ratio(1, 1).max(leaves.high().clone()),
+            )?,
+        };
+        let analysis = Analysis::within(&tree, bounds)?.work_limit(STEPS);
+        if let Some(file) = &args.dot {
+            let attack = analysis.smallest_attack(&Event::Correct).ok().flatten();
+            let attacked = attack.iter().flat_map(|attack| attack.leaves());
+            let dot = tree.dot().strategy(&tree.optimal_strategy(Side::Max)).attack(attacked);
+            std::fs::write(file, dot.to_string()).with_context(|| file.display().to_string())?;
+        }
+        report(&tree, &analysis, &args.p, out)
+    })
+}
+
+fn read(file: &Path) -> Result<(Tree<Rational>, Format)> {
+    let mut bytes = Vec::new();
+    match file.to_str() {
+        Some("-") => io::stdin().read_to_end(&mut bytes)?,
+        _ => std::fs::File::open(file)?.read_to_end(&mut bytes)?,
+    };
+    Ok((Tree::read(&bytes)?, Format::detect(&text::decode(&bytes)?)))
+}
+
+fn report(
+    tree: &Tree<Rational>,
+    analysis: &Analysis<Rational>,
+    p: &Rational,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+    spinner.enable_steady_tick(Duration::from_millis(200));
+    let mut line = |key: &str, answer: Result<String, AnalysisError>| {
+        let answer = answer.unwrap_or_else(|why| format!("skipped ({why})"));
+        spinner.suspend(|| writeln!(out, "{key}: {answer}"))
+    };
+    let (value, bounds) = (analysis.value(), analysis.bounds());
+    line("value", Ok(value.to_string()))?;
+    line("leaves", Ok(tree.leaf_count().to_string()))?;
+    line("range", Ok(format!("{}..{}", bounds.low(), bounds.high())))?;
+
+    let kappa = |event| analysis.kappa(&event).map(|order| order.to_string());
+    line("kappa_at_least", kappa(Event::AtLeast(value.clone())))?;
+    line("kappa_at_most", kappa(Event::AtMost(value.clone())))?;
+    line("kappa", kappa(Event::Correct))?;
+    let attack = analysis.smallest_attack(&Event::Correct);
+    line("attack", attack.map(|attack| list(tree, attack.iter().flat_map(|a| a.changes()), "to")))?;
+
+    let exact = analysis.at_error_rate(ratio(1, 1) - p)?;
+    line("p", Ok(p.to_string()))?;
+    line("p_correct", exact.probability(&Event::Correct).map(|q| q.success().to_string()))?;
+    let floats = exact.rounded();
+    line("p_wrong", chance_of_error(&floats))?;
+    let influences = floats.influences(&Event::Correct);
+    line("influential", influences.map(|all| list(tree, all.ranked().iter().take(LISTED), "by")))?;
+
+    let quick = analysis.clone().work_limit(STEPS_FOR_EXTRAS);
+    let q = quick.polynomial(&Event::Correct);
+    line(
+        "polynomial",
+        q.clone().map(|q| match q.degree() {
+            0..=SHORT => q.to_string(),
+            degree => format!("skipped (its degree {degree} is too high to print)"),
+        }),
+    )?;
+    Ok(line("useful_p", useful_range(&quick, q))?)
+}
+
+fn chance_of_error(numbers: &Numbers<Rational>) -> Result<String, AnalysisError> {
+    numbers.probability(&Event::Correct).map(|q| q.error().to_string()).or_else(|_| {
+        let bounds = numbers.probability_bounds(&Event::Correct)?;
+        Ok(format!("{}..{} (guaranteed bounds)", bounds.upper.error(), bounds.lower.error()))
+    })
+}
+
+fn useful_range(
+    analysis: &Analysis<Rational>,
+    q: Result<Polynomial, AnalysisError>,
+) -> Result<String, AnalysisError> {
+    q.and_then(|q| q.useful_region()).map(|region| region.to_string()).or_else(|_| {
+        let rate = analysis.break_even_error_rate(&Event::Correct)?;
+        let range = rate.map_or("none".to_owned(), |rate| format!("({}, 1)", 1.0 - rate));
+        Ok(format!("{range} (only next to p = 1, found numerically)"))
+    })
+}
+
+/// Leaves by their number from the left and their label, each with a number.
+fn list<'a, T: Display + 'a>(
+    tree: &Tree<Rational>,
+    entries: impl Iterator<Item = &'a (NodeId, T)>,
+    word: &str,
+) -> String {
+    let mut entries = entries.map(|(leaf, number)| {
+        let label = tree.label(*leaf).map(|label| format!(" {:?}", text::excerpt(label)));
+        format!(
+            "#{}{} {word} {number}",
+            tree.leaf_index(*leaf).unwrap_or(0),
+            label.unwrap_or_default()
+        )
+    });
+    let listed = entries.by_ref().take(LISTED).collect::<Vec<_>>().join(", ");
+    match entries.count() {
+        _ if listed.is_empty() => "none".to_owned(),
+        0 => listed,
+        more => format!("{listed} and {more} more"),
+    }
+}
