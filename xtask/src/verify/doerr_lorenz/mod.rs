@@ -1,7 +1,25 @@
 //! Doerr and Lorenz on error analysis.
 
-use crate::verify::Claim;
+mod lemmas;
+mod remarks;
+mod small_trees;
+mod theorems;
+
+use anyhow::Result;
+
+use crate::verify::{Claim, Context, Verdict};
 
 pub(super) fn claims() -> Vec<Claim> {
-    Vec::new()
+    [lemmas::claims(), theorems::claims(), remarks::claims()].into_iter().flatten().collect()
+}
+
+/// A claim whose id is made from its place in the paper.
+fn claim(
+    place: &str,
+    statement: &str,
+    expected: Verdict,
+    check: fn(&Context) -> Result<String>,
+) -> Claim {
+    let id = format!("doerr-lorenz/{}", place.to_lowercase().replace(' ', "-"));
+    Claim::new(id, format!("Doerr and Lorenz, {place}"), statement, expected, check)
 }
