@@ -62,3 +62,7 @@ pub use lattice::Lattice;
 pub use policy::{Action, AlwaysDrift, Policy};
 pub use simulation::{Estimate, Simulation};
 pub use values::Values;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

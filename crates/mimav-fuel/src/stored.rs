@@ -209,10 +209,13 @@ fn is_optimal<N: Node, S: Scalar>(solution: &Solution<N, S>) -> bool {
         };
         chosen && forced.into_iter().chain([&drift]).all(|other| at_least(&values[rank], other))
     };
-    let spare = solution.plenty.as_ref().map(|plenty| plenty.level(matrix).values);
+    let is_ample = |plenty: &Plenty| {
+        let spare = plenty.level(matrix).values;
+        levels.iter().rev().take(2).all(|level| level.values == spare)
+    };
     levels.iter().all(|level| level.values.starts_with(&matrix.payoffs))
         && (0..levels.len()).all(|index| matrix.inner().all(|rank| fits(index, rank)))
-        && spare.is_none_or(|spare| spare == levels[levels.len() - 1].values)
+        && solution.plenty.as_ref().is_none_or(is_ample)
 }
 
 #[derive(Serialize, Deserialize)]

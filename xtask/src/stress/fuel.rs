@@ -1,7 +1,110 @@
-//! Stress cases: fuel.
+//! Markov chains and fuel control.
+
+use std::fmt::Write;
+
+use anyhow::{Result, ensure};
+use mimav::fuel::petgraph::graph::{DiGraph, NodeIndex};
+use mimav::fuel::{Action, AlwaysDrift, Chain, ChainBuilder, ChainFile, Lattice};
+use mimav::tree::{Rational, Scalar, SeededRng};
 
 use super::Case;
 
+const LINEAR: (f64, f64) = (1.0, 1.0);
+/// Eliminating a planar graph takes n^1.5 steps and n log n numbers.
+const PLANAR: (f64, f64) = (1.5, 1.2);
+
 pub(super) fn cases() -> Vec<Case> {
-    Vec::new()
+    vec![
+        Case::growth("fuel/dag", 100_000, LINEAR, |nodes| {
+            last_level(&random(nodes, |node, rng| rng.index(node))?, 8)
+        }),
+        Case::growth("fuel/random-cycles", 5_000, LINEAR, |nodes| {
+            last_level(&random(nodes, |_, rng| rng.index(nodes))?, 2)
+        }),
+        Case::growth("fuel/small-cycles", 20_000, LINEAR, |nodes| {
+            let next =
+                |node: usize, rng: &mut SeededRng| [node ^ 1, node / 2, node / 3][rng.index(3)];
+            last_level(&random(nodes, next)?, 3)
+        }),
+        Case::growth("fuel/lattice", 5_000, PLANAR, |cells| {
+            last_level(&lattice::<2, f64>([cells.isqrt(); 2])?, 4)
+        }),
+        Case::growth("fuel/levels", 30, (1.0, 0.0), |fuel| {
+            last_level(&lattice::<1, f64>([2_000])?, fuel as u32)
+        }),
+        Case::growth("fuel/ample-fuel", 100_000, LINEAR, |cells| {
+            last_level(&lattice::<1, f64>([cells])?, u32::MAX)
+        }),
+        Case::growth("fuel/simulation", 100_000, (1.0, 0.0), |trials| {
+            let walks = lattice::<1, f64>([9])?;
+            let estimate = walks.simulation([4]).trials(trials as u64).run(&AlwaysDrift)?;
+            ensure!((estimate.mean_steps - 16.0).abs() < 1.0);
+            Ok(())
+        }),
+        Case::growth("fuel/arc-list", 50_000, LINEAR, |cells| {
+            let text = lattice::<1, f64>([cells])?.to_arc_list(|[x]| format!("cell{x}"))?;
+            ensure!(ChainFile::<f64>::parse(&text)?.chain()?.nodes().len() == cells);
+            Ok(())
+        }),
+        Case::refusal("fuel/billion-states", "past the limit", || read("1000000000 1\n0 1 1")),
+        Case::refusal("fuel/huge-exponent", "past the limit", || read("win 1e999999999")),
+        Case::refusal("fuel/lattice-too-large", "lattice arcs", || {
+            lattice::<2, f64>([100_000; 2]).map(drop)
+        }),
+        Case::refusal("fuel/too-dense", "too densely linked", || {
+            // Two random halves that a walk seldom crosses: slow to mix, and dense to eliminate.
+            let next = |node: usize, rng: &mut SeededRng| {
+                rng.index(20_000) * 2 + (node + usize::from(rng.below(5_000) == 0)) % 2
+            };
+            last_level(&random(40_000, next)?, 0)
+        }),
+        Case::refusal("fuel/too-many-levels", "last level only", || {
+            // A ladder that drops its climber at every rung, so that each unit of fuel counts.
+            let arcs = (2..1_000_000).flat_map(|rung| [(rung, rung - 1), (rung, 0)]);
+            let ladder = DiGraph::<(), ()>::from_edges(arcs);
+            let chain = Chain::from_graph(&ladder, |_| 0.5, |sink| Some(sink.index() as f64))?;
+            Ok(chain.solve(u32::MAX).map(drop)?)
+        }),
+        Case::refusal("fuel/endless-evaluation", "less fuel", || {
+            let policy = |_: [usize; 1], _: u32| Action::Drift;
+            Ok(lattice::<1, f64>([5])?.evaluate(&policy, u32::MAX).map(drop)?)
+        }),
+        Case::refusal("fuel/exact-too-large", "use f64", || {
+            last_level(&lattice::<1, Rational>([30_000])?, 1)
+        }),
+        Case::refusal("fuel/exact-too-dense", "use f64", || {
+            last_level(&lattice::<2, Rational>([130; 2])?, 1)
+        }),
+        Case::refusal("fuel/exact-too-long", "use f64", || {
+            let mut text = "0 1\nlose 0\n".to_owned();
+            (1..20_000)
+                .try_for_each(|n| writeln!(text, "{n} {} 1e-12\n{n} lose .999999999999", n - 1))?;
+            read(&text)
+        }),
+    ]
+}
+
+fn last_level<N: mimav::fuel::Node, S: Scalar>(chain: &Chain<N, S>, fuel: u32) -> Result<()> {
+    let solution = chain.solver().last_level_only().solve(fuel)?;
+    ensure!(fuel == 0 || !solution.spend_set(fuel)?.is_empty());
+    Ok(())
+}
+
+fn lattice<const D: usize, S: Scalar>(sides: [usize; D]) -> Result<Chain<[usize; D], S>> {
+    let (lattice, mut rng) = (Lattice::new(sides), SeededRng::new(1));
+    Ok(lattice.chain(|cell| lattice.is_border(cell).then(|| S::from_ratio(rng.below(101), 100)))?)
+}
+
+/// Ten sinks, and nodes with four arcs to where `next` says.
+fn random(nodes: usize, next: impl Fn(usize, &mut SeededRng) -> usize) -> Result<Chain<NodeIndex>> {
+    let mut rng = SeededRng::new(1);
+    let sources = (10..nodes).flat_map(|node| [node; 4]);
+    let graph =
+        DiGraph::<(), ()>::from_edges(sources.map(|n| (n as u32, next(n, &mut rng) as u32)));
+    let builder = ChainBuilder::new().normalise().closed_class_payoff(0.0);
+    Ok(builder.build(&graph, |_| 1.0, |sink| Some(sink.index() as f64))?)
+}
+
+fn read(text: &str) -> Result<()> {
+    last_level(&ChainFile::<Rational>::parse(text)?.chain()?, 1)
 }

@@ -14,17 +14,13 @@ pub(super) fn read<S: Scalar>(text: &str) -> Result<ChainFile<S>, ReadError> {
         transitions: Transitions::new(text),
         labels: Labels::new(),
         states: 0,
-        open_action: None,
+        unfinished: None,
         has_action: false,
     };
     let declared = read_header(&mut content, &mut model.transitions)?;
     content.try_for_each(|(line, content)| model.read_line(line, content))?;
-    model.close_action()?;
+    model.close_state()?;
     check_count("states", declared, model.states.into())?;
-    if model.states > 0 && !model.has_action {
-        let expected = "the last state's action";
-        return Err(ReadError::syntax(lines(text).count(), expected, "the end of the file"));
-    }
     model.transitions.finish(Format::Drn, model.labels)
 }
 
@@ -66,8 +62,8 @@ struct Model<S> {
     labels: Labels,
     /// How many states have begun.
     states: u32,
-    /// The line of an action that has no transition yet.
-    open_action: Option<usize>,
+    /// The line of a state or an action that has no transition yet, and what it lacks.
+    unfinished: Option<(usize, &'static str)>,
     has_action: bool,
 }
 
@@ -75,17 +71,17 @@ impl<S: Scalar> Model<S> {
     fn read_line(&mut self, line: usize, content: &str) -> Result<(), ReadError> {
         let (word, rest) = first_word(content);
         if word.eq_ignore_ascii_case("state") {
-            self.close_action()?;
+            self.close_state()?;
             self.read_state(line, rest)
         } else if word.eq_ignore_ascii_case("action") && self.states > 0 {
             if self.has_action {
                 ReadError::check_model(line, "MDP")?;
             }
-            (self.open_action, self.has_action) = (Some(line), true);
+            (self.unfinished, self.has_action) = (Some((line, "transitions after it")), true);
             Ok(())
         } else if let Some((to, probability)) = content.split_once(':').filter(|_| self.has_action)
         {
-            self.open_action = None;
+            self.unfinished = None;
             let probability = probability.split("//").next().unwrap_or(probability);
             self.transitions.add(line, self.states - 1, to, probability)
         } else {
@@ -93,9 +89,8 @@ impl<S: Scalar> Model<S> {
         }
     }
 
-    fn close_action(&self) -> Result<(), ReadError> {
-        let empty = |line| Err(ReadError::syntax(line, "transitions after this action", "none"));
-        self.open_action.map_or(Ok(()), empty)
+    fn close_state(&self) -> Result<(), ReadError> {
+        self.unfinished.map_or(Ok(()), |(line, lack)| Err(ReadError::syntax(line, lack, "none")))
     }
 
     /// Reads `NUMBER [REWARDS] LABELS`.
@@ -115,6 +110,7 @@ impl<S: Scalar> Model<S> {
             self.labels.entry(label.to_string()).or_default().push(self.states as usize);
         }
         (self.states, self.has_action) = (self.states + 1, false);
+        self.unfinished = Some((line, "an action after it"));
         Ok(())
     }
 }

@@ -1,1 +1,63 @@
-//! The `fuel_policy` example.
+//! The example `fuel_policy`.
+
+use crate::run::{Run, example};
+
+const WALK: &str = "2 1 1/2\n2 3 1/2\n1 0 .5\n1 2 .5\n3 2 .5\n3 4 .5\n0 0\n4 1\n";
+const TRA: &str = "4 4\n1 0 0.333333\n1 2 0.333333\n1 3 0.333333\n2 1 1\n";
+const LAB: &str = "0=\"init\" 1=\"goal\"\n1: 0\n3: 1\n";
+
+/// Runs the example on the first of some files, which are saved side by side.
+fn fuel_policy(files: &[(&str, &str)], args: &[&str]) -> Run {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    let path = folder.path().join(files[0].0);
+    example("fuel_policy", &[&[path.to_str().unwrap()], args].concat(), "")
+}
+
+#[test]
+fn prints_each_level_and_the_first_action() {
+    let run = fuel_policy(&[("walk.txt", WALK)], &["--fuel", "3", "--exact"]);
+    assert_eq!(["V0", "V1", "V2", "V3"].map(|key| run.value(key)), ["1/2", "3/4", "1", "1"]);
+
+    let run = fuel_policy(&[("walk.txt", WALK)], &["--fuel", "1", "--start", "3"]);
+    assert!((run.value("V0").parse::<f64>().unwrap() - 0.75).abs() < 1e-12);
+    assert!(run.stdout.contains("action: spend to 4\n"), "{run:?}");
+}
+
+#[test]
+fn a_huge_budget_prints_the_first_levels_and_the_last() {
+    let run = fuel_policy(&[("walk.txt", WALK)], &["--fuel", "4294967295", "--exact"]);
+    assert_eq!(["V1", "V100", "V4294967295"].map(|key| run.value(key)), ["3/4", "1", "1"]);
+    assert!(run.stdout.lines().count() < 200);
+}
+
+#[test]
+fn a_target_comes_from_the_label_file_or_from_a_number() {
+    let files = [("m.tra", TRA), ("m.lab", LAB)];
+    for target in ["goal", "state:3"] {
+        let run = fuel_policy(&files, &["--fuel", "1", "--exact", "--target", target]);
+        assert_eq!(["start", "V0", "V1"].map(|key| run.value(key)), ["1", "1/2", "1"]);
+    }
+    fuel_policy(&files, &["--fuel", "1"]).assert_refused("--target");
+    fuel_policy(&files, &["--fuel", "1", "--target", "gaol"]).assert_refused("goal, init");
+}
+
+#[test]
+fn draws_the_policy() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("policy.dot");
+    let run = fuel_policy(&[("walk", WALK)], &["--fuel", "2", "--dot", path.to_str().unwrap()]);
+    assert_eq!(run.value("action"), "spend");
+    assert!(std::fs::read_to_string(path).unwrap().contains("penwidth"));
+}
+
+#[test]
+fn faults_are_named_on_one_line() {
+    let refused = |text, args: &[&str], cause| {
+        fuel_policy(&[("chain", text)], &[&["--fuel", "1"], args].concat()).assert_refused(cause);
+    };
+    refused("s win 0.7\ns lose 0.6\nwin 1\nlose 0", &[], "node s add up to 1.3");
+    refused("mdp\n0 0 1 1\n", &["--target", "state:1"], "MDP");
+    refused(WALK, &["--start", "9"], "no node `9`");
+    example("fuel_policy", &["no-such-file", "--fuel", "1"], "").assert_refused("no-such-file");
+}

@@ -1,0 +1,142 @@
+//! Fuel control against Storm, and against a plain sparse matrix-vector product.
+
+use std::hint::black_box;
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+use mimav::fuel::petgraph::graph::{DiGraph, NodeIndex};
+use mimav::fuel::{Chain, Lattice};
+use mimav::tree::{Rational, Scalar, SeededRng};
+use mimav_benches::{Target, best_of, python_peer, report_ratio};
+use serde::Deserialize;
+
+const DAG_NODES: usize = 1_000_000;
+const DAG_SINKS: usize = 1_000;
+const DAG_DEGREE: usize = 4;
+const DAG_LEVELS: u32 = 6;
+
+#[derive(Parser)]
+struct Args {
+    /// Leave out the comparisons that need Python and Storm
+    #[arg(long)]
+    without_storm: bool,
+    /// Accepted like in the other benchmarks; this one needs no outside data
+    #[arg(long, value_name = "DIR")]
+    data: Option<std::path::PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct Storm {
+    value: String,
+    seconds: f64,
+}
+
+fn main() -> Result<()> {
+    let args = Args::parse();
+    dag("anywhere", DAG_NODES)?;
+    dag("nearby", 2_000)?;
+
+    let (small, small_seconds) = best_of(5, || grid::<f64>(101, 8));
+    let (large, large_seconds) = best_of(2, || grid::<f64>(301, 8));
+    let (exact, exact_seconds) = best_of(5, || grid::<Rational>(11, 3));
+    let (small, large, exact) = (small?, large?, exact?);
+    ensure!((small - 0.979_789_871_891).abs() < 1e-9, "GRID(101, 8) gave {small}");
+    ensure!((large - 0.976_339_659_83).abs() < 1e-9, "GRID(301, 8) gave {large}");
+    let what = "fuel: time of GRID(301, 8) over GRID(101, 8)";
+    report_ratio(what, large_seconds, small_seconds, Target::AtMost(25.0));
+    if args.without_storm {
+        return Ok(());
+    }
+
+    let storm: Storm = python_peer("storm_grid.py", &["11", "3", "exact"])?;
+    ensure!(Rational::parse(&storm.value)? == exact, "Storm's GRID(11, 3) is {}", storm.value);
+    let what = "fuel: exact GRID(11, 3), Storm's time over ours";
+    report_ratio(what, storm.seconds, exact_seconds, Target::AtLeast(1.0));
+
+    let storm: Storm = python_peer("storm_grid.py", &["101", "8"])?;
+    let gap = (f64::parse(&storm.value)? - small).abs();
+    ensure!(gap < 2e-6, "Storm's GRID(101, 8) is {}", storm.value);
+    let what = "fuel: GRID(101, 8), Storm's time (to 1e-6) over ours (to 1e-9)";
+    report_ratio(what, storm.seconds, small_seconds, Target::AtLeast(25.0));
+    Ok(())
+}
+
+/// Builds and solves GRID(`side`, `fuel`), and returns the value of its centre.
+fn grid<S: Scalar>(side: usize, fuel: u32) -> Result<S> {
+    let lattice = Lattice::new([side; 2]);
+    let payoff = |[x, y]: [usize; 2]| S::from_ratio((7 * x + 13 * y) as u64 % 101, 100);
+    let chain = lattice.chain(|cell| lattice.is_border(cell).then(|| payoff(cell)))?;
+    Ok(chain.solve(fuel)?.value([side / 2; 2], fuel)?.clone())
+}
+
+/// A matrix in compressed rows, with the same index width as the library's.
+struct Sparse {
+    starts: Vec<u32>,
+    columns: Vec<u32>,
+    entries: Vec<f64>,
+}
+
+impl Sparse {
+    /// A DAG whose arcs lead to random nodes among the `reach` before their own.
+    fn random_dag(reach: usize) -> Self {
+        let mut rng = SeededRng::new(1);
+        let mut matrix = Self { starts: vec![0; DAG_SINKS + 1], columns: vec![], entries: vec![] };
+        for node in DAG_SINKS..DAG_NODES {
+            let weights = [(); DAG_DEGREE].map(|()| 0.1 + rng.unit());
+            matrix.entries.extend(weights.map(|weight| weight / weights.iter().sum::<f64>()));
+            matrix.columns.extend(weights.map(|_| (node - 1 - rng.index(reach.min(node))) as u32));
+            matrix.starts.push(matrix.columns.len() as u32);
+        }
+        matrix
+    }
+
+    fn row(&self, row: usize) -> impl Iterator<Item = (usize, f64)> {
+        let span = self.starts[row] as usize..self.starts[row + 1] as usize;
+        self.columns[span.clone()].iter().zip(&self.entries[span]).map(|(&j, &p)| (j as usize, p))
+    }
+
+    fn multiply(&self, vector: &[f64], product: &mut [f64]) {
+        for (row, sum) in product.iter_mut().enumerate() {
+            *sum = self.row(row).map(|(column, entry)| entry * vector[column]).sum();
+        }
+    }
+
+    /// The values with `fuel` units, straight from the definition.
+    fn plain_values(&self, payoffs: &[f64], fuel: u32) -> Vec<f64> {
+        let mut below = vec![f64::NEG_INFINITY; DAG_NODES];
+        for _ in 0..=fuel {
+            let mut values = payoffs.to_vec();
+            for node in DAG_SINKS..DAG_NODES {
+                let drift = self.row(node).map(|(to, p)| p * values[to]).sum();
+                values.push(self.row(node).map(|(to, _)| below[to]).fold(drift, f64::max));
+            }
+            below = values;
+        }
+        below
+    }
+}
+
+/// The cost of one more fuel level, over that of one matrix-vector product.
+fn dag(shape: &str, reach: usize) -> Result<()> {
+    let matrix = Sparse::random_dag(reach);
+    let mut rng = SeededRng::new(2);
+    let payoffs: Vec<_> = (0..DAG_SINKS).map(|_| rng.unit()).collect();
+    let arcs = |from| matrix.row(from).map(move |(to, p)| (from as u32, to as u32, p));
+    let graph = DiGraph::<(), f64>::from_edges((0..DAG_NODES).flat_map(arcs));
+    let payoff = |sink: NodeIndex| payoffs.get(sink.index()).copied();
+    let chain = Chain::from_graph(&graph, |arc| *arc.weight(), payoff)?;
+    drop(graph);
+
+    let (expected, mut product) = (matrix.plain_values(&payoffs, DAG_LEVELS), vec![0.0; DAG_NODES]);
+    let ((), product_seconds) = best_of(15, || matrix.multiply(&expected, black_box(&mut product)));
+    // Level 0 and all allocation are charged to the levels too.
+    let (solution, seconds) = best_of(5, || chain.solver().last_level_only().solve(DAG_LEVELS));
+    let solution = solution?;
+    for (node, value) in expected.iter().enumerate() {
+        let gap = (solution.value(NodeIndex::new(node), DAG_LEVELS)? - value).abs();
+        ensure!(gap < 1e-9, "node {node} of the DAG is off by {gap}");
+    }
+    let what = format!("fuel: one level of a DAG with arcs to {shape}, in matrix-vector products");
+    report_ratio(&what, seconds / f64::from(DAG_LEVELS + 1), product_seconds, Target::AtMost(2.0));
+    Ok(())
+}

@@ -1,0 +1,125 @@
+//! Budgets, policies and simulation.
+
+use mimav_fuel::{Action, AlwaysDrift, Chain, FuelError, Solution, Values};
+use mimav_tree::{Rational, ratio};
+
+use crate::support::{Sample, grid, levels, listed, walk};
+
+fn fair_walk() -> Chain<[usize; 1], Rational> {
+    walk(4, [1, 1], [ratio(0, 1), ratio(1, 1)])
+}
+
+#[test]
+fn results_can_be_shared_between_threads() {
+    fn shareable<T: Clone + Send + Sync + std::fmt::Debug + 'static>() {}
+    shareable::<(Chain<u8>, Solution<u8, Rational>, Values<u8>, FuelError)>();
+}
+
+#[test]
+fn the_fair_walk_has_its_known_levels() {
+    let chain = fair_walk();
+    assert_eq!(levels(&chain, [2], 3), ["1/2", "3/4", "1", "1"]);
+    assert_eq!(chain.solve(1).unwrap().spend_set(1).unwrap(), [[1], [3]]);
+    assert_eq!([0, 1, 2].map(|fuel| chain.saturated_set(fuel).len()), [1, 2, 3]);
+    assert_eq!(chain.saturated_set(u32::MAX), [[1], [2], [3], [4]]);
+    let least = |target| chain.least_fuel([2], &ratio(target, 8)).unwrap();
+    assert_eq!([4, 5, 6, 7, 9].map(least), [Some(0), Some(1), Some(1), Some(2), None]);
+}
+
+#[test]
+fn a_float_target_is_not_missed_by_rounding() {
+    let chain = walk(10, [1, 1], [0.0, 1.0]);
+    assert!((1..10).all(|x| chain.least_fuel([x], &(x as f64 / 10.0)) == Ok(Some(0))));
+    assert!(matches!(chain.least_fuel([1], &f64::NAN), Err(FuelError::Argument(_))));
+}
+
+#[test]
+fn unlimited_fuel_costs_only_the_levels_that_change() {
+    for seed in 0..40 {
+        let chain = Sample::random(seed, 12, 3).chain::<f64>();
+        let mut computed = Vec::new();
+        let all = chain.solver().on_progress(|so_far| computed.push(so_far.fuel())).solve(u32::MAX);
+        let (all, last) = (all.unwrap(), chain.solver().last_level_only().solve(u32::MAX).unwrap());
+        assert!(computed.len() <= 14 && computed.iter().copied().eq(0..computed.len() as u32));
+        let earned = chain.evaluate(&all, u32::MAX).unwrap();
+        for node in chain.nodes() {
+            assert_eq!(all.value(node, u32::MAX), last.value(node, u32::MAX));
+            assert_eq!(all.action(node, u32::MAX), last.action(node, u32::MAX));
+            assert!((all.value(node, u32::MAX).unwrap() - earned[node]).abs() < 1e-12);
+        }
+    }
+}
+
+#[test]
+fn spare_fuel_is_not_spent_in_circles() {
+    let chain = listed::<f64>("a b .5\na lose .5\nb a .4\nb win .3\nb lose .3");
+    let solution = chain.solve(u32::MAX).unwrap();
+    let stubborn = |node: usize, _: u32| solution.action(node, 1_000).unwrap();
+    assert_eq!(chain.simulation(0).fuel(1_000).path(&stubborn, 0).unwrap(), [0, 1, 3]);
+}
+
+#[test]
+fn the_last_level_alone_equals_that_of_all() {
+    let chain = grid::<f64>(15);
+    let (all, last) = (chain.solve(4).unwrap(), chain.solver().last_level_only().solve(4).unwrap());
+    for node in chain.nodes() {
+        assert_eq!(all.action(node, 4), last.action(node, 4));
+        assert_eq!(all.marginal_worth(node, 4), last.marginal_worth(node, 4));
+    }
+    let missing = |fuel| FuelError::MissingLevel { fuel, first: 3, last: 4 };
+    assert_eq!(last.value([1, 1], 5), Err(missing(5)));
+    assert_eq!(last.action([1, 1], 3), Err(missing(2)));
+    assert!(matches!(chain.evaluate(&last, 4), Err(FuelError::MissingLevel { .. })));
+    assert!(matches!(all.value([15, 0], 0), Err(FuelError::UnknownNode { .. })));
+}
+
+#[test]
+fn a_users_policy_is_scored_and_checked() {
+    let chain = fair_walk();
+    let at_once = |[x]: [usize; 1], _: u32| Action::Spend([x - 1]);
+    assert_eq!(chain.evaluate(&at_once, 1).unwrap()[[3]], ratio(1, 2));
+    assert!(matches!(chain.evaluate(&at_once, u32::MAX), Err(FuelError::TooLarge { .. })));
+    assert_eq!(chain.evaluate(&AlwaysDrift, u32::MAX).unwrap()[[3]], ratio(3, 4));
+
+    let leap = |_: [usize; 1], _: u32| Action::Spend([4]);
+    let illegal = FuelError::IllegalSteering { node: "[1]".into(), target: "[4]".into() };
+    assert_eq!(chain.evaluate(&leap, 1).unwrap_err(), illegal);
+    assert_eq!(chain.simulation([1]).fuel(1).run(&leap), Err(illegal));
+}
+
+#[test]
+fn spending_on_a_self_loop_only_burns_fuel() {
+    let chain = listed::<f64>("s s .5\ns win .125\ns lose .375");
+    let idle = |node: usize, _: u32| Action::Spend(node);
+    assert_eq!(chain.evaluate(&idle, 3).unwrap()[0], 0.25);
+    let estimate = chain.simulation(0).fuel(3).trials(10).run(&idle).unwrap();
+    assert_eq!((estimate.mean_fuel, estimate.mean_steps), (3.0, 5.0));
+}
+
+#[test]
+fn simulation_agrees_with_the_solver_and_repeats() {
+    for seed in 0..10 {
+        let chain = Sample::random(seed, 8, 3).chain::<f64>();
+        let (start, solution) = (chain.nodes().last().unwrap(), chain.solve(1).unwrap());
+        let simulation = chain.simulation(start).seed(seed).fuel(1);
+        let estimate = simulation.run(&solution).unwrap();
+        let gap = estimate.mean - solution.value(start, 1).unwrap();
+        assert!(gap.abs() <= 4.0 * estimate.standard_error + 1e-9, "{estimate:?}");
+        assert_eq!(simulation.run(&solution), Ok(estimate));
+        let steps = simulation.run(&AlwaysDrift).unwrap().mean_steps;
+        assert!((steps / chain.expected_steps().unwrap()[start] - 1.0).abs() < 0.05);
+    }
+    let coin = fair_walk().simulation([2]).run(&AlwaysDrift).unwrap();
+    assert!((coin.standard_error - 0.005).abs() < 1e-5);
+}
+
+#[test]
+fn a_walk_that_does_not_end_is_given_up() {
+    let chain = listed::<f64>("a b 1\nb a .999999999999999\nb win 1e-15");
+    let simulation = chain.simulation(0).max_moves(1_000);
+    assert_eq!(
+        simulation.run(&AlwaysDrift),
+        Err(FuelError::EndlessWalk { trial: 0, moves: 1_000 })
+    );
+    assert!(matches!(simulation.trials(0).run(&AlwaysDrift), Err(FuelError::Argument(_))));
+}

@@ -1,0 +1,94 @@
+//! Each reader on seeded mutations of a good file: it fails cleanly, or its chain can be solved.
+
+use mimav_fuel::{ChainFile, Format, ReadError};
+use mimav_tree::{Rational, Scalar, SeededRng};
+
+use crate::files::{ARC_LIST, DRN, PRISM, PRISM_LABELS, STORM, STORM_LABELS};
+
+const PIECES: [&str; 24] = [
+    "0",
+    "1",
+    "3",
+    "-",
+    ".",
+    "/",
+    "e",
+    " ",
+    "\n",
+    "\r",
+    ",",
+    ":",
+    "\"",
+    "#",
+    "@",
+    "[",
+    "=",
+    "é",
+    "\u{feff}",
+    "99999999999",
+    "e-320",
+    "e999999999",
+    "state ",
+    "action\n",
+];
+
+fn mutate(text: &str, rng: &mut SeededRng) -> String {
+    let mut chars: Vec<_> = text.chars().collect();
+    for _ in 0..=rng.below(3) {
+        let start = rng.index(chars.len() + 1);
+        let end = (start + rng.index(3).pow(3)).min(chars.len());
+        let piece: Vec<_> = match rng.below(4) {
+            0 => Vec::new(),
+            1 => chars[rng.index(chars.len())..].iter().take(12).copied().collect(),
+            _ => PIECES[rng.index(PIECES.len())].chars().collect(),
+        };
+        chars.splice(start..end, piece);
+    }
+    chars.into_iter().collect()
+}
+
+/// Whether the file gave a chain.
+fn survives<S: Scalar>(file: Result<ChainFile<S>, ReadError>) -> bool {
+    match file.and_then(|file| Ok((file.chain_to_target("state:3")?, file.start()))) {
+        Ok((chain, start)) => {
+            let value = chain.solve(2).unwrap().value(start, 2).unwrap().as_f64();
+            assert!((0.0..=1.0).contains(&value));
+            true
+        }
+        Err(error) => {
+            assert_eq!(error.to_string().lines().count(), 1);
+            false
+        }
+    }
+}
+
+fn fuzz(text: &str, read: impl Fn(&str) -> [bool; 2]) {
+    let outcomes = (0..1_500).map(|trial| read(&mutate(text, &mut SeededRng::for_trial(5, trial))));
+    let accepted = outcomes.filter(|outcome| outcome[0]).count();
+    assert!((30..1_400).contains(&accepted), "{accepted} of the mutations were accepted");
+}
+
+#[test]
+fn transition_files_survive_mutation() {
+    for (text, format) in [
+        (ARC_LIST, Format::ArcList),
+        (PRISM, Format::Tra),
+        (STORM, Format::Tra),
+        (DRN, Format::Drn),
+    ] {
+        fuzz(text, |text| {
+            [
+                survives::<Rational>(ChainFile::parse_as(text, format)),
+                survives::<f64>(ChainFile::parse(text)),
+            ]
+        });
+    }
+}
+
+#[test]
+fn label_files_survive_mutation() {
+    let file = ChainFile::<f64>::parse(STORM).unwrap();
+    for labels in [PRISM_LABELS, STORM_LABELS] {
+        fuzz(labels, |labels| [survives(file.clone().with_labels(labels)); 2]);
+    }
+}
