@@ -27,6 +27,7 @@ struct Settings {
     table_bytes: usize,
     quiescence: u32,
     extensions: Extensions,
+    reductions: bool,
     aspiration: bool,
     threads: usize,
     seed: Option<u64>,
@@ -53,6 +54,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
             table_bytes: DEFAULT_TABLE_BYTES,
             quiescence: DEFAULT_QUIESCENCE,
             extensions: Extensions::new(),
+            reductions: false,
             aspiration: true,
             threads: 1,
             seed: None,
@@ -88,7 +90,8 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
     }
 
     /// How many plies past the horizon [tactical](Game::is_tactical) moves and answers to
-    /// [threats](Game::is_threatened) are followed. The default is 12, and 0 turns it off.
+    /// [threats](Game::is_threatened) are followed. The default is 12. With 0 the search stops
+    /// dead at the horizon, and does not ask for [known values](Game::known_value) either.
     #[must_use]
     pub fn quiescence(mut self, plies: u32) -> Self {
         self.settings.quiescence = plies;
@@ -99,6 +102,15 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
     #[must_use]
     pub fn extensions(mut self, extensions: Extensions) -> Self {
         self.settings.extensions = extensions;
+        self.cleared()
+    }
+
+    /// Whether a quiet move that is not the first in order is tried a ply shallower, and in full
+    /// only if it then looks best. That plays better in the same time, but a depth no longer means
+    /// that every line was followed so far. It is off by default.
+    #[must_use]
+    pub fn reductions(mut self, reduce: bool) -> Self {
+        self.settings.reductions = reduce;
         self.cleared()
     }
 
@@ -208,6 +220,7 @@ impl Settings {
         Ok(Rules {
             quiescence: self.quiescence as i32,
             refunds: self.extensions.refunds()?,
+            reductions: self.reductions,
             exact_depth: self.limits.depth.is_some(),
             threads: if keyed && self.table_bytes > 0 { self.threads } else { 1 },
             seed: self.seed,

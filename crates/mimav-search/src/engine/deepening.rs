@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use mimav_tree::{Evaluator, Game, GameError, Score, Side, Turn, Value};
 
 use super::builder::{Progress, Runner};
-use super::ordering::MOST_MOVES;
+use super::move_stack::MOST_MOVES;
 use super::window::{Finding, INFINITY, Window};
 use super::worker::{Halt, Line, Task, Worker};
 use crate::{MAX_DEPTH, SearchError, SearchResult};
@@ -51,7 +51,9 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Deepening<'_, G, E> {
             if let Some(report) = self.progress {
                 report(&self.result(&best[0], side, plies));
             }
-            if best.iter().all(|variation| is_final(variation.found, plies)) {
+            // With reductions, a move can cost two plies.
+            let seen = if self.worker.rules.reductions { plies / 2 } else { plies };
+            if best.iter().all(|variation| is_final(variation.found, seen)) {
                 break;
             }
         }
@@ -177,8 +179,8 @@ fn below(value: i32, margin: i32) -> i32 {
     }
 }
 
-/// Whether no deeper search can change a finding. A win from beyond the horizon is real, but there
-/// may be a quicker one.
+/// Whether no deeper search can change a finding, once every line was seen for `plies`. A win from
+/// further away is real, but there may be a quicker one.
 fn is_final(found: Finding, plies: u32) -> bool {
     let distance = Score::from_raw(found.value).plies_to_win();
     !found.estimated || distance.is_some_and(|distance| distance <= plies)

@@ -4,6 +4,7 @@ use mimav_tree::{Evaluator, Game, Score, Side};
 
 use super::PLY;
 use super::builder::bad_setting;
+use super::node::Node;
 use super::window::Window;
 use super::worker::{Halt, Worker};
 use crate::SearchError;
@@ -47,7 +48,7 @@ impl Extensions {
         Self { threat: plies, ..self }
     }
 
-    /// Extends a move that is the only legal one.
+    /// Extends a move that is the only legal one, or the only [sensible](Game::sensible_moves) one.
     pub fn only_move(self, plies: f64) -> Self {
         Self { only_move: plies, ..self }
     }
@@ -100,6 +101,13 @@ impl Refunds {
 }
 
 impl<G: Game, E: Evaluator<G, Value = Score>> Worker<'_, G, E> {
+    /// Whether the lines through a node can get longer and stay within twice the nominal depth.
+    #[inline]
+    pub(super) fn may_extend(&self, node: Node) -> bool {
+        let reach = i32::from(node.ply) * PLY + node.depth;
+        self.rules.refunds.any() && node.depth >= PLY && reach < 2 * self.task.plies as i32 * PLY
+    }
+
     /// The depth that the move just played gets back. The window is from the view of `side`.
     pub(super) fn refund(&mut self, before: i32, side: Side, window: Window) -> Result<i32, Halt> {
         let Refunds { threat, margin, .. } = self.rules.refunds;

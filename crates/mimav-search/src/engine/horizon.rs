@@ -3,44 +3,60 @@
 use mimav_tree::{Evaluator, Game, Score, Side};
 
 use super::PLY;
-use super::node::{Choice, Node};
-use super::ordering::{MOST_MOVES, MoveList};
-use super::window::{Finding, INFINITY, Window};
+use super::choice::Choice;
+use super::move_stack::{MOST_MOVES, MoveList};
+use super::node::Node;
+use super::window::{Finding, INFINITY, Window, hasten_win};
 use super::worker::{Answer, Halt, Worker};
 use crate::MAX_DEPTH;
 
 impl<G: Game, E: Evaluator<G, Value = Score>> Worker<'_, G, E> {
-    /// The value of a position at or past the horizon, for the player to move. Unless threatened,
-    /// that player may rest on the estimate or try a tactical move.
-    #[inline]
-    pub(super) fn quiesce(&mut self, side: Side, window: Window, node: Node) -> Answer {
-        let node = Node { depth: node.depth.min(0), ..node };
-        let goes_on = node.depth > -self.rules.quiescence * PLY && u32::from(node.ply) < MAX_DEPTH;
-        if goes_on && self.game.is_threatened() {
-            return self.resolve(side, window, node, None);
+    /// The least and the most that the game says the position is worth to `side`. That is
+    /// knowledge from beyond the horizon, so it goes with quiescence.
+    #[inline(always)]
+    pub(super) fn known_range(&self, side: Side, node: Node) -> (i32, i32) {
+        if self.rules.quiescence == 0 || node.ply == 0 {
+            return (-INFINITY, INFINITY);
         }
-        let estimate = self.estimate(side)?;
-        if goes_on && estimate < window.beta {
-            return self.resolve(side, window, node, Some(estimate));
-        }
-        self.leaves += 1;
-        Ok(Finding::estimate(estimate))
+        let (low, high) = self.game.known_value().into_inner();
+        let (low, high) = if side == Side::Max { (low, high) } else { (-high, -low) };
+        (hasten_win(low.raw(), -i32::from(node.ply)), hasten_win(high.raw(), -i32::from(node.ply)))
     }
 
-    /// Tries the tactical moves against an `estimate`, or all moves if there is none to rest on.
-    fn resolve(&mut self, side: Side, window: Window, node: Node, estimate: Option<i32>) -> Answer {
-        let (game, mut legal) = (&*self.game, 0);
-        let moves = game.moves().take(MOST_MOVES + 1).inspect(|_| legal += 1);
-        let moves = moves.filter(|mv| estimate.is_none() || game.is_tactical(mv));
-        let mut list = self.moves.open(moves, None);
-        self.check_len(legal)?;
+    /// The value of a position at or past the horizon, for the player to move. Unless threatened,
+    /// that player may rest on the estimate or try a tactical move.
+    #[inline(always)]
+    pub(super) fn quiesce(
+        &mut self,
+        side: Side,
+        window: Window,
+        node: Node,
+        (least, most): (i32, i32),
+    ) -> Answer {
+        let node = Node { depth: node.depth.min(0), ..node };
+        let goes_on = node.depth > -self.rules.quiescence * PLY && u32::from(node.ply) < MAX_DEPTH;
+        // Where the game knows the value, the search goes on only to show the line.
+        let must_move = goes_on && (least == most && node.wants_line || self.game.is_threatened());
+        let mut rest = Finding::NOTHING;
+        if !must_move {
+            rest = Finding::estimate(self.estimate(side)?.max(least).min(most));
+            if !goes_on || rest.value >= window.beta.min(most) {
+                self.leaves += 1;
+                return Ok(rest);
+            }
+        }
 
-        let rest = estimate.map_or(Finding::NOTHING, Finding::estimate);
+        let (game, mut legal) = (&*self.game, 0);
+        let mut list = self.moves.open(game.sensible_moves(), None, |mv| {
+            legal += 1;
+            must_move || legal > MOST_MOVES || game.is_tactical(mv)
+        });
+        self.check_len(legal)?;
         if list.len == 0 {
             self.leaves += 1;
             return Ok(rest);
         }
-        let beta = window.beta.min(Score::win(Side::Max, u32::from(node.ply) + 1).raw());
+        let beta = window.beta.min(node.quickest_win());
         let window = Window { alpha: window.alpha.max(rest.value).min(beta - 1), beta };
         let tried = self.try_moves(Choice { side, node, hash: None }, window, &mut list, rest);
         self.moves.close(&list);
@@ -49,11 +65,9 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Worker<'_, G, E> {
 
     /// Whether nothing looks past the last ply, and the evaluator foresees one of the root's moves.
     pub(super) fn can_sweep(&self, root: &MoveList) -> bool {
-        let foreseen = |index| {
-            let mv = self.moves.get(root, index as u16);
-            self.evaluator.evaluate_after(self.game, mv).is_some()
-        };
-        self.rules.quiescence == 0 && !self.rules.refunds.any() && (0..root.len).any(foreseen)
+        let foreseen = |mv| self.evaluator.evaluate_after(self.game, mv).is_some();
+        let stops = self.rules.quiescence == 0 && !self.rules.refunds.any();
+        stops && self.moves.of(root).iter().any(foreseen)
     }
 
     /// The value of a position one ply from the horizon, with no move list and few moves played.

@@ -18,12 +18,12 @@
 //! # What holds
 //! - A finished position gives its outcome and no move. Where a player is to move, the answer has
 //!   a legal move, even with no time at all.
-//! - The answer comes from the last depth that was searched in full. Its line leads to its value,
-//!   or else to the chance node that has that value.
+//! - The answer comes from the last depth that was searched in full. Its line is legal and ends
+//!   where the value comes from: at an outcome, an estimate, a chance node or a repetition.
 //! - The quickest win and the slowest loss are preferred.
-//! - Under a depth limit, without quiescence and extensions, the value is that of plain
-//!   expectiminimax at that depth, in a game without cycles. With no depth limit, the engine also
-//!   uses what its table knows from deeper searches.
+//! - Under a depth limit, without quiescence, extensions and reductions, the value is that of
+//!   plain expectiminimax at that depth, in a game without cycles. With no depth limit, the engine
+//!   also uses what its table knows from deeper searches.
 //! - **Repetition.** Inside the horizon, a position is a draw if its key occurred earlier on the
 //!   line from the root, with no chance move in between. Values that rest on such a draw are not
 //!   reused on other lines.
@@ -31,9 +31,11 @@
 
 mod builder;
 mod chance;
+mod choice;
 mod deepening;
 mod extensions;
 mod horizon;
+mod move_stack;
 mod node;
 mod ordering;
 mod statistics;

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use mimav_tree::Score;
-
-use super::window::{Finding, Window};
+use super::window::{Finding, Window, hasten_win};
 
 /// What is remembered of a position, packed into one word. From the low bits up: the depth (13),
 /// three flags, the best move's place in the game's list plus one (12), the age (4), the value.
@@ -77,12 +75,6 @@ impl Entry {
         (deep_enough && decides)
             .then_some(Finding { estimated: !has(Self::CERTAIN), ..Finding::certain(value) })
     }
-}
-
-/// The search counts a win's distance from the root, and the table from the position itself.
-#[inline]
-fn hasten_win(value: i32, plies: i32) -> i32 {
-    if Score::from_raw(value).winner().is_some() { value + value.signum() * plies } else { value }
 }
 
 /// An entry beside its hash XOR itself, so that a pair torn by two writers matches no hash.

@@ -11,7 +11,7 @@ use std::thread;
 use mimav_tree::{Evaluator, Game, Score, SeededRng};
 
 use super::PLY;
-use super::node::Choice;
+use super::choice::Choice;
 use super::worker::{Answer, Rules, Task, Worker};
 use crate::{Limits, Stop};
 

@@ -2,8 +2,17 @@
 
 use std::ops::Neg;
 
+use mimav_tree::Score;
+
 /// Beyond every score, yet small enough to negate and to add a score to.
 pub(super) const INFINITY: i32 = (1 << 30) - 1;
+
+/// The same value with a win or loss `plies` sooner. The search counts their distance from the
+/// root, while the table and the game count it from the position itself.
+#[inline]
+pub(super) fn hasten_win(value: i32, plies: i32) -> i32 {
+    if Score::from_raw(value).winner().is_some() { value + value.signum() * plies } else { value }
+}
 
 /// The values that matter: those strictly between `alpha` and `beta`.
 #[derive(Clone, Copy)]

@@ -2,9 +2,11 @@
 
 use mimav_tree::{Evaluator, Game, GameError, Score, Side};
 
+use super::builder::bad_setting;
 use super::extensions::Refunds;
+use super::move_stack::{MOST_MOVES, MoveStack};
 use super::node::Node;
-use super::ordering::{History, Killers, MoveStack};
+use super::ordering::{History, Killers};
 use super::table::Table;
 use super::threads::Claims;
 use super::window::{Finding, Window};
@@ -22,6 +24,8 @@ pub(super) type Answer = Result<Finding, Halt>;
 pub(super) struct Rules {
     pub(super) quiescence: i32,
     pub(super) refunds: Refunds,
+    pub(super) reductions: bool,
+    /// Whether the table may only stand in for a search of the same depth.
     pub(super) exact_depth: bool,
     pub(super) threads: usize,
     pub(super) seed: Option<u64>,
@@ -134,7 +138,7 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Worker<'a, G, E> {
     }
 
     /// The estimate of the current position, from the view of `side`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn estimate(&mut self, side: Side) -> Result<i32, Halt> {
         match self.evaluator.estimate(self.game) {
             Ok(score) => Ok(score.for_side(side).raw()),
@@ -164,14 +168,19 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Worker<'a, G, E> {
         Halt
     }
 
-    #[cold]
-    pub(super) fn fail_without_moves(&mut self) -> Halt {
-        self.fail(GameError::NoMoves)
+    /// Refuses a position that has no moves, or too many.
+    #[inline]
+    pub(super) fn check_len(&mut self, moves: usize) -> Result<(), Halt> {
+        match moves {
+            0 => Err(self.fail(GameError::NoMoves)),
+            1..=MOST_MOVES => Ok(()),
+            _ => Err(self.fail(bad_setting("the number of moves", "larger", "at most 65536"))),
+        }
     }
 
     #[cold]
     fn trace_fault(&mut self, mv: &G::Move) {
-        if let Some(SearchError::Game { line, .. }) = &mut self.fault {
+        if let Some(line) = self.fault.as_mut().and_then(SearchError::line_mut) {
             line.insert(0, self.game.format_move(mv));
         }
     }
