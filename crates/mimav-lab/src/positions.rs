@@ -4,9 +4,12 @@ use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use mimav_games::synthetic::{Model, SyntheticGame};
-use mimav_search::Limits;
+use mimav_search::solver::{SolveError, Solver};
 use mimav_search::textbook::{AlphaBeta, Searcher};
-use mimav_tree::{Constant, Game, GameError, Score, SeededRng, Turn, draw_outcome};
+use mimav_search::{Limits, MAX_DEPTH};
+use mimav_tree::{
+    Bounds, Constant, Game, GameError, Score, SeededRng, Turn, Value, Within, draw_outcome,
+};
 
 use crate::error::require;
 use crate::trials::Settings;
@@ -17,7 +20,7 @@ const MAX_DRAWS: u64 = 10_000;
 const MAX_RANDOM_PLIES: u32 = 10_000;
 const DEFAULT_SOLVER_NODES: u64 = 20_000_000;
 
-type Solver<G> = Arc<dyn Fn(&mut G) -> Result<Score, Fault> + Send + Sync>;
+type Solve<G> = Arc<dyn Fn(&mut G) -> Result<Score, Fault> + Send + Sync>;
 
 /// A seeded source of unfinished positions, and of their true values.
 ///
@@ -33,7 +36,9 @@ type Solver<G> = Arc<dyn Fn(&mut G) -> Result<Score, Fault> + Send + Sync>;
 pub struct Positions<G> {
     start: Arc<dyn Fn(u64) -> G + Send + Sync>,
     random_plies: u32,
-    solver: Option<Solver<G>>,
+    solver: Option<Solve<G>>,
+    /// What wins count as, where chance mixes them.
+    bounds: Bounds<Score>,
     name: String,
 }
 
@@ -74,7 +79,8 @@ impl<G: Game + Clone + Send + Sync + 'static> Positions<G> {
 impl<G: Game> Positions<G> {
     /// The positions that `start` makes. It must give the same one for the same seed.
     pub fn new(start: impl Fn(u64) -> G + Send + Sync + 'static) -> Self {
-        Self { start: Arc::new(start), random_plies: 0, solver: None, name: String::new() }
+        let (start, bounds) = (Arc::new(start), Bounds::default());
+        Self { start, random_plies: 0, solver: None, bounds, name: String::new() }
     }
 
     /// Plays this many random moves from each start, at most 10,000. If they end the game, another
@@ -89,8 +95,8 @@ impl<G: Game> Positions<G> {
     }
 
     /// Takes true values from `solve`, which gets unfinished positions and leaves them as they
-    /// were. The distance of a win does not count. The default is alpha-beta to the end of the
-    /// game, which gives up after 20 million nodes.
+    /// were. The distance of a win does not count. The default is the exact [`Solver`], or
+    /// expectiminimax where chance moves, and gives up after 20 million nodes.
     pub fn solver(
         self,
         solve: impl Fn(&mut G) -> Result<Score, Fault> + Send + Sync + 'static,
@@ -131,6 +137,12 @@ impl<G: Game> Positions<G> {
         require(plies <= MAX_RANDOM_PLIES, "the number of random plies", plies, "at most 10000")
     }
 
+    /// These positions, solved in the unit of an evaluator with these bounds.
+    pub(crate) fn within<V: Value>(&self, bounds: &Bounds<V>) -> Self {
+        let [low, high] = [bounds.low(), bounds.high()].map(|end| Score::nearest(end.as_f64()));
+        Self { bounds: Bounds::new(low, high).unwrap_or_default(), ..self.clone() }
+    }
+
     pub(crate) fn start(&self, seed: u64) -> G {
         (self.start)(seed)
     }
@@ -147,7 +159,8 @@ impl<G: Game> Positions<G> {
         mut examine: impl FnMut(Opening<G>) -> Result<Option<T>, Fault>,
     ) -> Result<T, Fault> {
         for draw in 0..MAX_DRAWS {
-            if let Some(opening) = self.walk(SeededRng::derive(seed, draw))?
+            // The seed goes into game records, and many JSON tools round past 53 bits.
+            if let Some(opening) = self.walk(SeededRng::derive(seed, draw) >> 11)?
                 && let Some(found) = examine(opening)?
             {
                 return Ok(found);
@@ -175,7 +188,7 @@ impl<G: Game> Positions<G> {
     pub(crate) fn solve(&self, game: &mut G) -> Result<Score, Fault> {
         let value = match &self.solver {
             Some(solve) if game.turn().outcome().is_none() => solve(game)?,
-            _ => solve_by_search(game)?,
+            _ => solve_by_search(game, self.bounds)?,
         };
         Ok(value.winner().map_or(value, |side| Score::win(side, 0)))
     }
@@ -217,15 +230,20 @@ pub(crate) fn each_move<G: Game, T>(
     examined.collect()
 }
 
-fn solve_by_search<G: Game>(game: &mut G) -> Result<Score, Fault> {
+/// The exact solver where it can be used, and expectiminimax where there is chance.
+fn solve_by_search<G: Game>(game: &mut G, bounds: Bounds<Score>) -> Result<Score, Fault> {
     let limits = Limits::new().nodes(DEFAULT_SOLVER_NODES);
-    let found = Searcher::new(AlphaBeta, Constant(Score::ZERO)).limits(limits).search(game)?;
-    let gave_up = found.nodes >= DEFAULT_SOLVER_NODES || found.depth >= mimav_search::MAX_DEPTH;
-    if gave_up && found.value.winner().is_none() {
-        let advice = "take later positions, or give them a `solver`";
-        return Err(format!("not solved in {} nodes; {advice}", found.nodes).into());
-    }
-    Ok(found.value)
+    let value = match Solver::new().value(game, &limits) {
+        Err(SolveError::Chance { .. }) => {
+            let blind = Within::new(Constant(Score::ZERO), bounds);
+            let found = Searcher::new(AlphaBeta, blind).limits(limits).search(game)?;
+            let gave_up = found.nodes >= DEFAULT_SOLVER_NODES || found.depth >= MAX_DEPTH;
+            (!gave_up || found.value.winner().is_some()).then_some(found.value)
+        }
+        value => value?,
+    };
+    let advice = "take later positions, or give them a `solver`";
+    value.ok_or_else(|| format!("not solved in {DEFAULT_SOLVER_NODES} nodes; {advice}").into())
 }
 
 impl<G> Clone for Positions<G> {

@@ -46,7 +46,8 @@ struct Decision<G> {
 impl<G: Game, E: Evaluator<G> + Send + Sync> DepthStudy<G, E> {
     /// A study of this evaluator on these positions.
     pub fn new(positions: &Positions<G>, evaluator: E) -> Self {
-        let (positions, lookahead) = (positions.clone(), Lookahead::new(evaluator));
+        let positions = positions.within(&evaluator.bounds());
+        let lookahead = Lookahead::new(evaluator);
         Self { positions, lookahead, depths: vec![1, 2, 3, 4], plan: Plan::new(DEFAULT_TRIALS) }
     }
 

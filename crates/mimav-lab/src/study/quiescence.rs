@@ -50,7 +50,8 @@ pub struct QuiescenceStudy<G, E: Evaluator<G>> {
 impl<G: Game, E: Evaluator<G> + Send + Sync> QuiescenceStudy<G, E> {
     /// A study of this evaluator on these positions.
     pub fn new(positions: &Positions<G>, evaluator: E) -> Self {
-        let (positions, lookahead) = (positions.clone(), Lookahead::new(evaluator));
+        let positions = positions.within(&evaluator.bounds());
+        let lookahead = Lookahead::new(evaluator);
         Self { positions, lookahead, plies: 1, tolerance: 0.0, plan: Plan::new(DEFAULT_TRIALS) }
     }
 

@@ -25,6 +25,8 @@ pub struct Progress {
     pub total: u64,
 }
 
+type Report = dyn Fn(&Progress) + Send + Sync;
+
 /// Which trials to run, and how.
 #[derive(Clone)]
 pub(crate) struct Plan {
@@ -32,7 +34,7 @@ pub(crate) struct Plan {
     pub(crate) trials: Range<u64>,
     pub(crate) threads: Option<usize>,
     pub(crate) stop: Stop,
-    pub(crate) on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    pub(crate) on_progress: Option<Arc<Report>>,
 }
 
 pub(super) fn check_range(trials: &Range<u64>) -> Result<(), LabError> {
@@ -99,7 +101,7 @@ impl Plan {
                     return Err((unit, fault));
                 }
                 if let Some(report) = &self.on_progress {
-                    report(Progress { done: done.fetch_add(1, Relaxed) + 1, total });
+                    report(&Progress { done: done.fetch_add(1, Relaxed) + 1, total });
                 }
             }
             Ok(tally)
@@ -166,7 +168,7 @@ macro_rules! plan_methods {
         /// Calls `report` after each step, from the thread that took it.
         pub fn on_progress(
             mut self,
-            report: impl Fn($crate::Progress) + Send + Sync + 'static,
+            report: impl Fn(&$crate::Progress) + Send + Sync + 'static,
         ) -> Self {
             self.plan.on_progress = Some(std::sync::Arc::new(report));
             self
