@@ -26,7 +26,6 @@
 //! Each has a [`Table`], and under the `plot` feature most have a chart.
 
 mod error;
-mod estimate;
 #[cfg(feature = "plot")]
 pub mod plot;
 mod positions;
@@ -39,9 +38,10 @@ mod trials;
 
 #[doc(no_inline)]
 pub use mimav_games::synthetic;
+#[doc(no_inline)]
+pub use mimav_tree::Estimate;
 
 pub use error::{Fault, LabError};
-pub use estimate::Estimate;
 pub use positions::Positions;
 pub use rating::{Ratings, Sprt, SprtDecision};
 pub use study::*;

@@ -127,7 +127,7 @@ impl BranchingResult {
         let log = mean.estimate_unbounded()?.rescaled(scale, -scale / 2.0);
         let [value, low, high] = [log.value, log.low, log.high].map(libm::exp2);
         let standard_error = value * std::f64::consts::LN_2 * log.standard_error;
-        Some(Estimate { value, low, high, standard_error })
+        Some(Estimate::normal(value, standard_error).interval(low, high))
     }
 
     /// A row for each depth: its cost, and the factor since the depth before.

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use super::mean::RISK;
 use super::tally::Tally;
-use crate::estimate::RISK;
 use crate::table::Cell;
 use crate::trials::{Shard, shard_methods};
 use crate::{Estimate, Table};
@@ -13,7 +13,8 @@ pub(super) const EXPERIMENT: &str = "depth study";
 /// Whether searching deeper is worth it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Verdict {
-    /// The deepest search decides better than the shallowest, and no depth is pathological.
+    /// The deepest search decides better than the shallowest, and no single comparison, at 95%
+    /// confidence, so much as suggests pathology.
     Helps,
     /// Some depth decides worse than the shallowest, or than one an even number of plies less
     /// deep. A dip between an odd and an even depth is common, and does not count.
@@ -99,13 +100,15 @@ impl DepthResult {
         let pairs = depths.iter().flat_map(|&from| depths.iter().map(move |&to| (from, to)));
         let compared =
             pairs.filter(|&(from, to)| from < to && (from == first || from % 2 == to % 2));
-        let risk = RISK / compared.clone().count().max(1) as f64;
-        if compared
-            .filter_map(|(from, to)| self.gain_at(from, to, risk))
-            .any(|gain| gain.high < 0.0)
-        {
+        let shared_risk = RISK / compared.clone().count().max(1) as f64;
+        let declines = |risk| {
+            let mut gains = compared.clone().filter_map(|(from, to)| self.gain_at(from, to, risk));
+            gains.any(|gain| gain.high < 0.0)
+        };
+        let rises = self.gain_at(first, last, shared_risk).is_some_and(|gain| gain.low > 0.0);
+        if declines(shared_risk) {
             Verdict::Pathological
-        } else if self.gain_at(first, last, risk).is_some_and(|gain| gain.low > 0.0) {
+        } else if rises && !declines(RISK) {
             Verdict::Helps
         } else {
             Verdict::Undecided

@@ -1,9 +1,11 @@
 //! A running mean that adds up exactly.
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use crate::Estimate;
-use crate::estimate::{RISK, deviate};
+
+/// The probability that an interval misses the true value.
+pub(super) const RISK: f64 = 0.05;
 
 /// An observation of 1, in fixed point.
 const ONE: u64 = 1 << 30;
@@ -53,12 +55,12 @@ impl Mean {
     /// observations keep a sample in which nothing went wrong from looking certain.
     pub(super) fn estimate_at(self, risk: f64) -> Option<Estimate> {
         (self.count > 0).then(|| {
-            let z = deviate(risk);
+            let z = Normal::standard().inverse_cdf(1.0 - risk / 2.0);
             let ((value, _), (centre, variance)) = (self.moments(0.0), self.moments(z * z));
             let standard_error = variance.sqrt();
             let low = (centre - z * standard_error).clamp(0.0, value);
             let high = (centre + z * standard_error).clamp(value, 1.0);
-            Estimate { value, low, high, standard_error }
+            Estimate::normal(value, standard_error).interval(low, high)
         })
     }
 
@@ -70,6 +72,6 @@ impl Mean {
         let (value, variance) = self.moments(0.0);
         let standard_error = (variance * (freedom + 1.0) / freedom).sqrt();
         let margin = t * standard_error;
-        Some(Estimate { value, low: value - margin, high: value + margin, standard_error })
+        Some(Estimate::normal(value, standard_error).interval(value - margin, value + margin))
     }
 }
