@@ -1,0 +1,127 @@
+//! The recurrences and tables, against known figures and simulation.
+
+use mimav_lab::synthetic::{Branching, Model, Quiescent, WinCount, WinningMoves};
+use mimav_lab::theory::*;
+use mimav_lab::{DepthStudy, Positions, QuiescenceStudy};
+
+use crate::{assert_agrees, assert_near, assert_refused, positions};
+
+fn both(rate: f64) -> ErrorRates {
+    ErrorRates::new(rate, rate).unwrap()
+}
+
+#[test]
+fn the_p_game_table_has_its_reference_figures() {
+    let rows: [&[f64]; 5] = [
+        &[1.0],
+        &[0.9018, 0.9137, 1.0, 1.0],
+        &[0.8051, 0.8075, 0.8303, 0.8252, 1.0, 1.0],
+        &[0.7648, 0.7685, 0.7727, 0.7904, 0.8062, 1.0, 1.0],
+        &[0.7306, 0.7255, 0.7299, 0.7280, 0.7415, 0.6983, 1.0, 1.0],
+    ];
+    for row in rows {
+        let found = p_game_decisions(2, row.len() as u32).unwrap();
+        assert_eq!(found.len(), row.len());
+        found.iter().zip(row).for_each(|(found, expected)| assert_near(*found, *expected, 5e-5));
+    }
+    assert_near(p_game_decisions(1_024, 2).unwrap()[0], 1.0, 1e-9);
+    assert_refused(p_game_decisions(2, 21), "2^21");
+    assert_refused(p_game_decisions(65_536, 1_000), "at most 2^20");
+}
+
+#[test]
+fn wider_p_games_agree_with_simulation() {
+    let study = DepthStudy::new(&positions(Model::p_game(3, 5)), WinCount).depths(1..=5);
+    let result = study.trials(0..4_000).run().unwrap();
+    for (depth, exact) in (1..).zip(p_game_decisions(3, 5).unwrap()) {
+        assert_agrees(result.quality(depth), exact);
+    }
+}
+
+#[test]
+fn the_two_error_recurrence_agrees_with_simulation() {
+    let winning = WinningMoves::drawn(&[0.2, 0.5, 0.3]).unwrap();
+    let model = Model::critical_nodes(winning.clone(), 100).unwrap();
+    let study =
+        QuiescenceStudy::new(&Positions::from_model(&model), model.noisy(0.3, 0.1).unwrap());
+    let for_max = ErrorRates::new(0.3, 0.1).unwrap();
+    for (plies, horizon) in [(1, for_max.swapped()), (2, for_max), (3, for_max.swapped())] {
+        let measured = study.clone().plies(plies).trials(0..10_000).run().unwrap().searched();
+        let rates =
+            CriticalNodes::new(winning.clone()).errors(horizon).nth(plies as usize).unwrap();
+        assert_agrees(measured.overestimate, rates.overestimate());
+        assert_agrees(measured.underestimate, rates.underestimate());
+    }
+}
+
+#[test]
+fn errors_die_out_just_below_the_threshold_and_not_above() {
+    for (branching, clustering) in [(2, 1.0), (2, 0.6), (10, 0.95), (40, 0.99), (1_000, 1.0)] {
+        let trees = CriticalNodes::new(WinningMoves::clustered(branching, clustering).unwrap());
+        assert_near(trees.growth(), f64::from(branching) * (1.0 - clustering), 1e-12);
+        let last = |rate| trees.errors(both(rate)).nth(2_000).unwrap();
+        let size = |rate| last(rate).overestimate() + last(rate).underestimate();
+        assert!(size(0.999 * trees.threshold()) < 1e-9, "{branching}, {clustering}");
+        assert!(size(1.001 * trees.threshold()) > 0.01, "{branching}, {clustering}");
+    }
+    assert_eq!(CriticalNodes::new(WinningMoves::fixed(2, 1).unwrap()).threshold(), 0.0);
+}
+
+#[test]
+fn the_fixed_points_of_two_winning_moves_are_golden() {
+    // e₋ = (1 − (1 − e₋)²)² has the roots 0, w and 1.
+    let w = (3.0 - 5f64.sqrt()) / 2.0;
+    let trees = CriticalNodes::new(WinningMoves::fixed(2, 2).unwrap());
+    let points = trees.fixed_points();
+    assert_eq!(points.len(), 3);
+    for (point, (over, under)) in points.iter().zip([(0.0, 0.0), (1.0 - w, w), (1.0, 1.0)]) {
+        assert_near(point.overestimate(), over, 1e-12);
+        assert_near(point.underestimate(), under, 1e-12);
+    }
+    assert_near(trees.threshold(), w, 1e-9);
+}
+
+#[test]
+fn a_pooled_error_settles_at_its_fixed_point() {
+    // With two thirds of the nodes won, e′ = ⅔·e(1 − e) + ⅓·(2e − e²).
+    let trees = CriticalNodes::new(WinningMoves::fixed(2, 1).unwrap());
+    let points = trees.pooled_fixed_points();
+    assert_eq!((points.len(), points[0]), (2, 0.0));
+    assert_near(points[1], 1.0 / 3.0, 1e-12);
+    assert_near(trees.pooled_errors(0.01).unwrap().nth(200).unwrap(), 1.0 / 3.0, 1e-9);
+}
+
+#[test]
+fn independent_leaves_have_their_reference_figures() {
+    let binary = Branching::constant(2).unwrap();
+    assert_near(IndependentLeaves::new(binary).growth(), 1.236, 5e-4);
+    assert_near(critical_trap_density(2).unwrap(), 0.1340, 5e-5);
+    for moves in [2, 3, 35] {
+        let traps =
+            Branching::constant(moves).unwrap().traps(critical_trap_density(moves).unwrap());
+        assert_near(IndependentLeaves::new(traps.unwrap()).growth(), 1.0, 1e-9);
+    }
+    let inert = IndependentLeaves::new(Branching::geometric(2.0).unwrap());
+    assert_near(inert.growth(), 1.0, 1e-9);
+    let root = inert.levels(Level::new(0.5, both(0.1)).unwrap()).nth(20).unwrap();
+    assert_near(root.error(), 0.060, 5e-4);
+    assert_near(root.won(), 0.5, 1e-9);
+}
+
+#[test]
+fn the_quiescence_model_agrees_with_simulation() {
+    let model = Model::p_game(2, 4).unwrap();
+    let evaluator = Quiescent::new(model.noisy(0.1, 0.1).unwrap(), 3, 0.2).unwrap();
+    let study = QuiescenceStudy::new(&Positions::from_model(&model), evaluator).plies(3);
+    let result = study.trials(0..10_000).run().unwrap();
+
+    let binary = Branching::constant(2).unwrap();
+    let horizon = Level::new(binary.steady_win_probability(), both(0.1)).unwrap();
+    let searched = IndependentLeaves::new(binary).levels(horizon).nth(3).unwrap().error();
+    let theory = QuiescenceModel::new(0.2, searched).unwrap();
+    assert_agrees(result.share(), 0.2);
+    assert_agrees(result.searched().overall, theory.searched_error());
+    assert_agrees(result.quiescent().overall, theory.searched_error());
+    assert_agrees(result.restless().overall, theory.restless_error());
+    assert_agrees(result.unsearched().overall, theory.static_error());
+}
