@@ -93,7 +93,7 @@ impl Tally {
 }
 
 /// What a stone of each side adds to a line's state, which is Max's stones plus 5 times Min's.
-const STONE: [u8; 2] = [1, 5];
+pub(super) const STONE: [u8; 2] = [1, 5];
 
 /// For each side and state of a line, how one more stone changes the tally.
 static CHANGE: [[u64; 32]; 2] = {
@@ -116,7 +116,7 @@ fn change(side: Side, state: u8) -> u64 {
 /// that a mask takes the place of each bounds check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct LineCounts {
-    states: [u8; 128],
+    pub(super) states: [u8; 128],
     tally: Tally,
 }
 

@@ -16,7 +16,7 @@ use super::notation;
 pub struct Qubic {
     stones: [u64; 2],
     mover: Side,
-    lines: LineCounts,
+    pub(super) lines: LineCounts,
 }
 
 impl Qubic {
@@ -161,15 +161,20 @@ impl Game for Qubic {
         self.tally().threes(self.mover.opponent()) > 0
     }
 
-    #[inline]
+    #[inline(always)]
     fn sensible_moves(&self) -> impl Iterator<Item = u8> + use<> {
         cells(self.sensible_cells())
     }
 
-    #[inline]
+    #[inline(always)]
     fn forcing_moves(&self) -> impl Iterator<Item = u8> + use<> {
-        let [strong, others] = self.forcing_cells();
-        cells(strong).chain(cells(others))
+        let [mut first, mut later] = self.forcing_cells();
+        iter::from_fn(move || {
+            let set = if first == 0 { &mut later } else { &mut first };
+            let cell = cells(*set).next()?;
+            *set &= *set - 1;
+            Some(cell)
+        })
     }
 
     fn known_value(&self) -> RangeInclusive<Score> {

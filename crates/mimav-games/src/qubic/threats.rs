@@ -2,73 +2,59 @@
 
 use mimav_tree::{Score, Side};
 
+use super::lines::STONE;
+use super::rules::cells;
 use super::{LINES, Qubic};
 
-/// The lines in 13 bundles of parallel ones: the step between a line's cells, and the first cells.
-const BUNDLES: [(u32, u64); 13] = {
-    let (mut bundles, mut line) = ([(0, 0); 13], 0);
-    while line < LINES.len() {
-        let first = LINES[line].trailing_zeros();
-        let step = (LINES[line] ^ 1 << first).trailing_zeros() - first;
-        let mut bundle = 0;
-        while bundles[bundle].0 != step && bundles[bundle].0 != 0 {
-            bundle += 1;
-        }
-        bundles[bundle] = (step, bundles[bundle].1 | 1 << first);
-        line += 1;
+const EACH_BYTE: u64 = u64::MAX / 0xff;
+
+/// The lines in the order of their bits in [`Qubic::open_lines`].
+static LINE_OF_BIT: [u64; 128] = {
+    let (mut lines, mut index) = ([0; 128], 0);
+    while index < LINES.len() {
+        lines[index / 64 * 64 + index % 8 * 8 + index / 8 % 8] = LINES[index];
+        index += 1;
     }
-    bundles
+    lines
 };
 
-/// Visits each bundle with the cells of its lines that hold one, two and three of `own` and none
-/// of `other`. The lines of a bundle are counted all at once, by a bitwise adder.
-#[inline(always)]
-fn for_open_lines(own: u64, other: u64, mut visit: impl FnMut([u64; 3])) {
-    for (step, firsts) in BUNDLES {
-        let blocked = other | other >> step;
-        let open = firsts & !(blocked | blocked >> (2 * step));
-        let (odd, both) = (own ^ own >> step, own & own >> step);
-        let (far_odd, far_both) = (odd >> (2 * step), both >> (2 * step));
-        let (units, twos) = (odd ^ far_odd, both ^ far_both ^ (odd & far_odd));
-        let line = 1 | 1 << step | 1 << (2 * step) | 1 << (3 * step);
-        visit([units & !twos, twos & !units, twos & units].map(|held| (open & held) * line));
-    }
-}
-
 impl Qubic {
-    /// The cells that would complete a line of `side`.
-    #[inline]
-    fn winning_cells(&self, side: Side) -> u64 {
-        let mut cells = 0;
-        for_open_lines(self.stones(side), self.stones(side.opponent()), |[_, _, threes]| {
-            cells |= threes;
-        });
-        cells & self.free()
+    /// The lines that hold `stones` stones of `side` and none of the opponent, one bit each.
+    #[inline(always)]
+    fn open_lines(&self, side: Side, stones: u8) -> [u64; 2] {
+        let wanted = EACH_BYTE * u64::from(stones * STONE[side as usize]);
+        let (words, _) = self.lines.states.as_chunks();
+        let mut found = [0; 2];
+        for (index, word) in words[..LINES.len().div_ceil(8)].iter().enumerate() {
+            // Eight states at once: only a byte of 0 keeps its top bit when taken from 128.
+            let equal = (0x80 * EACH_BYTE - (u64::from_le_bytes(*word) ^ wanted)) >> 7 & EACH_BYTE;
+            found[index / 8] |= equal << (index % 8);
+        }
+        found
     }
 
     /// One win, or else one block, or else every free cell.
-    #[inline]
+    #[inline(always)]
     pub(super) fn sensible_cells(&self) -> u64 {
         let sides = [self.mover(), self.mover().opponent()];
         let Some(side) = sides.into_iter().find(|&side| self.tally().threes(side) > 0) else {
             return self.free();
         };
-        let cells = self.winning_cells(side);
-        cells & cells.wrapping_neg()
+        let [low, high] = self.open_lines(side, 3);
+        let first = (u128::from(high) << 64 | u128::from(low)).trailing_zeros();
+        LINE_OF_BIT[first as usize % 128] & self.free()
     }
 
-    /// The cells that make two threes, and those that make one three and a new two. A three that
-    /// prepares no further threat is hardly ever part of a win.
-    #[inline]
+    /// The cells that make two open threes or more, and those that make one.
+    #[inline(always)]
     pub(super) fn forcing_cells(&self) -> [u64; 2] {
-        let (own, other) = (self.stones(self.mover()), self.stones(self.mover().opponent()));
-        let (mut prepares, mut once, mut twice) = (0, 0, 0);
-        for_open_lines(own, other, |[ones, twos, _]| {
-            prepares |= ones;
-            twice |= once & twos;
-            once |= twos;
+        let [low, high] = self.open_lines(self.mover(), 2);
+        let (mut once, mut twice) = (0, 0);
+        cells(low).chain(cells(high).map(|line| line + 64)).for_each(|line| {
+            twice |= once & LINE_OF_BIT[usize::from(line)];
+            once |= LINE_OF_BIT[usize::from(line)];
         });
-        [twice, once & prepares & !twice].map(|cells| cells & self.free())
+        [twice, once ^ twice].map(|cells| cells & self.free())
     }
 
     /// The best value that `side` can hope for.
