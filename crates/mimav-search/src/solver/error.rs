@@ -2,6 +2,7 @@
 
 use mimav_tree::GameError;
 
+use crate::error::place;
 use crate::{Limits, MAX_DEPTH, SearchError};
 
 /// Why a position cannot be solved. The position is as it was before.
@@ -12,13 +13,13 @@ pub enum SolveError {
     #[error(transparent)]
     Search(#[from] SearchError),
     /// The answer depends on a position in which chance moves.
-    #[error("after the moves [{}]: chance moves, and solvers take no chance", .line.join(" "))]
+    #[error("{}chance moves here, and solvers need a game without chance", place(.line))]
     Chance {
         /// The moves from the root to the position, in the game's notation.
         line: Vec<String>,
     },
     /// What the game's keys or hints said turned out to be false.
-    #[error("after the moves [{}]: the game's keys or hints contradict its rules", .line.join(" "))]
+    #[error("{}the game's keys or hints contradict its rules", place(.line))]
     Contradiction {
         /// The moves from the root to the position, in the game's notation.
         line: Vec<String>,
@@ -64,14 +65,6 @@ impl From<GameError> for Halt {
     #[cold]
     fn from(cause: GameError) -> Self {
         Self::Fault(Box::new(SearchError::from(cause).into()))
-    }
-}
-
-/// The longest line that the limits allow.
-pub(super) fn depth_limit(limits: &Limits) -> Result<u32, SolveError> {
-    match limits.depth.unwrap_or(MAX_DEPTH) {
-        depth @ ..=MAX_DEPTH => Ok(depth),
-        depth => Err(SearchError::TooDeep { depth, limit: MAX_DEPTH }.into()),
     }
 }
 

@@ -4,11 +4,11 @@
 //!
 //! ```
 //! use mimav_games::connect_four::ConnectFour;
-//! use mimav_search::{Limits, solver::Solver};
+//! use mimav_search::solver::Solver;
 //! use mimav_tree::{Score, Side};
 //!
 //! let mut game: ConnectFour = "4455".parse()?;
-//! let solution = Solver::new().solve(&mut game, &Limits::new())?;
+//! let solution = Solver::new().solve(&mut game)?;
 //! assert_eq!(solution.value(), Some(Score::win(Side::Max, 3)));
 //! assert_eq!(solution.line().len(), 3);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -19,12 +19,11 @@
 //!
 //! ```
 //! use mimav_games::tic_tac_toe::TicTacToe;
-//! use mimav_search::Limits;
 //! use mimav_search::solver::{Goal, Proof, Prover};
 //! use mimav_tree::Side;
 //!
 //! let mut game = TicTacToe::new();
-//! let attempt = Prover::new().prove(&mut game, Goal::AvoidLoss(Side::Min), &Limits::new())?;
+//! let attempt = Prover::new().prove(&mut game, Goal::AvoidLoss(Side::Min))?;
 //! let text = attempt.proof().expect("O holds the draw").write(&mut game)?;
 //! Proof::read(&mut game, &text)?.check(&mut game)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -11,12 +11,17 @@ use crate::solver::Goal;
 use crate::solver::cursor::peek;
 use crate::solver::error::Halt;
 
-/// How hard each position is searched for a win by force.
-pub(super) const EFFORT: Effort = Effort { nodes: 2000, plies: 64 };
-
-fn effort() -> Effort {
-    Effort { nodes: 200, ..EFFORT }
-}
+/// How hard a win by force is looked for: by the mover of a node, after each reply of the
+/// defender, and after an idle reply. A miss costs most where it adds a node to the proof.
+const AT_NODE: Effort = Effort::of(30);
+const AFTER_REPLY: Effort = Effort::of(1_000);
+const AFTER_IDLING: Effort = Effort::of(200);
+/// How many of the attacker's moves are tested for being threats.
+const TESTED: usize = 8;
+/// What each place further down the order adds to the proof number of a quiet move.
+const PENALTY_PER_RANK: usize = 8;
+/// A move with one reply looks cheap, but those that win are found without the graph.
+const FORCING_PENALTY: u16 = 10;
 
 impl<M: Clone + PartialEq> Search<M> {
     /// Gives a node its moves, or settles it.
@@ -55,7 +60,7 @@ impl<M: Clone + PartialEq> Search<M> {
         let mover = game.turn().side().ok_or_else(Halt::chance)?;
         game.sensible_moves().next().ok_or(GameError::NoMoves)?;
         let attacking = mover == self.graph.attacker;
-        if shared.forcing.wins(game, mover, effort())? {
+        if shared.forcing.wins(game, mover, AT_NODE)? {
             if id == ROOT {
                 self.forced_win = shared.forcing.line().next().cloned();
             }
@@ -82,7 +87,7 @@ impl<M: Clone + PartialEq> Search<M> {
             let child = peek(game, &mv, |game| {
                 Ok(match settled(game, graph.attacker, shared.trusts_hints)? {
                     Some(end) => end,
-                    None if shared.forcing.wins(game, graph.attacker, effort())? => WON,
+                    None if shared.forcing.wins(game, graph.attacker, AFTER_REPLY)? => WON,
                     None => graph.node_of(game, home, depth, Numbers { proof: 1, disproof: 1 }),
                 })
             });
@@ -112,38 +117,7 @@ impl<M: Clone + PartialEq> Search<M> {
                 seen.map_err(|halt: Halt| halt.after(|| vec![game.format_move(&mv)]))?;
             self.graph.edges.push(Edge { mv, child, estimate, penalty: 0 });
         }
-        let edges = &mut self.graph.edges[first..];
-        if edges.len() == 1 {
-            return Ok(());
-        }
-        edges.sort_by_cached_key(|edge| (edge.estimate == 1, Reverse(game.priority(&edge.mv))));
-        for (rank, edge) in edges.iter_mut().enumerate().filter(|(_, edge)| edge.child.is_none()) {
-            edge.penalty = (rank as i64 * 4 / 8) as u16;
-            if edge.estimate == 1 {
-                edge.penalty = 20;
-            } else if rank < 12 {
-                let replies = peek(game, &edge.mv, |game| {
-                    let idle = game.sensible_moves().min_by_key(|mv| game.priority(mv));
-                    let Some(idle) = idle else { return Ok(None) };
-                    if !peek(game, &idle, |game| shared.forcing.wins(game, attacker, effort()))? {
-                        return Ok(None);
-                    }
-                    Ok::<_, Halt>(Some(
-                        game.sensible_moves()
-                            .filter(|mv| {
-                                !peek(game, mv, |game| {
-                                    shared.forcing.wins_again(game, attacker, EFFORT.plies, 1)
-                                })
-                            })
-                            .count(),
-                    ))
-                })?;
-                if let Some(replies) = replies {
-                    edge.estimate = (replies as i64 * 4 / 8 + 1) as u16;
-                }
-            }
-        }
-        Ok(())
+        rank_attacks(shared, attacker, &mut self.graph.edges[first..])
     }
 
     /// Finds the node that an edge of `id` leads to.
@@ -165,6 +139,36 @@ impl<M: Clone + PartialEq> Search<M> {
         self.graph.edges[index as usize].child = Some(child);
         child
     }
+}
+
+/// Puts threats first, and then the quiet moves by priority. An edge comes in with the number of
+/// its replies as its estimate.
+fn rank_attacks<G: Game>(
+    shared: &mut Shared<'_, G>,
+    attacker: Side,
+    edges: &mut [Edge<G::Move>],
+) -> Result<(), Halt> {
+    let game = &mut *shared.cursor.game;
+    let forcing_penalty = if edges.len() > 1 { FORCING_PENALTY } else { 0 };
+    edges.sort_by_cached_key(|edge| (edge.estimate == 1, Reverse(game.priority(&edge.mv))));
+    // The rules have no pass, so the reply of the lowest priority stands in for one.
+    let mut threatens = |game: &mut G| match game
+        .sensible_moves()
+        .min_by_key(|mv| game.priority(mv))
+    {
+        Some(idle) => peek(game, &idle, |game| shared.forcing.wins(game, attacker, AFTER_IDLING)),
+        None => Ok(false),
+    };
+    for (rank, edge) in edges.iter_mut().enumerate().filter(|(_, edge)| edge.child.is_none()) {
+        if edge.estimate == 1 {
+            edge.penalty = forcing_penalty;
+        } else if rank < TESTED && peek(game, &edge.mv, &mut threatens)? {
+            edge.estimate = 1;
+        } else {
+            edge.penalty = u16::try_from(rank * PENALTY_PER_RANK).unwrap_or(u16::MAX);
+        }
+    }
+    Ok(())
 }
 
 /// [`WON`] or [`HELD`], if the position needs no search.

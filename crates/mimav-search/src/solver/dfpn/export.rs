@@ -6,14 +6,16 @@
 use mimav_tree::Game;
 use rustc_hash::FxHashMap;
 
-use super::expand::{EFFORT, settled};
-use super::forcing::Effort;
+use super::expand::settled;
+use super::forcing::{Effort, Forcing};
 use super::graph::{Graph, NodeId, ROOT};
 use super::search::Shared;
 use crate::solver::cursor::peek;
 use crate::solver::error::Halt;
 use crate::solver::proof::Step;
 use crate::solver::{Goal, Proof};
+
+const SHORT: Effort = Effort { nodes: 30, plies: 9 };
 
 pub(super) fn export<G: Game>(
     shared: &mut Shared<'_, G>,
@@ -112,15 +114,13 @@ impl<G: Game> Exporter<'_, '_, G> {
 
     fn write_forced_win(&mut self) -> Result<(), Halt> {
         let Shared { cursor, forcing, .. } = &mut *self.shared;
-        let mut effort = Effort { nodes: u64::MAX, plies: 7 };
-        // Short lines make a small proof, so they are tried first.
-        while !forcing.wins(cursor.game, self.goal.side(), effort)? {
-            if effort.plies > EFFORT.plies {
+        let mut finds =
+            |forcing: &mut Forcing<_>, effort| forcing.wins(cursor.game, self.goal.side(), effort);
+        // Short lines make a small proof. The win is known to exist, so later tries have no bound.
+        if !finds(forcing, SHORT)? && !finds(forcing, Effort::of(u64::MAX))? {
+            forcing.forget_failures();
+            if !finds(forcing, Effort::of(u64::MAX))? {
                 return Err(Halt::contradiction());
-            }
-            effort.plies += effort.plies / 2;
-            if effort.plies > EFFORT.plies {
-                forcing.forget_failures();
             }
         }
         let line = (cursor.line().len() as u32..).zip(forcing.line());

@@ -7,7 +7,7 @@ use crate::solver::Goal;
 use crate::solver::cursor::peek;
 use crate::solver::error::Halt;
 
-const CACHE_SLOTS: usize = 1 << 16;
+const CACHE_SLOTS: usize = 1 << 14;
 /// How many of the latest wins are tried again before searching.
 const REMEMBERED: usize = 4;
 
@@ -19,11 +19,17 @@ pub(super) struct Effort {
     pub(super) plies: u32,
 }
 
+impl Effort {
+    pub(super) const fn of(nodes: u64) -> Self {
+        Self { nodes, plies: 64 }
+    }
+}
+
 pub(super) struct Forcing<M> {
     /// Counts every position against the caller's clock and stop flag.
     clock: Budget,
-    /// For each side, keys of positions in which it has no such win, or which are being searched.
-    failures: [Vec<Option<u64>>; 2],
+    /// For each side, hashes of positions in which it has no such win, or which are being searched.
+    failures: [Vec<u64>; 2],
     /// For each side, the threats of its latest wins, the last one first.
     recent: [Vec<Vec<M>>; 2],
     /// The win just found, from its end backwards, with whether each move was a free choice.
@@ -57,7 +63,7 @@ fn options<G: Game>(game: &G, side: Side) -> Options<G::Move> {
 
 impl<M: Clone + PartialEq> Forcing<M> {
     pub(super) fn new(clock: Budget) -> Self {
-        let (failures, recent) = Default::default();
+        let (failures, recent) = ([(); 2].map(|()| vec![0; CACHE_SLOTS]), Default::default());
         Self { clock, failures, recent, line: Vec::new(), nodes_left: 0, cut_short: false }
     }
 
@@ -72,7 +78,7 @@ impl<M: Clone + PartialEq> Forcing<M> {
     }
 
     pub(super) fn forget_failures(&mut self) {
-        self.failures = Default::default();
+        self.failures.iter_mut().for_each(|failures| failures.fill(0));
     }
 
     /// Whether a win by force is found for `side`, whoever is to move.
@@ -83,7 +89,7 @@ impl<M: Clone + PartialEq> Forcing<M> {
         effort: Effort,
     ) -> Result<bool, Halt> {
         self.tick()?;
-        if self.wins_again(game, side, effort.plies, REMEMBERED) {
+        if self.wins_again(game, side, effort.plies) {
             return Ok(true);
         }
         (self.nodes_left, self.cut_short) = (effort.nodes, false);
@@ -101,18 +107,12 @@ impl<M: Clone + PartialEq> Forcing<M> {
         Ok(true)
     }
 
-    /// Whether the threats of one of the `latest` wins also win here.
-    pub(super) fn wins_again<G: Game<Move = M>>(
-        &mut self,
-        game: &mut G,
-        side: Side,
-        plies: u32,
-        latest: usize,
-    ) -> bool {
+    /// Whether the threats of one of the latest wins also win here.
+    fn wins_again<G: Game<Move = M>>(&mut self, game: &mut G, side: Side, plies: u32) -> bool {
         self.line.clear();
         let recent = &mut self.recent[side as usize];
         let replays = |threats: &Vec<M>| replay(game, side, threats, plies, &mut self.line);
-        let found = recent.iter().take(latest).position(replays);
+        let found = recent.iter().position(replays);
         found.inspect(|&index| recent[..=index].rotate_right(1)).is_some()
     }
 
@@ -141,8 +141,8 @@ impl<M: Clone + PartialEq> Forcing<M> {
     }
 
     fn choose<G: Game<Move = M>>(&mut self, game: &mut G, side: Side, plies: u32) -> bool {
-        let key = game.key();
-        if key.is_some_and(|key| *self.slot(side, key) == Some(key)) {
+        let hash = game.key().map(|key| (!key).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        if hash.is_some_and(|hash| *self.slot(side, hash) == hash) {
             return false;
         }
         if self.nodes_left == 0 || !self.clock.take_node() {
@@ -151,20 +151,19 @@ impl<M: Clone + PartialEq> Forcing<M> {
         }
         self.nodes_left -= 1;
         // Noting the failure beforehand also ends every cycle.
-        key.inspect(|&key| *self.slot(side, key) = Some(key));
+        if let Some(hash) = hash {
+            *self.slot(side, hash) = hash;
+        }
         let won = game.forcing_moves().any(|mv| self.wins_by(game, side, plies, (mv, true)));
-        if let Some(key) = key.filter(|_| won || self.cut_short) {
-            *self.slot(side, key) = None;
+        if let Some(hash) = hash.filter(|_| won || self.cut_short) {
+            *self.slot(side, hash) = 0;
         }
         won
     }
 
     #[inline]
-    fn slot(&mut self, side: Side, key: u64) -> &mut Option<u64> {
-        let failures = &mut self.failures[side as usize];
-        failures.resize(CACHE_SLOTS, None);
-        let hash = key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_SLOTS.ilog2());
-        &mut failures[hash as usize]
+    fn slot(&mut self, side: Side, hash: u64) -> &mut u64 {
+        &mut self.failures[side as usize][(hash >> (64 - CACHE_SLOTS.ilog2())) as usize]
     }
 }
 

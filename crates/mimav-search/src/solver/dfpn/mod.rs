@@ -13,9 +13,10 @@ pub use self::answers::{Attempt, Decision};
 use self::forcing::Forcing;
 use self::search::{Search, Shared};
 use super::cursor::{Cursor, likeliest_move};
-use super::error::{Halt, depth_limit, within};
+use super::error::{Halt, within};
 use super::progress::Reporter;
 use super::{Goal, Progress, SolveError};
+use crate::error::checked_depth;
 use crate::limits::Budget;
 use crate::{Limits, SearchError};
 
@@ -33,6 +34,7 @@ const MOVERS_SHARE: u64 = 4;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Prover {
+    limits: Limits,
     table_bytes: usize,
     reporter: Reporter,
 }
@@ -40,7 +42,12 @@ pub struct Prover {
 impl Prover {
     /// A prover that may take 400 MiB.
     pub fn new() -> Self {
-        Self { table_bytes: 400 << 20, reporter: Reporter::default() }
+        Self { limits: Limits::new(), table_bytes: 400 << 20, reporter: Reporter::default() }
+    }
+
+    /// When to give up. There are no limits by default.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
     }
 
     /// The memory for the positions met, up to 64 GiB. The prover gives up once it is full.
@@ -58,14 +65,9 @@ impl Prover {
     /// # Errors
     /// If the answer depends on chance or on lines longer than [`MAX_DEPTH`](crate::MAX_DEPTH),
     /// the game breaks its contract, or the table is too large.
-    pub fn prove<G: Game>(
-        &self,
-        game: &mut G,
-        goal: Goal,
-        limits: &Limits,
-    ) -> Result<Attempt<G::Move>, SolveError> {
-        let mut shared = self.start(game, limits)?;
-        let proof = within(limits, find_proof(&mut shared, goal))?;
+    pub fn prove<G: Game>(&self, game: &mut G, goal: Goal) -> Result<Attempt<G::Move>, SolveError> {
+        let mut shared = self.start(game)?;
+        let proof = within(&self.limits, find_proof(&mut shared, goal))?;
         let holds = proof.as_ref().map(Option::is_some);
         Ok(Attempt { holds, proof: proof.flatten(), expansions: shared.budget.nodes() })
     }
@@ -75,33 +77,25 @@ impl Prover {
     ///
     /// # Errors
     /// As for [`prove`](Self::prove).
-    pub fn decide<G: Game>(
-        &self,
-        game: &mut G,
-        limits: &Limits,
-    ) -> Result<Decision<G::Move>, SolveError> {
+    pub fn decide<G: Game>(&self, game: &mut G) -> Result<Decision<G::Move>, SolveError> {
         let guess = likeliest_move(game);
-        let mut shared = self.start(game, limits)?;
+        let mut shared = self.start(game)?;
         (shared.trusts_hints, shared.most_bytes) = (true, self.table_bytes / 2);
-        let (outcome, best_move) = within(limits, find_outcome(&mut shared))?.unzip();
+        let (outcome, best_move) = within(&self.limits, find_outcome(&mut shared))?.unzip();
         let best_move = best_move.flatten().or(guess);
         Ok(Decision { outcome, best_move, expansions: shared.budget.nodes() })
     }
 
-    fn start<'a, G: Game>(
-        &'a self,
-        game: &'a mut G,
-        limits: &Limits,
-    ) -> Result<Shared<'a, G>, SolveError> {
+    fn start<'a, G: Game>(&'a self, game: &'a mut G) -> Result<Shared<'a, G>, SolveError> {
         if self.table_bytes as u64 > MOST_BYTES {
             let (name, value) = ("table_bytes", self.table_bytes.to_string());
             return Err(SearchError::BadSetting { name, value, expected: "at most 64 GiB" }.into());
         }
         Ok(Shared {
             cursor: Cursor::new(game),
-            forcing: Forcing::new(Budget::start(&Limits { nodes: None, ..limits.clone() })),
-            budget: Budget::start(limits),
-            depth_limit: depth_limit(limits)?,
+            forcing: Forcing::new(Budget::start(&Limits { nodes: None, ..self.limits.clone() })),
+            budget: Budget::start(&self.limits),
+            depth_limit: checked_depth(&self.limits)?,
             most_bytes: self.table_bytes,
             trusts_hints: false,
             reporter: &self.reporter,

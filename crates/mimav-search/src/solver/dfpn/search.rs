@@ -142,7 +142,7 @@ impl<M: Clone + PartialEq> Search<M> {
         }
         // The margin over the second best saves switching back and forth (Pawlewicz and Lew).
         let mut limit = own(Numbers {
-            proof: own(limit).proof.min(second + second / 8 * 2 + 1),
+            proof: own(limit).proof.min(second + second / 8 * 3 + 1),
             disproof: own(limit).disproof - own(numbers).disproof + chosen.disproof,
         });
         limit.proof -= u64::from(self.graph.edges[best as usize].penalty);

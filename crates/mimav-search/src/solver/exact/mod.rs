@@ -14,10 +14,11 @@ pub use self::solution::Solution;
 use self::span::Span;
 use self::table::Table;
 use super::cursor::{likeliest_move, peek};
-use super::error::{Halt, depth_limit, within};
+use super::error::{Halt, within};
 use super::progress::Reporter;
 use super::{Progress, SolveError};
 use crate::Limits;
+use crate::error::checked_depth;
 use crate::limits::Budget;
 
 /// Finds exact values: wins with their distance, draws, and payoffs to the nearest 1/1024.
@@ -31,6 +32,7 @@ use crate::limits::Budget;
 #[must_use]
 pub struct Solver {
     table: Table,
+    limits: Limits,
     table_bytes: usize,
     keep_table: bool,
     reporter: Reporter,
@@ -43,8 +45,13 @@ type MoveValues<M> = Vec<(M, Score)>;
 impl Solver {
     /// A solver whose table may grow to 64 MiB.
     pub fn new() -> Self {
-        let (table, reporter) = Default::default();
-        Self { table, table_bytes: 64 << 20, keep_table: false, reporter, nodes: 0 }
+        let (table, limits, reporter) = Default::default();
+        Self { table, limits, table_bytes: 64 << 20, keep_table: false, reporter, nodes: 0 }
+    }
+
+    /// When to give up. There are no limits by default.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
     }
 
     /// The size to which the table may grow, up to 64 GiB. It is rounded down to a power of two,
@@ -69,13 +76,9 @@ impl Solver {
     /// # Errors
     /// If the answer depends on chance or on lines longer than [`MAX_DEPTH`](crate::MAX_DEPTH),
     /// the game breaks its contract, or the table is too large.
-    pub fn solve<G: Game>(
-        &mut self,
-        game: &mut G,
-        limits: &Limits,
-    ) -> Result<Solution<G::Move>, SolveError> {
+    pub fn solve<G: Game>(&mut self, game: &mut G) -> Result<Solution<G::Move>, SolveError> {
         let (mut span, mut fallback) = (Span::ANY, None);
-        let line = self.run(limits, |search| {
+        let line = self.run(|search| {
             if game.turn() == Turn::Chance {
                 return Err(Halt::chance());
             }
@@ -97,12 +100,8 @@ impl Solver {
     ///
     /// # Errors
     /// As for [`solve`](Self::solve).
-    pub fn value<G: Game>(
-        &mut self,
-        game: &mut G,
-        limits: &Limits,
-    ) -> Result<Option<Score>, SolveError> {
-        self.run(limits, |search| search.narrow(game, 0, &mut { Span::ANY }))
+    pub fn value<G: Game>(&mut self, game: &mut G) -> Result<Option<Score>, SolveError> {
+        self.run(|search| search.narrow(game, 0, &mut { Span::ANY }))
     }
 
     /// Every legal move with the value of playing it, wins being counted from before the move;
@@ -113,9 +112,8 @@ impl Solver {
     pub fn move_values<G: Game>(
         &mut self,
         game: &mut G,
-        limits: &Limits,
     ) -> Result<Option<MoveValues<G::Move>>, SolveError> {
-        self.run(limits, |search| match game.turn() {
+        self.run(|search| match game.turn() {
             Turn::Over(_) => Ok(Vec::new()),
             Turn::Chance => Err(Halt::chance()),
             _ if game.moves().next().is_none() => Err(mimav_tree::GameError::NoMoves.into()),
@@ -138,17 +136,16 @@ impl Solver {
 
     fn run<M: Clone, T>(
         &mut self,
-        limits: &Limits,
         job: impl FnOnce(&mut Search<'_, M>) -> Result<T, Halt>,
     ) -> Result<Option<T>, SolveError> {
-        let (budget, depth_limit) = (Budget::start(limits), depth_limit(limits)?);
+        let (budget, depth_limit) = (Budget::start(&self.limits), checked_depth(&self.limits)?);
         if !self.keep_table || self.table.is_empty() {
             self.table.reset(self.table_bytes)?;
         }
         let mut search = Search::new(&mut self.table, &self.reporter, budget, depth_limit);
         let result = job(&mut search);
         self.nodes = search.budget.nodes();
-        within(limits, result)
+        within(&self.limits, result)
     }
 }
 

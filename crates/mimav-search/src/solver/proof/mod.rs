@@ -7,8 +7,11 @@ use std::fmt;
 
 use mimav_tree::{GameError, Outcome, Side};
 
+use crate::error::place;
+
 /// What a proof shows. A payoff counts as a win for the side that it favours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Goal {
     /// This side can force a win.
     Win(Side),
@@ -120,7 +123,7 @@ pub enum ProofError {
         problem: String,
     },
     /// The proof does not hold.
-    #[error("after the moves [{}]: {flaw}", .line.join(" "))]
+    #[error("{}{flaw}", place(.line))]
     Flawed {
         /// The moves from the root to the position, in the game's notation.
         line: Vec<String>,
