@@ -233,7 +233,7 @@ pub(crate) fn each_move<G: Game, T>(
 /// The exact solver where it can be used, and expectiminimax where there is chance.
 fn solve_by_search<G: Game>(game: &mut G, bounds: Bounds<Score>) -> Result<Score, Fault> {
     let limits = Limits::new().nodes(DEFAULT_SOLVER_NODES);
-    let value = match Solver::new().value(game, &limits) {
+    let value = match Solver::new().limits(limits.clone()).value(game) {
         Err(SolveError::Chance { .. }) => {
             let blind = Within::new(Constant(Score::ZERO), bounds);
             let found = Searcher::new(AlphaBeta, blind).limits(limits).search(game)?;

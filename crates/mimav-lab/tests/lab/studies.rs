@@ -4,7 +4,6 @@ use mimav_games::pig::{Pig, PointLead};
 use mimav_games::tic_tac_toe::TicTacToe;
 use mimav_lab::synthetic::{Model, SyntheticGame, WinCount, WinningMoves};
 use mimav_lab::*;
-use mimav_search::Limits;
 use mimav_search::solver::Solver;
 use mimav_search::textbook::{Minimax, Searcher};
 use mimav_tree::{Constant, Score, Side, Tree};
@@ -62,9 +61,9 @@ fn rules_searches_and_solvers_can_be_plugged_in() {
     assert!(worse.quality(3).unwrap().high < plain.quality(3).unwrap().low);
 
     let late = Positions::from_start(TicTacToe::new()).random_plies(3);
-    let solved = late.clone().solver_with(Solver::new, |solver, game| {
-        Ok(solver.value(game, &Limits::new())?.ok_or("unsolved")?)
-    });
+    let solved = late
+        .clone()
+        .solver_with(Solver::new, |solver, game| Ok(solver.value(game)?.ok_or("unsolved")?));
     let run = |positions| {
         DepthStudy::new(positions, Constant(Score::ZERO)).depths([1, 6]).trials(0..50).run()
     };
