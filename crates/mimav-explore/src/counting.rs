@@ -3,14 +3,44 @@
 //! The exact methods count deals, and divide once at the end. They use dashu's integers, which
 //! need no allocation below 128 bits.
 
+use dashu_int::ops::{BitTest, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
-use mimav_tree::{Rational, ratio};
+use mimav_tree::{Rational, Scalar, ratio};
 use num_bigint::BigInt;
+
+use crate::error::Result;
+use crate::limit::{Limit, Meter};
+
+const UNIT_BITS: Limit = Limit(1 << 14, "bits in the common denominator of the numbers");
 
 /// `numerator / denominator` in lowest terms.
 pub(crate) fn fraction(numerator: impl Into<IBig>, denominator: impl Into<IBig>) -> Rational {
     let convert = |number: IBig| BigInt::from_signed_bytes_le(&number.to_le_bytes());
     ratio(convert(numerator.into()), convert(denominator.into()))
+}
+
+/// The numbers times their least common denominator, and that denominator.
+pub(crate) fn whole_numbers<'a>(
+    numbers: impl Iterator<Item = &'a Rational> + Clone,
+) -> Result<(Vec<IBig>, UBig)> {
+    let convert = |number: &BigInt| IBig::from_le_bytes(&number.to_signed_bytes_le());
+    let unit = common_multiple(numbers.clone().map(|x| convert(x.denom()).unsigned_abs()))?;
+    let wholes = numbers.map(|x| convert(x.numer()) * &unit / convert(x.denom()));
+    Ok((wholes.collect(), unit))
+}
+
+pub(crate) fn common_multiple(mut numbers: impl Iterator<Item = UBig>) -> Result<UBig> {
+    numbers.try_fold(UBig::ONE, |multiple, number| {
+        let multiple = &number / (&multiple).gcd(&number) * multiple;
+        UNIT_BITS.check(multiple.bit_len() as f64).map(|()| multiple)
+    })
+}
+
+/// `a * b`, without the slow operator.
+pub(crate) fn times<S: Scalar>(a: &S, b: &S) -> S {
+    let mut product = S::zero();
+    product.add_product(a, b);
+    product
 }
 
 /// The ways to choose `k` things of `n`; 0 if there are too few.
@@ -37,4 +67,54 @@ pub(crate) fn falling(n: u64, k: u64) -> UBig {
 pub(crate) fn binomial_bits(n: u64, k: u64) -> f64 {
     let (fewer, n) = (k.min(n.saturating_sub(k)).max(1) as f64, n as f64);
     n.min(fewer * libm::log2(std::f64::consts::E * n / fewer)).max(1.0)
+}
+
+/// The distinct orders of a multiset with these counts.
+pub(crate) fn arrangements(counts: &[u32], meter: &mut Meter) -> Result<UBig> {
+    let (mut ways, mut placed) = (UBig::ONE, 0);
+    for count in counts.iter().map(|&count| u64::from(count)) {
+        placed += count;
+        let words = (binomial_bits(placed, count) as u64 + ways.bit_len() as u64) / 256;
+        meter.work((1 + count.min(placed - count)) * (1 + words))?;
+        ways *= binomial(placed, count);
+    }
+    Ok(ways)
+}
+
+/// Steps through the ways to take a number of items from a multiset, as counts of each kind.
+pub(crate) struct Draw {
+    pub(crate) taken: Vec<u32>,
+    pub(crate) left: Vec<u32>,
+}
+
+impl Draw {
+    /// The first draw of `size` items, which the multiset must have.
+    pub(crate) fn first(counts: &[u32], size: u32) -> Self {
+        let mut draw = Self { taken: vec![0; counts.len()], left: counts.to_vec() };
+        draw.take_earliest(size);
+        draw
+    }
+
+    /// Goes on to the next draw, if there is one.
+    pub(crate) fn advance(&mut self) -> bool {
+        let mut returned = 0;
+        for kind in 0..self.taken.len() {
+            if returned > 0 && self.left[kind] > 0 {
+                self.taken[kind] += 1;
+                self.left[kind] -= 1;
+                self.take_earliest(returned - 1);
+                return true;
+            }
+            returned += self.taken[kind];
+            self.left[kind] += std::mem::take(&mut self.taken[kind]);
+        }
+        false
+    }
+
+    fn take_earliest(&mut self, mut wanted: u32) {
+        for (taken, left) in self.taken.iter_mut().zip(&mut self.left) {
+            let count = wanted.min(*left);
+            (*taken, *left, wanted) = (*taken + count, *left - count, wanted - count);
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! What can go wrong.
 
+use mimav_tree::NodeId;
+
 /// Why a model could not be built, or a question not answered.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -44,6 +46,45 @@ pub enum ExploreError {
         /// What it should be.
         expected: &'static str,
     },
+    /// A list that needs an entry has none.
+    #[error("there must be at least one {0}")]
+    Empty(&'static str),
+    /// A deal is not an order of the game's leaf values.
+    #[error("the deal does not hold the game's leaf values, each as often as the game does")]
+    NotADeal,
+    /// A strategy explored once more than it could pay for.
+    #[error("the strategy explores node {node} after spending its whole budget of {budget}")]
+    OverBudget {
+        /// The node that it asked for.
+        node: NodeId,
+        /// The number of explorations allowed.
+        budget: u32,
+    },
+    /// A strategy explored a node that is closed to exploration, or not in the tree.
+    #[error("the strategy explores node {0}, which may not be explored")]
+    NotExplorable(NodeId),
+    /// A strategy moved to a node that is not a child of its own.
+    #[error("the strategy moves from node {from} to node {to}, which is not one of its children")]
+    IllegalMove {
+        /// Where the player stood.
+        from: NodeId,
+        /// Where it asked to go.
+        to: NodeId,
+    },
+    /// A policy named a leaf that the search information does not have.
+    #[error("there is no leaf {leaf}: the search information has {leaves}")]
+    NoSuchLeaf {
+        /// The index that it named.
+        leaf: usize,
+        /// The number of leaves.
+        leaves: usize,
+    },
+    /// A policy searched with no time left.
+    #[error("leaf {0} is searched with no time left")]
+    OutOfTime(usize),
+    /// No policy of the class that was asked for can finish the game.
+    #[error("no policy of this class can play so: the end of the tree is out of its reach")]
+    NoSuchPolicy,
     /// The question is past one of the size limits.
     #[error("too large: more than {limit} {what}")]
     TooLarge {

@@ -1,9 +1,11 @@
 //! Playing the game itself, as a check that shares nothing with the formulas.
 
+use mimav_tree::Estimate;
+
 use super::ZeroOneModel;
-use crate::Estimate;
 use crate::error::Result;
 use crate::limit::Limit;
+use crate::trials::mean_score;
 
 const DEALT: Limit = Limit(1 << 28, "leaves to deal in one simulated game");
 
@@ -19,7 +21,7 @@ impl ZeroOneModel {
     pub fn simulate_gain(&self, level: u32, trials: u64, seed: u64) -> Result<Estimate> {
         let child = self.leaves_below(level)?;
         DEALT.check(child as f64 * f64::from(self.branching))?;
-        let mut estimate = Estimate::from_trials(trials, seed, |rng| {
+        let score = mean_score(trials, seed, |rng| {
             let (mut ones_left, mut leaves_left, mut best) = (self.ones, self.leaves, 0);
             for _ in 0..self.branching {
                 let ones_before = ones_left;
@@ -31,7 +33,6 @@ impl ZeroOneModel {
             }
             Ok(f64::from(rng.below(child) < best))
         })?;
-        estimate.mean -= self.blind_score::<f64>();
-        Ok(estimate)
+        Ok(score.rescaled(1.0, -self.blind_score::<f64>()))
     }
 }

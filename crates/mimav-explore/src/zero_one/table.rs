@@ -23,9 +23,9 @@ const WIDE_LEAVES: Limit = Limit(1 << 14, "leaves for a table with more than two
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct GainTable<S = f64> {
-    branching: u32,
+    pub(crate) branching: u32,
     /// By level, and then by number of ones.
-    curves: Vec<Vec<S>>,
+    pub(crate) curves: Vec<Vec<S>>,
 }
 
 impl<S: Scalar> GainTable<S> {

@@ -1,3 +1,20 @@
 //! The crate against brute force, through its public API.
 
+mod general;
+mod one_player;
+#[cfg(feature = "serde")]
+mod stored;
 mod zero_one;
+
+use mimav_explore::ExploreError;
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1983), failure_persistence: None, ..Config::default() }
+}
+
+#[track_caller]
+fn assert_refused<T>(result: Result<T, ExploreError>, cause: &str) {
+    let message = result.err().expect(cause).to_string();
+    assert!(message.contains(cause), "`{cause}` is not named in `{message}`");
+}

@@ -1,7 +1,9 @@
 //! The 0-1 model.
 
-use mimav_explore::{ExploreError, Formula, GainTable, ZeroOneModel, limiting_gain};
+use mimav_explore::{Formula, GainTable, ZeroOneModel, limiting_gain};
 use mimav_tree::{Rational, Value, ratio};
+
+use crate::assert_refused;
 
 fn model(branching: u32, leaves: u64, ones: u64) -> ZeroOneModel {
     ZeroOneModel::with_branching(branching, leaves, ones).unwrap()
@@ -147,26 +149,20 @@ fn a_purchase_must_gain_more_than_it_costs() {
 
 #[test]
 fn bad_input_is_named() {
-    let message = |result: Result<(), ExploreError>| result.unwrap_err().to_string();
-    let build = |b, n, p| message(ZeroOneModel::with_branching(b, n, p).map(drop));
     for leaves in [0, 1, 12, u64::MAX] {
-        assert!(build(2, leaves, 0).contains("not a positive power of 2"));
+        assert_refused(ZeroOneModel::new(leaves, 0), "not a positive power of 2");
     }
-    assert!(build(1, 1, 0).contains("branching factor is 1"));
-    assert!(build(3, 9, 10).contains("more ones (10) than leaves (9)"));
+    assert_refused(ZeroOneModel::with_branching(1, 1, 0), "branching factor is 1");
+    assert_refused(ZeroOneModel::new(8, 9), "more ones (9) than leaves (8)");
     let small = model(3, 9, 2);
-    for (result, cause) in [
-        (small.exploration_gain::<f64>(0).map(drop), "level 0 is not between 1 and 2"),
-        (small.gain_at_levels(&[1, 3]).map(drop), "level 3"),
-        (small.gain_by_formula(1, Formula::Sum).map(drop), "binary"),
-        (small.simulate_gain(1, 1, 0).map(drop), "trials"),
-        (small.best_purchase(|_| f64::NAN).map(drop), "cost of level 1 is NaN"),
-        (limiting_gain(2, 1, f64::NAN).map(drop), "share"),
-        (limiting_gain(2, 0, 0.5).map(drop), "height"),
-        (model(2, 1 << 40, 1 << 39).exploration_gain::<Rational>(2).map(drop), "too large"),
-        (model(4, 1 << 40, 1 << 39).exploration_gain::<f64>(1).map(drop), "too large"),
-        (GainTable::<Rational>::new(1 << 40).map(drop), "too large"),
-    ] {
-        assert!(message(result).contains(cause), "{cause}");
-    }
+    assert_refused(small.exploration_gain::<f64>(0), "level 0 is not between 1 and 2");
+    assert_refused(small.gain_at_levels(&[1, 3]), "level 3");
+    assert_refused(small.gain_by_formula(1, Formula::Sum), "binary");
+    assert_refused(small.simulate_gain(1, 1, 0), "trials");
+    assert_refused(small.best_purchase(|_| f64::NAN), "cost of level 1 is NaN");
+    assert_refused(limiting_gain(2, 1, f64::NAN), "share");
+    assert_refused(limiting_gain(2, 0, 0.5), "height");
+    assert_refused(model(2, 1 << 40, 1 << 39).exploration_gain::<Rational>(2), "too large");
+    assert_refused(model(4, 1 << 40, 1 << 39).exploration_gain::<f64>(1), "too large");
+    assert_refused(GainTable::<Rational>::new(1 << 40), "too large");
 }

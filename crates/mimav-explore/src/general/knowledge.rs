@@ -1,0 +1,122 @@
+//! A deal that is drawn only as far as the explorations so far need it.
+//!
+//! The explored nodes cut the leaves into regions: those under one explored node and under no
+//! deeper one. Within a region and a class of leaves, every order of the values is still equally
+//! likely, so only their counts are drawn. The player is shown the pmf, and not those counts.
+
+use dashu_int::UBig;
+use mimav_tree::{NodeId, Rational};
+use num_traits::One;
+
+use super::{ExplorationGame, Pmf};
+use crate::counting::{Draw, arrangements, fraction, times};
+use crate::error::Result;
+use crate::limit::Meter;
+
+/// For each class of leaves, how many hold each value.
+type Counts = Vec<Vec<u32>>;
+
+#[derive(Clone, Default)]
+pub(super) struct Knowledge<'a> {
+    pub(super) explored: Vec<(NodeId, Pmf)>,
+    /// The region of each explored node, in the same order.
+    regions: Vec<Counts>,
+    /// The whole deal, if it is given. Then there is nothing to draw.
+    deal: Option<&'a [u32]>,
+}
+
+impl<'a> Knowledge<'a> {
+    pub(super) fn new(deal: Option<&'a [u32]>) -> Self {
+        Self { deal, ..Self::default() }
+    }
+
+    /// Every way in which exploring `node` can turn out, with its chance. The root comes first.
+    pub(super) fn explore(
+        &self,
+        game: &ExplorationGame,
+        node: NodeId,
+        meter: &mut Meter,
+    ) -> Result<Vec<(Rational, Self)>> {
+        let Some(deal) = self.deal else { return self.draw(game, node, meter) };
+        meter
+            .work((game.span(node).len() + 40 * self.explored.len() * game.values.len()) as u64)?;
+        let mut next = self.clone();
+        next.explored.push((node, game.reveal(node, deal)));
+        Ok(vec![(Rational::one(), next)])
+    }
+
+    fn draw(
+        &self,
+        game: &ExplorationGame,
+        node: NodeId,
+        meter: &mut Meter,
+    ) -> Result<Vec<(Rational, Self)>> {
+        let around = self.region_of(game, node);
+        let inside = |&index: &usize| game.is_within(self.explored[index].0, node);
+        let inside: Vec<_> = (0..self.explored.len()).filter(inside).collect();
+        let pools = around.map_or_else(|| vec![game.counts.clone()], |at| self.regions[at].clone());
+        let bytes = (self.explored.len() + 1) * game.values.len() * (game.classes.len() * 4 + 160);
+
+        let mut deals = vec![(Rational::one(), Counts::new(), pools)];
+        for (index, class) in game.classes.iter().enumerate() {
+            let known: u32 = inside.iter().flat_map(|&at| &self.regions[at][index]).sum();
+            let size = game.leaves_under(node, class).len() as u32 - known;
+            // At the root all classes draw on one pool; below it each has its own.
+            let pool = if around.is_some() { index } else { 0 };
+            let mut memory = Meter::default();
+            for (chance, taken, pools) in std::mem::take(&mut deals) {
+                let all = arrangements(&pools[pool], meter)?;
+                let mut draw = Draw::first(&pools[pool], size);
+                loop {
+                    memory.store(bytes)?;
+                    meter.work(200 + bytes as u64 / 4)?;
+                    let ways = arrangements(&draw.taken, meter)? * arrangements(&draw.left, meter)?;
+                    let (mut taken, mut pools) = (taken.clone(), pools.clone());
+                    taken.push(draw.taken.clone());
+                    pools[pool].clone_from(&draw.left);
+                    deals.push((times(&chance, &fraction(ways, all.clone())), taken, pools));
+                    if !draw.advance() {
+                        break;
+                    }
+                }
+            }
+        }
+        let outcome = |(chance, taken, left): (Rational, Counts, Counts)| {
+            let parts = inside.iter().map(|&at| &self.regions[at]).chain([&taken]);
+            let mut next = self.clone();
+            next.explored.push((node, pmf(game, parts)));
+            next.regions.push(taken);
+            if let Some(at) = around {
+                next.regions[at] = left;
+            }
+            (chance, next)
+        };
+        Ok(deals.into_iter().map(outcome).collect())
+    }
+
+    /// The mean value of a leaf over the deals that are still possible.
+    pub(super) fn expected_value(&self, game: &ExplorationGame, leaf: NodeId) -> Rational {
+        if let Some(deal) = self.deal {
+            return game.reveal(leaf, deal).mean().clone();
+        }
+        let region = &self.regions[self.region_of(game, leaf).unwrap_or_default()];
+        let class = game.classes.iter().position(|class| class.leaves.binary_search(&leaf).is_ok());
+        let counts = region[class.unwrap_or_default()].iter().map(|&count| count.into());
+        Pmf::from_masses(&game.values, counts.collect()).mean().clone()
+    }
+
+    /// The deepest explored node at or above `node`. A node explored twice keeps its first region.
+    fn region_of(&self, game: &ExplorationGame, node: NodeId) -> Option<usize> {
+        let above =
+            (0..self.explored.len()).filter(|&at| game.is_within(node, self.explored[at].0));
+        above.rev().max_by_key(|&at| self.explored[at].0)
+    }
+}
+
+fn pmf<'a>(game: &ExplorationGame, regions: impl Iterator<Item = &'a Counts>) -> Pmf {
+    let mut masses = vec![UBig::ZERO; game.values.len()];
+    for (class, counts) in regions.flat_map(|region| game.classes.iter().zip(region)) {
+        masses.iter_mut().zip(counts).for_each(|(mass, &count)| *mass += &class.mass * count);
+    }
+    Pmf::from_masses(&game.values, masses)
+}

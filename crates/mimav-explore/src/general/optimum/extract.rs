@@ -1,0 +1,99 @@
+//! Turning the region solver's choices, which hold up to symmetry, into steps on real nodes.
+
+use dashu_int::UBig;
+use mimav_tree::{Kind, NodeId};
+
+use super::plan::{Step, write_out};
+use super::regions::{RegionId, Solver};
+use crate::counting::Draw;
+use crate::error::Result;
+use crate::general::{ExplorationGame, Pmf};
+use crate::limit::Limit;
+
+const STEPS: Limit = Limit(1 << 19, "steps in the optimal plan");
+
+/// A region where it lies in the tree: under `top`, and under no deeper explored node.
+#[derive(Clone)]
+struct Placed {
+    top: NodeId,
+    counts: Vec<u32>,
+    id: RegionId,
+}
+
+/// The least loss, and a plan that has it.
+pub(super) fn solve(
+    game: &ExplorationGame,
+    shortfalls: Vec<UBig>,
+    budget: u32,
+) -> Result<(UBig, Vec<Step>)> {
+    let (mut solver, top) = (Solver::new(shortfalls), NodeId::ROOT);
+    let shape = solver.shapes.layout(game, (top, &[]), &mut solver.meter)?.shape(top);
+    let root = Placed { top, counts: game.counts.clone(), id: solver.region(shape, &game.counts)? };
+    let loss = solver.choose(&[root.id], budget)?.loss;
+    let mut count = 0;
+    let steps = write_out(vec![(pmf(game, [&root]), vec![root])], |belief| {
+        let budget_left = budget + 1 - belief.len() as u32;
+        let (node, outcomes) = expand(game, &mut solver, &belief, budget_left)?;
+        count += outcomes.len();
+        STEPS.check(count as f64).map(|()| (node, outcomes))
+    })?;
+    Ok((loss, steps))
+}
+
+type Outcomes = Vec<(Pmf, Vec<Placed>)>;
+
+fn expand(
+    game: &ExplorationGame,
+    solver: &mut Solver,
+    belief: &[Placed],
+    budget: u32,
+) -> Result<(NodeId, Outcomes)> {
+    let mut ids = belief.iter().map(|region| region.id).collect();
+    solver.normalise(&mut ids);
+    let mut tops: Vec<_> = belief.iter().map(|region| region.top).collect();
+    tops.sort_unstable();
+    let Some((id, cut)) = solver.choose(&ids, budget)?.explore else {
+        let best = belief.iter().min_by(|a, b| solver.compare(a.id, b.id));
+        return Ok((first_leaf(game, best.expect("a belief has a region").top, &tops), Vec::new()));
+    };
+    let index = belief.iter().position(|region| region.id == id).expect("it is in the belief");
+    let layout = solver.shapes.layout(game, (belief[index].top, &tops), &mut solver.meter)?;
+    let node = solver.shapes.locate(game, &layout, cut, &mut solver.meter)?;
+
+    let mut draw = Draw::first(&belief[index].counts, solver.shapes.size(cut.inside));
+    let mut outcomes = Vec::new();
+    loop {
+        solver.meter.store((belief.len() + 8) * (64 + size_of_val(&draw.taken[..])))?;
+        let ([inside, outside], mut next) = (solver.sides(cut, &draw)?, belief.to_vec());
+        next[index] = Placed { top: next[index].top, counts: draw.left.clone(), id: outside };
+        next.push(Placed { top: node, counts: draw.taken.clone(), id: inside });
+        let within = next.iter().filter(|region| game.is_within(region.top, node));
+        outcomes.push((pmf(game, within), next));
+        if !draw.advance() {
+            return Ok((node, outcomes));
+        }
+    }
+}
+
+fn pmf<'a>(game: &ExplorationGame, regions: impl IntoIterator<Item = &'a Placed>) -> Pmf {
+    let mut masses = vec![UBig::ZERO; game.values.len()];
+    for region in regions {
+        masses.iter_mut().zip(&region.counts).for_each(|(mass, &count)| *mass += count);
+    }
+    Pmf::from_masses(&game.values, masses)
+}
+
+/// The first leaf under `top` that is under no other of the sorted `tops`.
+fn first_leaf(game: &ExplorationGame, top: NodeId, tops: &[NodeId]) -> NodeId {
+    let (tree, mut index) = (game.shape(), top.index());
+    loop {
+        let node = tree.node(index).expect("no region is empty");
+        if node != top && tops.binary_search(&node).is_ok() {
+            index = game.span(node).end;
+        } else if tree.kind(node) == Kind::Leaf {
+            return node;
+        } else {
+            index += 1;
+        }
+    }
+}

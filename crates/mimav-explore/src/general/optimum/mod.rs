@@ -1,0 +1,50 @@
+//! The best unrestricted strategy, by dynamic programming over what the player may believe.
+//!
+//! Moves reveal nothing and close options, so nothing is lost by exploring first and then walking
+//! to the most promising leaf. Both solvers minimise a *loss*: the shortfall from the greatest leaf
+//! value, added up over the deals that are still possible. That is a whole number, and the loss of
+//! an exploration is the plain sum of the losses of its outcomes.
+
+mod deals;
+mod extract;
+mod plan;
+mod regions;
+mod shapes;
+
+use dashu_int::UBig;
+use dashu_int::ops::UnsignedAbs;
+
+pub use plan::{Optimum, Step};
+
+use super::ExplorationGame;
+use crate::counting::{arrangements, fraction, whole_numbers};
+use crate::error::Result;
+use crate::limit::{Limit, Meter};
+
+/// It bounds the depth of the solvers' recursion.
+const BUDGET: Limit = Limit(1 << 10, "useful explorations in a budget to solve for");
+
+impl ExplorationGame {
+    /// The best of all strategies, with its exact expected score.
+    ///
+    /// It is quick where blind play reaches every leaf equally often, as in a complete tree. Other
+    /// trees are solved over their deals, of which there may be 2^16.
+    ///
+    /// # Errors
+    /// If the work or the memory is past its limit.
+    pub fn solve(&self) -> Result<Optimum> {
+        let useful = self.budget().min(self.shape().leaf_count() as u32 - 1);
+        BUDGET.check(useful.into())?;
+        let (values, unit) = whole_numbers(self.values.iter())?;
+        let top = &values[values.len() - 1];
+        let shortfalls: Vec<UBig> =
+            values.iter().map(|value| (top - value).unsigned_abs()).collect();
+        let deals = arrangements(&self.counts, &mut Meter::default())?;
+        let (loss, steps) = if self.classes.len() == 1 {
+            extract::solve(self, shortfalls, useful)?
+        } else {
+            deals::solve(self, &deals, shortfalls, useful)?
+        };
+        Ok(Optimum { score: fraction(top * &deals - loss, unit * deals), steps })
+    }
+}

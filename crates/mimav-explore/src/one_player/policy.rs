@@ -1,0 +1,120 @@
+//! Policies, and what they earn.
+
+use mimav_tree::{Estimate, Rational, Scalar, ratio};
+use num_traits::{One, Zero};
+use rand::distr::Distribution;
+
+use super::{Action, State, Steps};
+use crate::counting::times;
+use crate::error::{ExploreError, Result};
+use crate::limit::Meter;
+use crate::trials::mean_score;
+
+/// A rule for what to do in each state. Any `FnMut(&State<S>) -> Action` is one.
+///
+/// The action must depend only on the state: a policy is asked about many games in turn.
+pub trait Policy<S = f64> {
+    /// What to do next.
+    ///
+    /// # Errors
+    /// If the policy cannot work that out.
+    fn act(&mut self, state: &State<S>) -> Result<Action, ExploreError>;
+}
+
+impl<S, F: FnMut(&State<S>) -> Action> Policy<S> for F {
+    fn act(&mut self, state: &State<S>) -> Result<Action> {
+        Ok(self(state))
+    }
+}
+
+/// Upton's π*: search the best leaf while there is time, then move to it. With no more time than
+/// height it earns τκ, which is optimal (Theorem 2.5).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Greedy;
+
+impl<S: Scalar> Policy<S> for Greedy {
+    fn act(&mut self, state: &State<S>) -> Result<Action> {
+        let best = state.best();
+        // Searching a terminal node would only use up the time.
+        let can_search = state.time() > 0 && state.leaves()[best].height > 0;
+        Ok(if can_search { Action::Search(best) } else { Action::Move(best) })
+    }
+}
+
+impl State<Rational> {
+    /// The exact expected payoff of a policy from here, by following every way the game can go.
+    ///
+    /// # Errors
+    /// If the policy can fail or act illegally, or the work is past the limit.
+    pub fn evaluate(&self, policy: &mut dyn Policy<Rational>, steps: &Steps) -> Result<Rational> {
+        let (mut payoff, mut meter) = (Rational::zero(), Meter::default());
+        let mut branches = vec![(Rational::one(), self.clone())];
+        while let Some((chance, state)) = branches.pop() {
+            let action = policy.act(&state)?;
+            let leaf = state.target(action)?;
+            let signs: &[i32] = match action {
+                // Blind moves leave the mean score as it is.
+                Action::Move(_) if leaf.height == 0 || state.time() == 0 => {
+                    payoff.add_product(&chance, &leaf.score);
+                    continue;
+                }
+                Action::Search(_) if leaf.height == 0 => {
+                    meter.work(50)?;
+                    let next = state.after(action, &Rational::zero())?;
+                    branches.extend(next.map(|next| (chance, next)));
+                    continue;
+                }
+                Action::Move(_) => &[-1, 1],
+                Action::Search(_) => &[1],
+            };
+            let waiting = branches.len() + 2 * steps.sizes().len();
+            let bytes = 128 * state.leaves().len() + chance.denom().bits() as usize / 4;
+            Meter::default().store(waiting.saturating_mul(bytes))?;
+            for (size, share) in steps.sizes() {
+                meter.work(300 + bytes as u64 / 8)?;
+                let chance = times(&times(&chance, &share), &ratio(1, signs.len()));
+                for &sign in signs {
+                    let next = state.clone().after(action, &times(size, &ratio(sign, 1)))?;
+                    branches.extend(next.map(|next| (chance.clone(), next)));
+                }
+            }
+        }
+        Ok(payoff)
+    }
+}
+
+impl State<f64> {
+    /// Estimates the payoff of a policy from here by playing `trials` games.
+    ///
+    /// `steps` may be any distribution, of Y or of its size: each draw gets a random sign.
+    ///
+    /// ```
+    /// use mimav_explore::one_player::{Greedy, State};
+    ///
+    /// let payoff = State::start(10, 6).simulate(&mut Greedy, rand_distr::Exp1, 10_000, 1)?;
+    /// assert!(payoff.agrees_with(6.0, 4.0));
+    /// # Ok::<(), mimav_explore::ExploreError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the policy fails or acts illegally, a draw is not finite, or there are fewer than two
+    /// trials.
+    pub fn simulate(
+        &self,
+        policy: &mut dyn Policy,
+        steps: impl Distribution<f64>,
+        trials: u64,
+        seed: u64,
+    ) -> Result<Estimate> {
+        mean_score(trials, seed, |rng| {
+            let mut state = self.clone();
+            loop {
+                let action = policy.act(&state)?;
+                let score = state.target(action)?.score;
+                let step = steps.sample(rng) * if rng.below(2) == 0 { 1.0 } else { -1.0 };
+                let Some(next) = state.after(action, &step)? else { return Ok(score) };
+                state = next;
+            }
+        })
+    }
+}

@@ -1,0 +1,116 @@
+//! States and actions.
+
+use mimav_tree::{Rational, Scalar};
+
+use crate::error::{ExploreError, Result};
+use crate::limit::Limit;
+
+const LEAVES: Limit = Limit(1 << 16, "leaves in the search information");
+
+/// A leaf of the search information: a node whose score is known, and whose daughters' are not.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Leaf<S = f64> {
+    /// The number of moves from here to the end of the game, h_i.
+    pub height: u32,
+    /// Its score, v_i.
+    pub score: S,
+}
+
+/// What to do with one leaf of the search information, named by its index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Action {
+    /// Spends a unit of time to replace the leaf by its daughters. At height 0 the unit is lost.
+    Search(usize),
+    /// Goes to the leaf, gives up all the others, and moves on to a random daughter, whose score
+    /// is then seen. At height 0 the game ends there.
+    Move(usize),
+}
+
+/// Upton's (L, τ): the leaves of the search information, and the time left.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct State<S = f64> {
+    leaves: Vec<Leaf<S>>,
+    time: u32,
+}
+
+impl<S: Scalar> State<S> {
+    /// The start of a game of `height` moves, at a root that scores 0.
+    pub fn start(height: u32, time: u32) -> Self {
+        Self { leaves: vec![Leaf { height, score: S::zero() }], time }
+    }
+
+    /// Any state.
+    ///
+    /// # Errors
+    /// If there are no leaves or more than 2^16, or a score is not finite.
+    pub fn new(leaves: Vec<Leaf<S>>, time: u32) -> Result<Self> {
+        LEAVES.check(leaves.len() as f64)?;
+        if let Some(index) = leaves.iter().position(|leaf| !leaf.score.is_plain()) {
+            let what = format!("the score of leaf {index}");
+            return Err(ExploreError::bad_number(what, &leaves[index].score, "finite"));
+        }
+        if leaves.is_empty() { Err(ExploreError::Empty("leaf")) } else { Ok(Self { leaves, time }) }
+    }
+
+    /// The leaves, oldest first. A search adds the worse daughter, and then the better.
+    pub fn leaves(&self) -> &[Leaf<S>] {
+        &self.leaves
+    }
+
+    /// The units of search time left, τ.
+    pub fn time(&self) -> u32 {
+        self.time
+    }
+
+    /// The index of the leaf with the greatest score, and of the newest if several tie.
+    pub fn best(&self) -> usize {
+        let later_wins_ties = |best: usize, leaf: usize| {
+            if self.leaves[best].score.exceeds(&self.leaves[leaf].score) { best } else { leaf }
+        };
+        (1..self.leaves.len()).fold(0, later_wins_ties)
+    }
+
+    /// The state after an action, if the node that it opens has this Y; `None` if the game ends.
+    ///
+    /// # Errors
+    /// If there is no such leaf, a search has no time, or a new score is not finite.
+    pub fn after(mut self, action: Action, step: &S) -> Result<Option<Self>> {
+        let Leaf { height, score } = self.target(action)?.clone();
+        let daughter = |step: &S| {
+            let score = score.clone() + step;
+            if !score.is_plain() {
+                return Err(ExploreError::bad_number("a daughter's score", score, "finite"));
+            }
+            Ok(Leaf { height: height - 1, score })
+        };
+        match action {
+            Action::Move(_) if height == 0 => return Ok(None),
+            Action::Move(_) => self.leaves = vec![daughter(step)?],
+            Action::Search(_) if height == 0 => self.time -= 1,
+            Action::Search(index) => {
+                LEAVES.check(self.leaves.len() as f64 + 1.0)?;
+                self.leaves.remove(index);
+                self.leaves.extend([daughter(&-step.abs())?, daughter(&step.abs())?]);
+                self.time -= 1;
+            }
+        }
+        Ok(Some(self))
+    }
+
+    /// The leaf that a legal action names.
+    pub(super) fn target(&self, action: Action) -> Result<&Leaf<S>> {
+        let (Action::Search(leaf) | Action::Move(leaf)) = action;
+        match self.leaves.get(leaf) {
+            None => Err(ExploreError::NoSuchLeaf { leaf, leaves: self.leaves.len() }),
+            Some(_) if action == Action::Search(leaf) && self.time == 0 => {
+                Err(ExploreError::OutOfTime(leaf))
+            }
+            Some(leaf) => Ok(leaf),
+        }
+    }
+
+    pub(super) fn to_exact(&self) -> State<Rational> {
+        let exact = |leaf: &Leaf<S>| Leaf { height: leaf.height, score: leaf.score.as_rational() };
+        State { leaves: self.leaves.iter().map(exact).collect(), time: self.time }
+    }
+}

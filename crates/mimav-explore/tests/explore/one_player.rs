@@ -1,0 +1,163 @@
+//! Upton's model, against enumeration of all its trees.
+
+use std::collections::BTreeMap;
+
+use mimav_explore::one_player::{
+    Action, Greedy, Leaf, Policies, Solver, State, Steps, StoppingRule,
+};
+use mimav_tree::{Rational, Value, ratio};
+use proptest::prelude::*;
+
+use crate::{assert_refused, seeded};
+
+fn steps(sizes: &[(u32, u32)]) -> Steps {
+    Steps::new(sizes.iter().map(|&(size, weight)| (ratio(size, 10), weight))).unwrap()
+}
+
+fn any_steps() -> impl Strategy<Value = Steps> {
+    prop::collection::vec((0..12u32, 1..6u32), 1..=3).prop_map(|sizes| steps(&sizes))
+}
+
+/// The score of each node in heap order: the daughters of node i are 2i and 2i + 1.
+type Scores = Vec<i64>;
+
+/// Every tree of this height in which Y is drawn evenly from these values.
+fn all_trees(height: u32, values: &[i64]) -> Vec<Scores> {
+    (1..1 << height).fold(vec![vec![0, 0]], |trees, node: usize| {
+        let grow = |tree: &Scores, y| [&tree[..], &[tree[node] + y, tree[node] - y]].concat();
+        trees.iter().flat_map(|tree| values.iter().map(|y| grow(tree, y))).collect()
+    })
+}
+
+/// The best total payoff over the trees that are still possible. It knows nothing of leaves of
+/// search information: it moves one edge at a time, and searches any node whose score it knows.
+fn best_total(trees: &[&Scores], at: usize, searched: u32, time: u32) -> i64 {
+    let inner = trees[0].len() / 2;
+    if at >= inner {
+        return trees.iter().map(|tree| tree[at]).sum();
+    }
+    let after_seeing = |node: usize, at, searched, time| {
+        let mut alike = BTreeMap::<_, Vec<&Scores>>::new();
+        trees.iter().for_each(|tree| alike.entry(tree[node]).or_default().push(tree));
+        alike.values().map(|trees| best_total(trees, at, searched, time)).sum::<i64>()
+    };
+    let is_known = |node: usize| node == at || searched >> (node / 2) & 1 == 1;
+    let open = (at..inner).filter(|&node| time > 0 && is_known(node) && searched >> node & 1 == 0);
+    let searches = open.map(|node| after_seeing(2 * node, at, searched | 1 << node, time - 1));
+    let moves = [2 * at, 2 * at + 1].map(|node| after_seeing(node, node, searched, time));
+    searches.chain(moves).max().unwrap()
+}
+
+#[test]
+fn the_solvers_match_enumeration() {
+    for (height, values) in [(2, &[-5, -2, -1, 1, 2, 5][..]), (3, &[-10, 0, 10])] {
+        let steps = Steps::new(values.iter().map(|y: &i64| (y.abs() as f64, 1))).unwrap();
+        let trees = all_trees(height, values);
+        let trees: Vec<_> = trees.iter().collect();
+        for time in 0..=5 {
+            let expected = Ok(ratio(best_total(&trees, 1, 0, time), trees.len()));
+            let start = State::<f64>::start(height, time);
+            assert_eq!(Solver::new(&steps).value(&start), expected);
+            assert_eq!(Solver::exhaustive(&steps, Policies::All).value(&start), expected);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn the_shortcuts_change_no_value(
+        steps in any_steps(),
+        leaves in prop::collection::vec((0..4u32, -9..9i32), 1..4),
+        time in 0..6u32,
+    ) {
+        let leaves = leaves.iter().map(|&(height, score)| Leaf { height, score: ratio(score, 7) });
+        let state = State::new(leaves.collect(), time).unwrap();
+        let mut solver = Solver::new(&steps);
+        let expected = Solver::exhaustive(&steps, Policies::All).value(&state);
+        prop_assert_eq!(&solver.value(&state), &expected);
+        prop_assert_eq!(&state.evaluate(&mut solver, &steps), &expected);
+    }
+
+    #[test]
+    fn stopping_rules_earn_their_payoffs(steps in any_steps(), height in 0..6u32) {
+        let start = State::start(height, height + 1);
+        let optimum = Solver::new(&steps).value(&start).unwrap();
+        let printed = StoppingRule::printed(&steps, height).unwrap();
+        let repaired = StoppingRule::repaired(&steps, height).unwrap();
+        prop_assert_eq!(repaired.payoff(), &optimum);
+        prop_assert!(printed.payoff() <= &optimum);
+        for mut rule in [printed, repaired] {
+            prop_assert_eq!(&start.evaluate(&mut rule, &steps).unwrap(), rule.payoff());
+        }
+    }
+}
+
+#[test]
+fn greedy_earns_kappa_a_unit_up_to_the_height() {
+    let steps = steps(&[(1, 1), (4, 2)]);
+    assert_eq!(steps.mean_size(), ratio(3, 10));
+    for time in [0, 3, 4, 5, u32::MAX] {
+        let payoff = State::start(4, time).evaluate(&mut Greedy, &steps);
+        assert_eq!(payoff, Ok(ratio(3 * time.min(4), 10)));
+    }
+}
+
+#[test]
+fn a_policy_may_move_with_time_left() {
+    let hasty = &mut |state: &State<Rational>| match state.leaves()[state.best()].height {
+        1 => Action::Search(0),
+        _ => Action::Move(state.best()),
+    };
+    assert_eq!(State::start(3, 2).evaluate(hasty, &steps(&[(1, 1), (3, 1)])), Ok(ratio(1, 5)));
+}
+
+#[test]
+fn any_time_is_solved() {
+    let mut solver = Solver::new(&steps(&[(0, 4), (10, 1), (30, 1)]));
+    let mut value = |height, time| solver.value(&State::<f64>::start(height, time)).unwrap();
+    assert_eq!(value(3, u32::MAX), value(3, 7));
+    assert_eq!(value(u32::MAX, 3_000_000), ratio(2_000_000, 1));
+    assert!(value(6, 8) > value(6, 7));
+}
+
+#[test]
+fn thresholds_rise_towards_the_bottom() {
+    let rule = StoppingRule::repaired(&steps(&[(0, 4), (10, 1), (30, 1)]), 30).unwrap();
+    let threshold = |height, step| rule.threshold(height, &ratio(step, 1)).cloned();
+    assert_eq!([0, 29].map(|height| threshold(height, 0)), [2, 0].map(|gap| Some(ratio(gap, 1))));
+    assert_eq!([threshold(0, 3), threshold(0, 2), threshold(30, 0)], [None, None, None]);
+}
+
+#[test]
+fn simulation_agrees_in_spite_of_rounded_scores() {
+    let steps = steps(&[(0, 4), (1, 1), (3, 1)]);
+    let mut rule = StoppingRule::repaired(&steps, 4).unwrap();
+    let (start, payoff) = (State::start(4, 5), rule.payoff().as_f64());
+    let estimate = start.simulate(&mut rule, &steps, 20_000, 5).unwrap();
+    assert!(estimate.agrees_with(payoff, 4.0) && estimate.standard_error < 0.002, "{estimate:?}");
+    let solved = start.simulate(&mut Solver::new(&steps), &steps, 1000, 5).unwrap();
+    assert!(solved.agrees_with(payoff, 4.0), "{solved:?}");
+
+    let normal = State::start(9, 4).simulate(&mut Greedy, rand_distr::StandardNormal, 9000, 5);
+    assert!(normal.unwrap().agrees_with(4.0 * std::f64::consts::FRAC_2_PI.sqrt(), 4.0));
+}
+
+#[test]
+fn bad_input_is_named() {
+    assert_refused(Steps::new([(1.0, 1), (-1.0, 1)]), "size 1 of |Y| is -1");
+    assert_refused(Steps::new([(f64::NAN, 1)]), "NaN");
+    assert_refused(Steps::new([(1.0, 0)]), "positive weight");
+    assert_refused(State::<f64>::new(vec![], 1), "one leaf");
+    assert_refused(State::new(vec![Leaf { height: 1, score: f64::INFINITY }], 1), "leaf 0 is inf");
+
+    let (steps, start) = (steps(&[(1, 1), (2, 1)]), State::start(2, 1));
+    assert_refused(start.simulate(&mut |_: &State| Action::Move(1), &steps, 2, 0), "no leaf 1");
+    assert_refused(start.simulate(&mut |_: &State| Action::Search(0), &steps, 2, 0), "no time");
+    let wild = rand_distr::Normal::new(f64::NAN, 1.0).unwrap();
+    assert_refused(start.simulate(&mut Greedy, wild, 2, 0), "NaN");
+    assert_refused(Solver::exhaustive(&steps, Policies::NeverBlind).value(&start), "no policy");
+    assert_refused(Solver::new(&steps).value(&State::<f64>::start(600, 601)), "too large");
+    assert_refused(StoppingRule::repaired(&steps, u32::MAX), "too large");
+}
