@@ -1,7 +1,116 @@
-//! Stress cases: explore.
+//! Stress cases: the search-budget models.
+
+use anyhow::Result;
+use mimav::explore::general::{ExplorationGame, MetaPlayer, Prometheus};
+use mimav::explore::one_player::{Greedy, Solver, State, Steps, StoppingRule};
+use mimav::explore::{Formula, GainTable, ZeroOneModel, limiting_gain};
+use mimav::tree::{Rational, Tree};
 
 use super::Case;
 
+const HUGE: u64 = 1 << 40;
+
 pub(super) fn cases() -> Vec<Case> {
-    Vec::new()
+    [growth(), model_refusals(), game_refusals()].into_iter().flatten().collect()
+}
+
+fn growth() -> Vec<Case> {
+    vec![
+        Case::growth("explore/exact-gain", 1000, (2.0, 1.0), |ones| {
+            done(ZeroOneModel::new(HUGE, ones as u64)?.exploration_gain::<Rational>(2))
+        }),
+        Case::growth("explore/float-gains", 10_000_000, (0.5, 0.5), |ones| {
+            done(ZeroOneModel::new(HUGE, ones as u64)?.exploration_gains::<f64>())
+        }),
+        Case::growth("explore/float-gain-wide", 100_000, (1.0, 0.5), |ones| {
+            done(ZeroOneModel::with_branching(4, HUGE, ones as u64)?.exploration_gain::<f64>(1))
+        }),
+        Case::growth("explore/simulate-gain", 100_000, (1.0, 0.0), |trials| {
+            done(ZeroOneModel::new(1024, 300)?.simulate_gain(5, trials as u64, 1))
+        }),
+        Case::growth("explore/solve-and-score", 20_000, (1.0, 1.0), |leaves| {
+            let game = ZeroOneModel::with_branching(leaves as u32, leaves as u64, 3)?.game(2)?;
+            done(MetaPlayer::new(&game).score(&game.solve()?))
+        }),
+        Case::growth("explore/simulate-strategy", 10_000, (1.0, 0.0), |trials| {
+            let game = ZeroOneModel::new(64, 20)?.game(1)?;
+            done(MetaPlayer::new(&game).simulate(&Prometheus, trials as u64, 1))
+        }),
+        Case::growth("explore/stopping-rule", 1000, (2.0, 1.0), |height| {
+            done(StoppingRule::repaired(&steps()?, height as u32))
+        }),
+        Case::growth("explore/simulate-policy", 50_000, (1.0, 0.0), |trials| {
+            done(State::start(12, 8).simulate(&mut Greedy, rand_distr::Exp1, trials as u64, 1))
+        }),
+    ]
+}
+
+fn model_refusals() -> Vec<Case> {
+    vec![
+        Case::refusal("explore/exact-gain-size", "for an exact gain", || {
+            done(half_ones(2)?.exploration_gain::<Rational>(2))
+        }),
+        Case::refusal("explore/several-levels-size", "to count deals", || {
+            done(half_ones(2)?.gain_at_levels(&[1, 2]))
+        }),
+        Case::refusal("explore/wide-gain-size", "complex products", || {
+            done(ZeroOneModel::with_branching(4, 1 << 32, 1 << 31)?.exploration_gain::<f64>(1))
+        }),
+        Case::refusal("explore/limit-height", "likely counts", || done(limiting_gain(2, 50, 0.5))),
+        Case::refusal("explore/table-size", "for a table", || done(GainTable::<f64>::new(HUGE))),
+        Case::refusal("explore/exact-table-size", "exact table", || {
+            done(GainTable::<Rational>::new(1 << 13))
+        }),
+        Case::refusal("explore/formula-size", "as printed", || {
+            done(half_ones(2)?.gain_by_formula(1, Formula::Sum))
+        }),
+        Case::refusal("explore/simulation-size", "to deal", || {
+            done(half_ones(4)?.simulate_gain(1, 2, 1))
+        }),
+    ]
+}
+
+fn game_refusals() -> Vec<Case> {
+    vec![
+        Case::refusal("explore/game-size", "leaves in an exploration game", || {
+            done(half_ones(2)?.game(1))
+        }),
+        Case::refusal("explore/irregular-shape", "blindly", || done(Ok(comb(5000)?))),
+        Case::refusal("explore/irregular-deals", "deals", || done(comb(30)?.solve())),
+        Case::refusal("explore/budget", "useful explorations", || {
+            done(ZeroOneModel::new(4096, 1)?.game(4000)?.solve())
+        }),
+        Case::refusal("explore/beliefs", "too large", || {
+            done(ZeroOneModel::new(1 << 16, 1 << 15)?.game(8)?.solve())
+        }),
+        Case::refusal("explore/step-sizes", "sizes of a step", || {
+            done(Steps::new((0..u32::MAX).map(|size| (f64::from(size), 1))))
+        }),
+        Case::refusal("explore/search-time", "useful actions", || {
+            done(Solver::new(&steps()?).value(&State::<f64>::start(1000, 2000)))
+        }),
+        Case::refusal("explore/stopping-height", "stopping rule", || {
+            done(StoppingRule::repaired(&steps()?, u32::MAX))
+        }),
+    ]
+}
+
+fn done<T>(result: Result<T, mimav::explore::ExploreError>) -> Result<()> {
+    std::hint::black_box(result?);
+    Ok(())
+}
+
+fn half_ones(branching: u32) -> Result<ZeroOneModel> {
+    Ok(ZeroOneModel::with_branching(branching, HUGE, HUGE / 2)?)
+}
+
+fn steps() -> Result<Steps> {
+    Ok(Steps::new([(0.0, 4), (1.0, 1), (3.0, 1)])?)
+}
+
+/// A tree with one leaf at each depth, all of them different.
+fn comb(teeth: usize) -> Result<ExplorationGame> {
+    let spine: String = (0..teeth).map(|tooth| format!("max({tooth}, ")).collect();
+    let tree: Tree = format!("{spine}-1{}", ")".repeat(teeth)).parse()?;
+    Ok(ExplorationGame::new(&tree, 1)?)
 }

@@ -1,0 +1,64 @@
+//! What is one look ahead worth at each level of a tree with N leaves, of which P win?
+//!
+//! ```text
+//! cargo run --release -p mimav --example explore -- 8 2 --budget 2
+//! ```
+
+mod cli;
+
+use std::io::Write;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish};
+use mimav::explore::ZeroOneModel;
+use mimav::explore::general::MetaPlayer;
+use mimav::tree::Rational;
+
+/// The exact gain of exploring at each level of a binary tree whose leaves are 0 or 1.
+#[derive(clap::Parser)]
+#[command(allow_negative_numbers = true)]
+struct Args {
+    /// The number of leaves: a power of 2.
+    #[arg(value_name = "N")]
+    leaves: u64,
+    /// How many of them are 1.
+    #[arg(value_name = "P")]
+    ones: u64,
+    /// Also solve for the best strategy that may explore any B nodes.
+    #[arg(long, value_name = "B")]
+    budget: Option<u32>,
+    /// Let that strategy explore only leaves.
+    #[arg(long, requires = "budget")]
+    leaves_only: bool,
+}
+
+fn main() -> ExitCode {
+    cli::run(explore)
+}
+
+fn explore(args: Args, out: &mut dyn Write) -> anyhow::Result<()> {
+    let model = ZeroOneModel::new(args.leaves, args.ones)?;
+    let gains = with_spinner(|| model.exploration_gains::<Rational>())?;
+    writeln!(out, "blind_score: {}", model.blind_score::<Rational>())?;
+    for (level, gain) in (1..).zip(gains) {
+        writeln!(out, "gain_{level}: {gain}")?;
+    }
+    writeln!(out, "best_level: {}", model.best_level())?;
+
+    if let Some(budget) = args.budget {
+        let game = model.game(budget)?;
+        let game = if args.leaves_only { game.leaves_only() } else { game };
+        let optimum = with_spinner(|| game.solve())?;
+        writeln!(out, "optimum: {}", optimum.score())?;
+        let refereed = with_spinner(|| MetaPlayer::new(&game).score(&optimum))?;
+        writeln!(out, "meta_player_score: {refereed}")?;
+    }
+    Ok(())
+}
+
+fn with_spinner<T>(work: impl FnOnce() -> T) -> T {
+    let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    work()
+}
