@@ -3,7 +3,7 @@
 
 use anyhow::{Context, Result, ensure};
 use mimav::explore::general::MetaPlayer;
-use mimav::explore::one_player::{Policies, Solver, State, Steps};
+use mimav::explore::one_player::{Solver, State, Steps};
 use mimav::explore::{Formula, GainTable, ZeroOneModel};
 use mimav::tree::num_bigint::BigUint;
 use mimav::tree::{Rational, Value, ratio};
@@ -139,12 +139,12 @@ fn floats_in_wide_trees() -> Result<()> {
 }
 
 fn one_player() -> Result<()> {
-    let (start, mut slowest) = (State::<f64>::start(6, 8), 0.0f64);
+    let (start, mut slowest) = (State::start(6, 8), 0.0f64);
     for sizes in [[(0.0, 4), (1.0, 1), (3.0, 1)], [(0.13, 5), (1.01, 3), (4.7, 2)]] {
         let steps = Steps::new(sizes)?;
         let (value, seconds) = best_of(3, || Solver::new(&steps).value(&start));
-        let plain = Solver::exhaustive(&steps, Policies::All).value(&start)?;
-        ensure!(value? == plain, "the two solvers differ on {sizes:?}");
+        let played = start.evaluate(&mut Solver::new(&steps), &steps)?;
+        ensure!(value? == played, "the optimal policy earns {played} on {sizes:?}");
         slowest = slowest.max(seconds);
     }
     report_time("one-player optimum, h = 6, τ = 8, three sizes of Y", slowest, 10.0);

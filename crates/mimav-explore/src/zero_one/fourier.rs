@@ -8,7 +8,7 @@
 use std::f64::consts::{PI, TAU};
 
 use num_complex::Complex64;
-use num_traits::{One, Zero};
+use num_traits::Zero;
 
 use super::ZeroOneModel;
 use super::window::{Window, sum};
@@ -18,7 +18,7 @@ use crate::limit::Limit;
 const WINDOW: Limit = Limit(1 << 23, "likely counts of ones under one child");
 const WORK: Limit = Limit(1 << 32, "complex products for a gain with more than two children");
 /// A sine is worked out afresh once in this many counts; rotations fill in the others.
-const BLOCK: usize = 64;
+const BLOCK: usize = 128;
 
 /// The limit of the [gain](ZeroOneModel::exploration_gain) in ever deeper trees with this `share`
 /// of ones (α), when the exploration comes `height` moves before the end.
@@ -140,10 +140,8 @@ impl Children {
             self.window.probabilities.split_at((self.centre - self.window.first) as usize);
         let mut lead = Complex64::zero();
         if least_best < self.centre {
-            let mut head = Complex64::zero();
-            self.for_each_term(lower.iter(), -(lower.len() as f64), 1.0, angle, |term| {
-                head += term;
-                lead -= head.powu(self.branching);
+            self.running_sums(lower.iter(), -(lower.len() as f64), 1.0, angle, |heads| {
+                lead -= heads.iter().map(|head| head.powu(self.branching)).sum::<Complex64>();
             });
         }
         // With w the transform of a child and d that of its tail, w^k − (w − d)^k is built up by
@@ -155,34 +153,45 @@ impl Children {
             .map(|bit| self.branching >> bit)
             .map(|next| (power(next / 2) * 2.0, (next % 2 == 1).then(|| power(next - 1))))
             .collect();
-        let (mut tail, beyond) = (Complex64::zero(), &upper[1..]);
-        self.for_each_term(beyond.iter().rev(), beyond.len() as f64, -1.0, angle, |term| {
-            tail += term;
-            lead += ladder.iter().fold(tail, |any, (twice, odd)| {
-                let doubled = any * (twice - any);
-                odd.map_or(doubled, |even| even * tail + doubled * (whole - tail))
-            });
+        let (beyond, mut excess) = (&upper[1..], Vec::with_capacity(BLOCK));
+        self.running_sums(beyond.iter().rev(), beyond.len() as f64, -1.0, angle, |tails| {
+            tails.clone_into(&mut excess);
+            for &(twice, even) in &ladder {
+                excess.iter_mut().for_each(|excess| *excess *= twice - *excess);
+                if let Some(even) = even {
+                    let pairs = excess.iter_mut().zip(tails);
+                    pairs.for_each(|(excess, tail)| {
+                        *excess = even * tail + *excess * (whole - tail)
+                    });
+                }
+            }
+            lead += excess.iter().sum::<Complex64>();
         });
         lead
     }
 
-    /// Turns probabilities into terms of the transform. The first is for a count that lies `start`
-    /// above the centre, and each next one lies `step` further.
-    fn for_each_term<'a>(
+    /// The running sums of the transform of some probabilities, a block at a time so that the
+    /// loops over them vectorise. The first is for a count that lies `start` above the centre, and
+    /// each next one lies `step` further.
+    fn running_sums<'a>(
         &self,
-        probabilities: impl ExactSizeIterator<Item = &'a f64>,
+        mut probabilities: impl ExactSizeIterator<Item = &'a f64>,
         start: f64,
         step: f64,
         angle: f64,
-        mut visit: impl FnMut(Complex64),
+        mut visit: impl FnMut(&[Complex64]),
     ) {
         let turns = (0..BLOCK.min(probabilities.len())).map(|i| rotation(angle * step * i as f64));
-        let (turns, mut base): (Vec<_>, _) = (turns.collect(), Complex64::one());
-        for (index, probability) in probabilities.enumerate() {
-            if index % BLOCK == 0 {
-                base = rotation(angle * (start + step * index as f64 - self.offset));
+        let (turns, mut sums): (Vec<_>, _) = (turns.collect(), [Complex64::zero(); BLOCK]);
+        let mut total = Complex64::zero();
+        for first in (0..probabilities.len()).step_by(BLOCK) {
+            let base = rotation(angle * (start + step * first as f64 - self.offset));
+            let sums = &mut sums[..BLOCK.min(probabilities.len())];
+            for ((sum, turn), probability) in sums.iter_mut().zip(&turns).zip(&mut probabilities) {
+                total += base * turn * probability;
+                *sum = total;
             }
-            visit(base * turns[index % BLOCK] * probability);
+            visit(sums);
         }
     }
 }
@@ -198,4 +207,20 @@ fn sine_defect(x: f64) -> f64 {
         return libm::sin(x) - x;
     }
     x * (1..=8).rev().fold(0.0, |inner, k| -x * x / f64::from(2 * k * (2 * k + 1)) * (1.0 + inner))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Binary trees are the only large ones with a second method to compare with.
+    #[test]
+    fn agrees_with_the_binary_formulas_in_large_trees() {
+        for (depth, level) in [(18, 1), (24, 2), (24, 9), (30, 4), (40, 20), (60, 45)] {
+            let model = ZeroOneModel::new(1 << depth, (1 << depth) / 3).unwrap();
+            let found = gain(&model, 1 << (depth - level)).unwrap();
+            let error = found / model.exploration_gain::<f64>(level).unwrap() - 1.0;
+            assert!(error.abs() < 1e-13, "depth {depth}, level {level}: {error:e}");
+        }
+    }
 }
