@@ -29,7 +29,7 @@ pub struct Threats;
 impl Evaluator<ConnectFour> for Threats {
     type Value = Score;
 
-    #[inline]
+    #[inline(always)]
     fn evaluate(&self, game: &ConnectFour) -> Score {
         let (own, other) = (game.own, game.other());
         let (ours, theirs) = (threats(own, game.occupied), threats(other, game.occupied));

@@ -17,7 +17,7 @@ fn safe_cells(open: u64, theirs: u64) -> u64 {
 
 impl ConnectFour {
     /// The wins, or else the moves that do not lose at once, or else all.
-    #[inline]
+    #[inline(always)]
     pub(super) fn sensible_cells(&self) -> u64 {
         let open = playable(self.occupied);
         let wins = threats(self.own, self.occupied) & open;

@@ -113,7 +113,7 @@ impl Game for ConnectFour {
     fn priority(&self, column: &u8) -> i32 {
         let cell = self.landing(*column);
         let theirs = threats(self.other(), self.occupied);
-        if has_four(self.own | cell) {
+        if threats(self.own, self.occupied) & cell != 0 {
             200
         } else if theirs & cell != 0 {
             100
@@ -133,8 +133,8 @@ impl Game for ConnectFour {
     /// Whether the move completes a line or blocks one.
     #[inline]
     fn is_tactical(&self, column: &u8) -> bool {
-        let cell = self.landing(*column);
-        has_four(self.own | cell) || has_four(self.other() | cell)
+        let urgent = threats(self.own, self.occupied) | threats(self.other(), self.occupied);
+        urgent & self.landing(*column) != 0
     }
 
     #[inline]
@@ -142,7 +142,7 @@ impl Game for ConnectFour {
         threats(self.other(), self.occupied) & playable(self.occupied) != 0
     }
 
-    #[inline]
+    #[inline(always)]
     fn sensible_moves(&self) -> impl Iterator<Item = u8> + use<> {
         columns(self.sensible_cells())
     }
