@@ -1,0 +1,8 @@
+//! The solver, the prover and the checker.
+
+mod exact;
+mod games;
+mod proofs;
+mod prover;
+#[path = "../support/mod.rs"]
+mod support;
