@@ -1,4 +1,27 @@
 //! Ready-made games for mimav: board games, a dice game and the classic synthetic models.
+//!
+//! ```
+//! use mimav_games::tic_tac_toe::TicTacToe;
+//! use mimav_tree::{Game, Outcome, Side, Turn};
+//!
+//! let mut game = TicTacToe::new();
+//! for cell in [1, 4, 2, 5, 3] {
+//!     game.try_play(&cell)?;
+//! }
+//! assert_eq!(game.turn(), Turn::Over(Outcome::Win(Side::Max)));
+//! # Ok::<(), mimav_tree::GameError>(())
+//! ```
+//!
+//! | Game | Shows |
+//! |---|---|
+//! | [`tic_tac_toe`] | The least that a game must implement |
+//! | [`qubic`], [`connect_four`] | Bitboards, and every hint for the engine and the solvers |
+//! | [`kalah`] | Extra turns |
+//! | [`pig`] | Chance |
+//! | `chess`, behind its feature | Captures, checks and repetition |
+//! | [`synthetic`] | The models in which deeper search can decide worse |
+//!
+//! In the board and dice games Max moves first, and `Display` draws the position.
 
 #[cfg(feature = "chess")]
 pub mod chess;
