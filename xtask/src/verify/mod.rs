@@ -3,6 +3,7 @@
 mod claim;
 mod cross;
 mod doerr_lorenz;
+mod figures;
 mod kaindl;
 mod mutchler;
 mod orlovich;
@@ -72,6 +73,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     if plain || options.check {
         let docs = crate::root().join("docs");
         keep(&docs.join("verification.md"), &report::page(&findings, &slow), options.check)?;
+        figures::draw(&context)?;
         for (name, svg) in context.into_figures() {
             keep(&docs.join(format!("figures/{name}.svg")), &svg, options.check)?;
         }
