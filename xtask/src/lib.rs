@@ -1,0 +1,11 @@
+//! The manual's programs, as doctests. They live here because this crate, like a user's, sees only
+//! the `mimav` facade.
+
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../docs/guide.md")]
+    struct Guide;
+
+    #[doc = include_str!("../../README.md")]
+    struct Readme;
+}
