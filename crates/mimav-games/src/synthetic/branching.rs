@@ -86,6 +86,10 @@ impl Branching {
         low
     }
 
+    pub(super) fn is_uniform(&self) -> bool {
+        matches!(self.law, Law::Constant(_)) && self.traps == 0.0
+    }
+
     pub(super) fn mean(&self) -> f64 {
         match self.law {
             Law::Constant(moves) => moves.into(),

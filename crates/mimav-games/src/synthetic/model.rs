@@ -13,6 +13,7 @@ use super::{Branching, SyntheticGame, WinningMoves, unit};
 pub struct Model {
     pub(super) family: Family,
     pub(super) height: u32,
+    log2_branching: f64,
 }
 
 /// `leaf_wins` is the probability that a leaf is a win for the player who moved last.
@@ -42,6 +43,12 @@ impl Node {
     pub(super) fn mover(&self) -> Side {
         if self.ply.is_multiple_of(2) { Side::Max } else { Side::Min }
     }
+}
+
+/// What the move to the node with this hash adds in an N-game.
+#[inline]
+pub(super) fn increment(hash: u64) -> i32 {
+    if hash & 1 == 1 { 1 } else { -1 }
 }
 
 impl Model {
@@ -93,7 +100,13 @@ impl Model {
 
     fn new(family: Family, height: u32) -> Result<Self, ModelError> {
         require((1..=1_000).contains(&height), "the height", height, "from 1 to 1000")?;
-        Ok(Self { family, height })
+        let branching = match &family {
+            Family::Independent { branching, .. } => branching.mean(),
+            Family::Incremental { branching } => (*branching).into(),
+            Family::Row { .. } => 2.0,
+            Family::Critical(winning) => winning.branching().into(),
+        };
+        Ok(Self { family, height, log2_branching: libm::log2(branching) })
     }
 
     /// Sets the probability that a leaf is a win for the player who moved last.
@@ -118,17 +131,7 @@ impl Model {
 
     /// The expected number of leaves below a node, as a binary logarithm.
     pub(super) fn log2_leaves(&self, node: &Node) -> f64 {
-        let branching = match &self.family {
-            Family::Independent { branching, .. } => branching.mean(),
-            Family::Incremental { branching } => (*branching).into(),
-            Family::Row { .. } => 2.0,
-            Family::Critical(winning) => winning.branching().into(),
-        };
-        if node.moves == 0 {
-            0.0
-        } else {
-            f64::from(self.height - node.ply) * libm::log2(branching)
-        }
+        if node.moves == 0 { 0.0 } else { f64::from(self.height - node.ply) * self.log2_branching }
     }
 
     pub(super) fn root(&self, board: u64) -> Node {
@@ -146,7 +149,7 @@ impl Model {
         let (hash, ply) = (SeededRng::derive(parent.hash, mv.into()), parent.ply + 1);
         let state = match &self.family {
             Family::Independent { .. } => 0,
-            Family::Incremental { .. } => parent.state + if hash & 1 == 1 { 1 } else { -1 },
+            Family::Incremental { .. } => parent.state + increment(hash),
             Family::Row { .. } => return self.row(board, ply, parent.state + i32::from(mv == 0)),
             Family::Critical(winning) => {
                 // The winning moves are consecutive, from a random one on and round the end.

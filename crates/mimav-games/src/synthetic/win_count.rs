@@ -2,8 +2,8 @@
 
 use mimav_tree::{Bounds, Evaluator, SeededRng, Side};
 
-use super::SyntheticGame;
-use super::model::{Family, Node};
+use super::model::{Family, Node, increment};
+use super::{SyntheticGame, unit};
 
 const MAX_LOG2_COUNTED: f64 = 24.0;
 const SAMPLED_LEAVES: u64 = 4_096;
@@ -20,12 +20,15 @@ impl Evaluator<SyntheticGame> for WinCount {
 
     fn evaluate(&self, game: &SyntheticGame) -> f64 {
         let mut count = Count::default();
-        if matches!(game.model.family, Family::Row { .. }) {
-            game.squares(&game.node).for_each(|winner| count.add(winner));
-        } else if game.model.log2_leaves(&game.node) <= MAX_LOG2_COUNTED {
-            count.add_all(game, &game.node);
-        } else {
-            count.add_sample(game);
+        match game.model.family {
+            Family::Row { .. } => game.squares(&game.node).for_each(|winner| count.add(winner)),
+            _ if game.node.moves == 0 => count.add_all(game, &game.node),
+            _ if game.model.log2_leaves(&game.node) > MAX_LOG2_COUNTED => count.add_sample(game),
+            Family::Independent { branching, leaf_wins } if branching.is_uniform() => {
+                count.add_board(game, |hash, _| unit(hash) < leaf_wins);
+            }
+            Family::Incremental { .. } => count.add_board(game, |_, sum| sum > 0),
+            _ => count.add_all(game, &game.node),
         }
         // One division of whole numbers, so that equal counts tie exactly.
         count.wins as f64 / count.leaves as f64
@@ -54,12 +57,17 @@ impl Count {
         if node.moves == 0 {
             return self.add(game.model.leaf_winner(node));
         }
-        for child in game.children(node) {
-            match child.moves {
-                0 => self.add(game.model.leaf_winner(&child)),
-                _ => self.add_all(game, &child),
-            }
-        }
+        game.children(node).for_each(|child| self.add_all(game, &child));
+    }
+
+    /// [`add_all`](Self::add_all) for P- and N-games, where studies spend most of their time. A
+    /// leaf's hash and the sum of its path say whether the last mover wins there.
+    fn add_board(&mut self, game: &SyntheticGame, wins: impl Fn(u64, i32) -> bool + Copy) {
+        let (Node { hash, ply, moves, state }, height) = (game.node, game.model.height);
+        let won = winning_leaves((hash, state), height - ply, moves, wins);
+        let leaves = u64::from(moves).pow(height - ply);
+        self.wins += if height.is_multiple_of(2) { leaves - won } else { won };
+        self.leaves += leaves;
     }
 
     fn add_sample(&mut self, game: &SyntheticGame) {
@@ -71,5 +79,19 @@ impl Count {
             }
             self.add(game.model.leaf_winner(&node));
         }
+    }
+}
+
+fn winning_leaves(
+    (hash, sum): (u64, i32),
+    plies: u32,
+    moves: u32,
+    wins: impl Fn(u64, i32) -> bool + Copy,
+) -> u64 {
+    let hashes = (0..moves).map(|mv| SeededRng::derive(hash, mv.into()));
+    let children = hashes.map(|hash| (hash, sum + increment(hash)));
+    match plies {
+        1 => children.map(|(hash, sum)| u64::from(wins(hash, sum))).sum(),
+        _ => children.map(|child| winning_leaves(child, plies - 1, moves, wins)).sum(),
     }
 }

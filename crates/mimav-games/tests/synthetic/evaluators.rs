@@ -10,8 +10,11 @@ use crate::{assert_share, children, leaves, models};
 
 #[test]
 fn the_win_count_is_the_share_of_winning_leaves() {
-    for model in models(5).into_iter().filter(|model| *model != Model::g_game(5).unwrap()) {
-        for game in (0..20).map(|seed| model.game(seed)) {
+    for model in (1..=5).flat_map(models).filter(|model| !model.to_string().starts_with('G')) {
+        let starts = (0..20).map(|seed| model.game(seed));
+        for game in
+            starts.flat_map(|start| children(&start).chain([start.clone()]).collect::<Vec<_>>())
+        {
             let leaves = leaves(&game);
             let wins = leaves.iter().filter(|&&winner| winner == Side::Max).count();
             assert_eq!(WinCount.evaluate(&game), wins as f64 / leaves.len() as f64);
