@@ -122,14 +122,19 @@ fn expected_tests(_context: &Context) -> Result<String> {
     Ok("Summed over all trees of up to 16 leaves, each R is right to ten decimals.".to_owned())
 }
 
+/// R is the limit for deep trees, which the growth approaches slowly from above.
 fn growth(context: &Context) -> Result<String> {
     let trees = if context.full { 4_000 } else { 400 };
     let mut found = Vec::new();
-    for ((b, factor), d) in PEARL.into_iter().zip([18, 12, 8]) {
+    for ((b, factor), (middle, deep)) in PEARL.into_iter().zip([(8, 16), (4, 10), (4, 8)]) {
         let total = |d| (0..trees).map(|seed| random_leaves(b, d, seed)).sum::<Result<u64>>();
-        let growth = (total(d)? as f64 / total(d - 4)? as f64).powf(0.25);
-        ensure!((growth / factor - 1.0).abs() < 0.03, "b = {b} grows by {growth:.3} a ply");
-        found.push(format!("{growth:.3} (b = {b}, depth {} to {d})", d - 4));
+        let [root, half, whole] = [trees, total(middle)?, total(deep)?].map(|sum| sum as f64);
+        let early = (half / root).powf(f64::from(middle).recip());
+        let late = (whole / half).powf(f64::from(deep - middle).recip());
+        let is_closing_in = factor < late && late - factor < (early - factor) / 2.0;
+        ensure!(is_closing_in, "b = {b} grows by {early:.3} a ply, then by {late:.3}");
+        found.push(format!("{early:.2} to {late:.2} (b = {b}, by depth {deep})"));
     }
-    Ok(format!("Over {trees} trees a depth, within 3% of the limit: {}.", found.join(", ")))
+    let found = found.join(", ");
+    Ok(format!("Over {trees} trees, the growth a ply falls more than half way to R: {found}."))
 }
