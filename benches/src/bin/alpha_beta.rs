@@ -1,14 +1,15 @@
-//! What genericity costs: the library's alpha-beta on Qubic, against a loop that is written for
-//! Qubic alone and visits the same nodes.
+//! What genericity costs: the library's alpha-beta on Qubic, against loops that are written for
+//! Qubic alone and visit the same nodes. One plays on the library's board, so that only the search
+//! differs. The other also has a board of its own, stripped to what this one search needs.
 
 use anyhow::{Result, ensure};
 use mimav::games::qubic::{LINES, LineEvaluator, Qubic};
 use mimav::search::textbook::{AlphaBeta, Searcher};
-use mimav::tree::{Game, Score, Side};
+use mimav::tree::{Evaluator, Game, Score, Side};
 use mimav_benches::{Target, report_ratio, timed};
 
 const DEPTH: u32 = 5;
-const RUNS: u32 = 7;
+const RUNS: u32 = 15;
 /// Max is to move in each.
 const POSITIONS: [&[u8]; 6] = [
     &[7, 9, 27, 1, 62, 45, 24, 34],
@@ -19,12 +20,13 @@ const POSITIONS: [&[u8]; 6] = [
     &[11, 23, 39, 48, 31, 30, 36, 21, 53, 15, 10, 57, 2, 24, 25, 58, 33, 13],
 ];
 
-const WIN: i32 = 1_000_000;
+/// A win is worth this, plus the plies that were left.
+const WIN: i32 = 100_000_000;
 /// What a stone of each side adds to the state of a line.
 const STONE: [u8; 2] = [1, 5];
 
-/// Negamax in plain integers, which scores the last ply without playing it and keeps no line.
-struct Specialised {
+/// A board that knows no turn, end or score: the search passes them along.
+struct OwnBoard {
     free: u64,
     states: [u8; 256],
     /// The four or seven lines through each cell, and in the last place their number.
@@ -34,7 +36,7 @@ struct Specialised {
     nodes: u64,
 }
 
-impl Specialised {
+impl OwnBoard {
     fn new() -> Self {
         let mut through = [[0; 8]; 64];
         for (cell, lines) in through.iter_mut().enumerate() {
@@ -108,44 +110,92 @@ impl Specialised {
     }
 }
 
-fn specialised(cells: &[u8]) -> (Score, u64) {
-    let (mut board, mut score) = (Specialised::new(), 0);
+/// Negamax in plain integers, which scores the last ply without playing it and keeps no line.
+fn negamax(game: &mut Qubic, depth: u32, mut alpha: i32, beta: i32, nodes: &mut u64) -> i32 {
+    let (mut best, side) = (-2 * WIN, game.mover());
+    for cell in game.moves() {
+        *nodes += 1;
+        let value = if depth == 1 {
+            let after = LineEvaluator.evaluate_after(game, &cell);
+            after.map_or(WIN + 1, |score| score.for_side(side).raw())
+        } else {
+            game.play(&cell);
+            let value = match game.complete_lines(side) {
+                0 => -negamax(game, depth - 1, -beta, -alpha, nodes),
+                _ => WIN + depth as i32,
+            };
+            game.undo(&cell);
+            value
+        };
+        if value > best {
+            best = value;
+            if best >= beta {
+                break;
+            }
+            alpha = alpha.max(best);
+        }
+    }
+    best
+}
+
+/// The value and the number of nodes.
+type Answer = Result<(Score, u64)>;
+
+fn as_score(value: i32, of_points: fn(i32) -> Score) -> Score {
+    let winner = if value > 0 { Side::Max } else { Side::Min };
+    match value.unsigned_abs().checked_sub(WIN.unsigned_abs()) {
+        Some(plies_left) => Score::win(winner, DEPTH + 1 - plies_left),
+        None => of_points(value),
+    }
+}
+
+fn position(cells: &[u8]) -> Result<Qubic> {
+    let mut game = Qubic::new();
+    cells.iter().try_for_each(|cell| game.try_play(cell))?;
+    Ok(game)
+}
+
+fn generic(cells: &[u8]) -> Answer {
+    let result =
+        Searcher::new(AlphaBeta, LineEvaluator).depth(DEPTH).search(&mut position(cells)?)?;
+    Ok((result.value, result.nodes))
+}
+
+fn on_the_same_board(cells: &[u8]) -> Answer {
+    let mut nodes = 1;
+    let value = negamax(&mut position(cells)?, DEPTH, -2 * WIN, 2 * WIN, &mut nodes);
+    Ok((as_score(value, Score::from_raw), nodes))
+}
+
+fn on_its_own_board(cells: &[u8]) -> Answer {
+    let (mut board, mut score) = (OwnBoard::new(), 0);
     for (ply, &cell) in cells.iter().enumerate() {
         score = -(score + board.gain(ply % 2, cell.into()));
         board.toggle(cell.into(), STONE[ply % 2]);
     }
-    let value = match board.search(0, score, DEPTH, -2 * WIN, 2 * WIN) {
-        points if points.abs() < WIN => Score::new(points),
-        win => {
-            let winner = if win > 0 { Side::Max } else { Side::Min };
-            Score::win(winner, DEPTH + 1 - win.unsigned_abs().abs_diff(WIN.unsigned_abs()))
-        }
-    };
-    (value, board.nodes + 1)
-}
-
-fn generic(cells: &[u8]) -> Result<(Score, u64)> {
-    let mut game = Qubic::new();
-    cells.iter().try_for_each(|cell| game.try_play(cell))?;
-    let result = Searcher::new(AlphaBeta, LineEvaluator).depth(DEPTH).search(&mut game)?;
-    Ok((result.value, result.nodes))
+    let value = board.search(0, score, DEPTH, -2 * WIN, 2 * WIN);
+    Ok((as_score(value, Score::new), board.nodes + 1))
 }
 
 fn main() -> Result<()> {
-    let (mut ours, mut theirs, mut nodes) = (0.0, 0.0, 0);
+    let searches = [generic, on_the_same_board, on_its_own_board];
+    let (mut totals, mut nodes) = ([0.0; 3], 0);
     for cells in POSITIONS {
-        // The runs alternate, so that a drifting machine slows both alike.
-        let mut least = [f64::INFINITY; 2];
-        for run in 0..RUNS {
-            let (found, seconds) = timed(|| generic(cells));
-            let (expected, peer_seconds) = timed(|| specialised(cells));
-            ensure!(found? == expected, "the two searches differ after {cells:?}");
-            least = [least[0].min(seconds), least[1].min(peer_seconds)];
-            nodes += if run == 0 { expected.1 } else { 0 };
+        let (expected, mut least) = (generic(cells)?, [f64::INFINITY; 3]);
+        // The searches take turns, so that a drifting machine slows all alike.
+        for _ in 0..RUNS {
+            for (search, least) in searches.iter().zip(&mut least) {
+                let (found, seconds) = timed(|| search(cells));
+                ensure!(found? == expected, "the searches differ after {cells:?}");
+                *least = seconds.min(*least);
+            }
         }
-        (ours, theirs) = (ours + least[0], theirs + least[1]);
+        totals.iter_mut().zip(least).for_each(|(total, least)| *total += least);
+        nodes += expected.1;
     }
+    let [ours, same_board, own_board] = totals;
     println!("Qubic to depth {DEPTH}: {nodes} nodes each, with equal values");
-    report_ratio("generic alpha-beta / specialised loop", ours, theirs, Target::AtMost(1.15));
+    report_ratio("generic alpha-beta / specialised loop", ours, same_board, Target::AtMost(1.15));
+    println!("generic alpha-beta / specialised loop and board: {:.2}", ours / own_board);
     Ok(())
 }

@@ -26,7 +26,11 @@ impl Budget {
     /// Starts the clock. The depth limit is left to the search.
     pub(crate) fn start(limits: &Limits) -> Self {
         let clock = limits.time.map(|_| Instant::now()).map(|now| (now, now));
-        let stride = if clock.is_some() { 1 } else { LONGEST_STRIDE };
+        let stride = match (clock, &limits.stop) {
+            (Some(_), _) => 1,
+            (None, Some(_)) => LONGEST_STRIDE,
+            (None, None) => u32::MAX.into(),
+        };
         Self { limits: limits.clone(), clock, nodes: 0, next_poll: 0, stride, spent: false }
     }
 
@@ -39,6 +43,26 @@ impl Budget {
         }
         self.nodes += 1;
         true
+    }
+
+    /// Takes several nodes, or as many of them as are left.
+    #[inline]
+    #[must_use]
+    pub(crate) fn take_nodes(&mut self, nodes: u64) -> bool {
+        if self.nodes + nodes > self.next_poll {
+            return self.take_nodes_and_poll(nodes);
+        }
+        self.nodes += nodes;
+        true
+    }
+
+    #[cold]
+    fn take_nodes_and_poll(&mut self, nodes: u64) -> bool {
+        let wanted = self.nodes + nodes;
+        self.nodes = wanted.min(self.limits.nodes.unwrap_or(u64::MAX));
+        // Work that is done still counts, even if the poll finds nothing left for more.
+        self.poll();
+        self.nodes == wanted
     }
 
     /// The nodes taken so far.

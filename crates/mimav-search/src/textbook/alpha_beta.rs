@@ -2,6 +2,7 @@
 
 use mimav_tree::{Evaluator, Game, Side, Value};
 
+use super::last_ply::best_leaf;
 use super::searcher::Run;
 use super::walk::{Node, Step, Walk};
 use super::window::Window;
@@ -38,14 +39,17 @@ pub(super) trait Pruning {
         ply: u32,
         window: Window<E::Value>,
     ) -> Step<E::Value> {
-        match walk.enter(ply)? {
-            Node::Leaf(value) => Ok(value),
-            Node::Choice(side) => Self::choice(walk, side, ply, window),
-            Node::Chance => Self::chance(walk, ply, window),
+        // Unlike `?`, these arms make no copies of a value in the frame of an unoptimised build.
+        match walk.enter(ply) {
+            Ok(Node::Leaf(value)) => Ok(value),
+            Ok(Node::Choice(side)) if ply + 1 == walk.horizon => best_leaf(walk, side, ply, window),
+            Ok(Node::Choice(side)) => Self::choice(walk, side, ply, window),
+            Ok(Node::Chance) => Self::chance(walk, ply, window),
+            Err(halt) => Err(halt),
         }
     }
 
-    /// The value of a node at which `side` chooses.
+    /// The value of a node at which `side` chooses, two or more plies above the horizon.
     #[inline(never)]
     fn choice<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
         walk: &mut Walk<G, E, O>,
@@ -69,18 +73,10 @@ pub(super) trait Pruning {
         for mv in moves {
             let reply =
                 |walk: &mut Walk<G, E, O>| Self::reply(walk, side, ply + 1, window, best.as_ref());
-            let value = walk.child(&mv, ply + 1, reply)?;
-            if best.as_ref().is_some_and(|best| !side.prefers(&value, best)) {
-                continue;
+            let value = walk.after(&mv, reply);
+            if weigh(walk, side, ply, window, mv, value, &mut best)? {
+                break;
             }
-            if window.is_refuted(side, &value) {
-                walk.cutoff(ply, &mv);
-                return Ok(value);
-            }
-            if window.is_improved(side, &value) {
-                walk.adopt(ply, mv);
-            }
-            best = Some(value);
         }
         walk.require_move(best)
     }
@@ -106,4 +102,29 @@ pub(super) trait Pruning {
     ) -> Step<E::Value> {
         walk.expectation(|walk| Self::value(walk, ply + 1, Window::OPEN))
     }
+}
+
+/// Keeps a move's value if it is the best so far, and says whether it cuts off the other moves.
+#[inline]
+fn weigh<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
+    walk: &mut Walk<G, E, O>,
+    side: Side,
+    ply: u32,
+    window: Window<E::Value>,
+    mv: G::Move,
+    value: Step<E::Value>,
+    best: &mut Option<E::Value>,
+) -> Step<bool> {
+    let value = value?;
+    if best.as_ref().is_some_and(|best| !side.prefers(&value, best)) {
+        return Ok(false);
+    }
+    let is_refuted = window.is_refuted(side, &value);
+    if is_refuted {
+        walk.cutoff(ply, &mv);
+    } else if window.is_improved(side, &value) {
+        walk.adopt(ply, mv);
+    }
+    *best = Some(value);
+    Ok(is_refuted)
 }

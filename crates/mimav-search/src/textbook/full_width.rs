@@ -66,10 +66,11 @@ impl<R> FullWidth<R> {
     where
         R: BackUp<E::Value>,
     {
-        match walk.enter(ply)? {
-            Node::Leaf(value) => Ok(value),
-            Node::Choice(side) => self.choice(walk, side, ply, pending),
-            Node::Chance => walk.expectation(|walk| self.value(walk, ply + 1, pending)),
+        match walk.enter(ply) {
+            Ok(Node::Leaf(value)) => Ok(value),
+            Ok(Node::Choice(side)) => self.choice(walk, side, ply, pending),
+            Ok(Node::Chance) => walk.expectation(|walk| self.value(walk, ply + 1, pending)),
+            Err(halt) => Err(halt),
         }
     }
 
@@ -86,12 +87,13 @@ impl<R> FullWidth<R> {
         let first = pending.len();
         let mut best = None;
         for mv in walk.game.moves() {
-            let value = walk.child(&mv, ply + 1, |walk| self.value(walk, ply + 1, pending))?;
-            if best.is_none_or(|best| side.prefers(&value, &pending[best])) {
-                best = Some(pending.len());
+            let value = walk.child(&mv, ply + 1, |walk| self.value(walk, ply + 1, pending));
+            value.map(|value| pending.push(value))?;
+            let last = pending.len() - 1;
+            if best.is_none_or(|best| side.prefers(&pending[last], &pending[best])) {
+                best = Some(last);
                 walk.adopt(ply, mv);
             }
-            pending.push(value);
         }
         walk.require_move(best)?;
         let value = self.0.back_up(side, &pending[first..], &walk.bounds);

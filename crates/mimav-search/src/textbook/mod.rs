@@ -31,6 +31,7 @@
 mod alpha_beta;
 mod back_up;
 mod full_width;
+mod last_ply;
 mod mtdf;
 mod null_window;
 mod observer;

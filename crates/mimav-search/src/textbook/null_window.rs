@@ -48,10 +48,11 @@ pub(super) fn test<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
     threshold: &Threshold<E::Value>,
     memory: &mut impl Memory<E::Value>,
 ) -> Step<E::Value> {
-    match walk.enter(ply)? {
-        Node::Leaf(value) => Ok(value),
-        Node::Choice(side) => test_choice(walk, side, ply, threshold, memory),
-        Node::Chance => AlphaBeta::chance(walk, ply, Window::OPEN),
+    match walk.enter(ply) {
+        Ok(Node::Leaf(value)) => Ok(value),
+        Ok(Node::Choice(side)) => test_choice(walk, side, ply, threshold, memory),
+        Ok(Node::Chance) => AlphaBeta::chance(walk, ply, Window::OPEN),
+        Err(halt) => Err(halt),
     }
 }
 
@@ -62,20 +63,26 @@ pub(super) fn test_choice<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
     threshold: &Threshold<E::Value>,
     memory: &mut impl Memory<E::Value>,
 ) -> Step<E::Value> {
-    if let Some(bound) = memory.recall(walk.game, ply, threshold) {
-        return Ok(bound);
-    }
-    let mut best = None;
-    for mv in walk.game.moves() {
-        let bound = walk.child(&mv, ply + 1, |walk| test(walk, ply + 1, threshold, memory))?;
-        if threshold.winner(&bound) == side {
-            walk.cutoff(ply, &mv);
-            memory.remember(walk.game, ply, side, &bound);
-            return Ok(bound);
+    let mut best = memory.recall(walk.game, ply, threshold);
+    if best.is_none() {
+        for mv in walk.game.moves() {
+            let bound = walk.child(&mv, ply + 1, |walk| test(walk, ply + 1, threshold, memory));
+            keep_best(side, &mut best, bound)?;
+            if best.as_ref().is_some_and(|best| threshold.winner(best) == side) {
+                walk.cutoff(ply, &mv);
+                break;
+            }
         }
-        if best.as_ref().is_none_or(|best| side.prefers(&bound, best)) {
-            best = Some(bound);
-        }
+        best.iter().for_each(|best| memory.remember(walk.game, ply, threshold.winner(best), best));
     }
-    walk.require_move(best).inspect(|best| memory.remember(walk.game, ply, side.opponent(), best))
+    walk.require_move(best)
+}
+
+#[inline]
+fn keep_best<V: Value>(side: Side, best: &mut Option<V>, found: Step<V>) -> Step<()> {
+    let found = found?;
+    if best.as_ref().is_none_or(|best| side.prefers(&found, best)) {
+        *best = Some(found);
+    }
+    Ok(())
 }

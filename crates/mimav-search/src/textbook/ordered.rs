@@ -23,9 +23,6 @@ impl Pruning for OrderedAlphaBeta {
         ply: u32,
         window: Window<E::Value>,
     ) -> Step<E::Value> {
-        if ply + 1 == walk.horizon {
-            return super::AlphaBeta::choice(walk, side, ply, window);
-        }
         let moves = sorted_moves(walk, side, ply)?;
         Self::best_of(walk, moves, side, ply, window)
     }

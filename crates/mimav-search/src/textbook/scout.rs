@@ -56,11 +56,10 @@ fn scout<P: Pruning, G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
     rival: Option<&E::Value>,
     window: Window<E::Value>,
 ) -> Step<E::Value> {
-    // At the horizon a test costs as much as the value.
-    if let Some(rival) = rival.filter(|_| ply < walk.horizon) {
-        let bound = test(walk, ply, &Threshold::to_beat(mover, rival), &mut ())?;
-        if !mover.prefers(&bound, rival) || window.is_refuted(mover, &bound) {
-            return Ok(bound);
+    if let Some(rival) = rival {
+        match test(walk, ply, &Threshold::to_beat(mover, rival), &mut ()) {
+            Ok(ref bound) if mover.prefers(bound, rival) && !window.is_refuted(mover, bound) => {}
+            settled => return settled,
         }
     }
     P::value(walk, ply, window)

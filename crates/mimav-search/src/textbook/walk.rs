@@ -70,25 +70,32 @@ impl<'a, G: Game, E: Evaluator<G>, O: Observer<G, E::Value>> Walk<'a, G, E, O> {
     /// Counts the current position, and scores it if it is a leaf.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn enter(&mut self, ply: u32) -> Step<Node<E::Value>> {
-        if !self.budget.take_node() {
-            return Err(Halt);
+        self.visit(ply)?;
+        match self.game.turn() {
+            turn @ Turn::Over(_) => self.score(turn, ply).map(Node::Leaf),
+            turn if ply == self.horizon => self.score(turn, ply).map(Node::Leaf),
+            turn => self.open_line(ply).map(|()| turn.side().map_or(Node::Chance, Node::Choice)),
         }
-        self.observer.visit(self.game, ply);
-        let turn = self.game.turn();
+    }
+
+    #[inline]
+    fn visit(&mut self, ply: u32) -> Step<()> {
+        self.budget.take_node().then(|| self.observer.visit(self.game, ply)).ok_or(Halt)
+    }
+
+    #[inline]
+    fn score(&mut self, turn: Turn, ply: u32) -> Step<E::Value> {
         let value = if let Turn::Over(_) = turn {
             self.finished += 1;
             self.longest_game = self.longest_game.max(ply);
             self.forget_line(ply);
             self.static_value(ply)?
-        } else if ply == self.horizon {
-            self.estimated += 1;
-            self.estimate()?
         } else {
-            self.open_line(ply)?;
-            return Ok(turn.side().map_or(Node::Chance, Node::Choice));
+            self.estimated += 1;
+            self.evaluator.estimate(self.game).map_err(|fault| self.fail(fault))?
         };
         self.observer.leaf(self.game, ply, &value);
-        Ok(Node::Leaf(value))
+        Ok(value)
     }
 
     /// The outcome or the estimate of the current position, which is not counted.
@@ -96,30 +103,45 @@ impl<'a, G: Game, E: Evaluator<G>, O: Observer<G, E::Value>> Walk<'a, G, E, O> {
         static_value(self.game, self.evaluator, ply).map_err(|fault| self.fail(fault))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn estimate(&mut self) -> Step<E::Value> {
-        self.evaluator.estimate(self.game).map_err(|fault| self.fail(fault))
+    /// The value after `mv`, which leads to the horizon at `ply`.
+    #[inline(never)]
+    pub(super) fn play_leaf(&mut self, mv: G::Move, ply: u32) -> Step<E::Value> {
+        self.after(&mv, |walk| walk.visit(ply).and_then(|()| walk.score(walk.game.turn(), ply)))
     }
 
-    /// The value after `mv`, at `ply`: scored in place if the evaluator can do that, and otherwise
-    /// by `search`.
+    /// The estimate after `mv`, if the evaluator knows it without the move being played. The leaf
+    /// is left to [`count_estimates`](Self::count_estimates).
     #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn estimate_in_place(&self, mv: &G::Move) -> Option<E::Value> {
+        if self.is_observed {
+            return None;
+        }
+        let value = self.evaluator.evaluate_after(self.game, mv).filter(Value::is_plain)?;
+        Some(self.evaluator.bounds().clamp(value))
+    }
+
+    #[inline]
+    pub(super) fn count_estimates(&mut self, leaves: u64) -> Step<()> {
+        self.budget.take_nodes(leaves).then(|| self.estimated += leaves).ok_or(Halt)
+    }
+
+    /// The value after `mv`, at `ply`: that of a leaf at the horizon, and otherwise by `search`.
+    #[inline]
     pub(super) fn child(
         &mut self,
         mv: &G::Move,
         ply: u32,
         search: impl FnOnce(&mut Self) -> Step<E::Value>,
     ) -> Step<E::Value> {
-        if ply == self.horizon
-            && !self.is_observed
-            && let Some(value) = self.evaluator.evaluate_after(self.game, mv)
-            && value.is_plain()
-        {
-            self.budget.take_node().then_some(()).ok_or(Halt)?;
-            self.estimated += 1;
-            return Ok(self.evaluator.bounds().clamp(value));
+        if ply < self.horizon { self.after(mv, search) } else { self.leaf(mv, ply) }
+    }
+
+    #[inline]
+    fn leaf(&mut self, mv: &G::Move, ply: u32) -> Step<E::Value> {
+        match self.estimate_in_place(mv) {
+            Some(value) => self.count_estimates(1).and(Ok(value)),
+            None => self.play_leaf(mv.clone(), ply),
         }
-        self.after(mv, search)
     }
 
     /// Runs `search` on the position after `mv`, and takes the move back whatever happens.
