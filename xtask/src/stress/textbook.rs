@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use mimav::games::connect_four::ConnectFour;
 use mimav::games::kalah::{Kalah, StoreLead};
 use mimav::games::pig::{Pig, PointLead};
-use mimav::search::conspiracy::{ConspiracySearch, Goal};
+use mimav::search::conspiracy::{ConspiracySearch, Target};
 use mimav::search::mcts::Mcts;
 use mimav::search::textbook::{Algorithm, Mtdf, Searcher, Star1};
 use mimav::search::{Limits, MAX_DEPTH, RandomPlayer, play_game};
@@ -25,7 +25,7 @@ pub(super) fn cases() -> Vec<Case> {
             spend(Mtdf, Kalah::new(), StoreLead, nodes)
         }),
         Case::growth("textbook/conspiracy", 50_000, BEST_FIRST, |nodes| {
-            let search = ConspiracySearch::new(StoreLead, Goal::Value { tolerance: Score::ZERO });
+            let search = ConspiracySearch::new(StoreLead, Target::Value { tolerance: Score::ZERO });
             let search = search.errors(30).limits(Limits::new().nodes(nodes as u64));
             ensure!(search.search(&mut Kalah::new())?.search.nodes == nodes as u64);
             Ok(())

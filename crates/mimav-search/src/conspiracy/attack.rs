@@ -2,7 +2,7 @@
 
 use mimav_tree::{Side, Value};
 
-use super::Goal;
+use super::Target;
 use super::tree::{ROOT, Tree};
 
 /// The aim of making a node at least as good for `side` as `value`.
@@ -21,10 +21,10 @@ pub(super) struct Attack<V> {
 
 impl<M, V: Value> Tree<M, V> {
     /// The attack that takes fewest errors, unless it takes more than the answer has to survive.
-    pub(super) fn cheapest_attack(&self, goal: &Goal<V>) -> Option<Attack<V>> {
-        let attacks = match goal {
-            Goal::Value { tolerance } => self.attacks_on_value(tolerance),
-            Goal::Decision => self.attacks_on_decision(),
+    pub(super) fn cheapest_attack(&self, target: &Target<V>) -> Option<Attack<V>> {
+        let attacks = match target {
+            Target::Value { tolerance } => self.attacks_on_value(tolerance),
+            Target::Decision => self.attacks_on_decision(),
         };
         let affordable = attacks.into_iter().filter(|attack| attack.errors <= self.errors);
         affordable.min_by_key(|attack| {

@@ -7,9 +7,9 @@
 //!
 //! ```
 //! use mimav_games::kalah::{Kalah, StoreLead};
-//! use mimav_search::conspiracy::{ConspiracySearch, Goal};
+//! use mimav_search::conspiracy::{ConspiracySearch, Target};
 //!
-//! let search = ConspiracySearch::new(StoreLead, Goal::Decision).errors(2);
+//! let search = ConspiracySearch::new(StoreLead, Target::Decision).errors(2);
 //! let answer = search.search(&mut Kalah::new())?;
 //! assert_eq!(answer.conspiracy_number, None, "no two errors change the move");
 //! # Ok::<(), mimav_search::SearchError>(())
@@ -22,4 +22,4 @@ mod attack;
 mod search;
 mod tree;
 
-pub use search::{ConspiracyResult, ConspiracySearch, Goal};
+pub use search::{ConspiracyResult, ConspiracySearch, Target};

@@ -16,7 +16,7 @@ const MOST_NODES: u64 = 2_000_000;
 /// What has to survive the errors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Goal<V = Score> {
+pub enum Target<V = Score> {
     /// The root's value stays within `tolerance` of what it is.
     Value {
         /// How far the value may move either way; not negative.
@@ -42,22 +42,22 @@ pub struct ConspiracyResult<M, V = Score> {
 
 /// Conspiracy-number search. It is also a [`Player`].
 ///
-/// It ends when the goal survives the errors, a limit is met, no leaf within the depth limit is
+/// It ends when the target survives the errors, a limit is met, no leaf within the depth limit is
 /// left, or the tree has two million nodes. Of the wins that it has found it takes the fastest.
 /// The mean of a chance node is rounded once for each outcome, unless it is a fraction.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct ConspiracySearch<E, V = Score> {
     evaluator: E,
-    goal: Goal<V>,
+    target: Target<V>,
     errors: u32,
     limits: Limits,
 }
 
 impl<E, V: Value> ConspiracySearch<E, V> {
     /// A search for an answer that survives one error, without limits.
-    pub fn new(evaluator: E, goal: Goal<V>) -> Self {
-        Self { evaluator, goal, errors: 1, limits: Limits::new() }
+    pub fn new(evaluator: E, target: Target<V>) -> Self {
+        Self { evaluator, target, errors: 1, limits: Limits::new() }
     }
 
     /// How many leaf errors the answer has to survive: k.
@@ -79,7 +79,7 @@ impl<E, V: Value> ConspiracySearch<E, V> {
     where
         E: Evaluator<G, Value = V>,
     {
-        self.check_goal()?;
+        self.check_target()?;
         let most_nodes = self.limits.nodes.map_or(MOST_NODES, |nodes| nodes.min(MOST_NODES));
         let mut growth = Growth {
             tree: Tree {
@@ -94,14 +94,14 @@ impl<E, V: Value> ConspiracySearch<E, V> {
             budget: Budget::start(&self.limits.clone().nodes(most_nodes)),
             evaluations: 0,
         };
-        let conspiracy_number = growth.grow(&self.goal).map_err(|e| growth.path.locate(e))?;
+        let conspiracy_number = growth.grow(&self.target).map_err(|e| growth.path.locate(e))?;
         let search = growth.summary().or_first_move(growth.path.game())?;
         Ok(ConspiracyResult { search, conspiracy_number, evaluations: growth.evaluations })
     }
 
-    fn check_goal(&self) -> Result<(), SearchError> {
-        match &self.goal {
-            Goal::Value { tolerance }
+    fn check_target(&self) -> Result<(), SearchError> {
+        match &self.target {
+            Target::Value { tolerance }
                 if !tolerance.is_plain() || V::from_points(0).exceeds(tolerance) =>
             {
                 let (name, expected) = ("the tolerance", "a finite number, 0 or more");
@@ -130,13 +130,13 @@ struct Growth<'a, G: Game, E: Evaluator<G>> {
 
 impl<G: Game, E: Evaluator<G>> Growth<'_, G, E> {
     /// Expands leaves for as long as it must and may, and returns the conspiracy number.
-    fn grow(&mut self, goal: &Goal<E::Value>) -> Result<Option<u32>, GameError> {
+    fn grow(&mut self, target: &Target<E::Value>) -> Result<Option<u32>, GameError> {
         let root = self.leaf(None)?;
         self.tree.nodes.push(root);
         // Even an answer that need survive no error has to have a move.
         let mut can_grow =
             self.budget.take_node() && self.tree.nodes[ROOT].is_open && self.expand(&[ROOT])?;
-        while let Some(attack) = self.tree.cheapest_attack(goal) {
+        while let Some(attack) = self.tree.cheapest_attack(target) {
             if !can_grow || !self.tree.nodes[ROOT].is_open {
                 return Ok(Some(attack.errors));
             }

@@ -137,9 +137,13 @@ impl<M, V: Value> Tree<M, V> {
         }
     }
 
-    /// The first of the mover's best children.
+    /// Of the mover's best children, the first that takes most errors to spoil. An untried move may
+    /// have the same value as a sure one.
     pub(super) fn best_child(&self, node: usize) -> Option<usize> {
         let node = &self.nodes[node];
-        node.mover.and(node.children().find(|&child| self.nodes[child].value() == node.value()))
+        let (spoiler, value) = (node.mover?.opponent(), node.value());
+        let best = node.children().filter(|&child| self.nodes[child].value() == value);
+        let to_spoil = |child| self.profile(child, spoiler).changes_to_pass(value);
+        best.rev().max_by_key(|&child| to_spoil(child).unwrap_or(u32::MAX))
     }
 }

@@ -1,12 +1,16 @@
 //! Every algorithm gives the value of plain minimax, and a line that leads to it.
 
 use mimav_search::Limits;
-use mimav_search::textbook::{Algorithm, AlphaBeta, Expectiminimax, Mtdf, Scout, Searcher, Star1};
-use mimav_tree::{Bounds, Constant, RandomTree, Rational, Score, Tree, Value, check_game};
+use mimav_search::textbook::{
+    Algorithm, AlphaBeta, Expectiminimax, Mtdf, NegaScout, Scout, Searcher, Star1,
+};
+use mimav_tree::{
+    Bounds, Constant, Evaluator, Game, RandomTree, Rational, Score, Tree, Value, Within, check_game,
+};
 use proptest::prelude::*;
 
 use crate::searchers::bounded;
-use crate::support::{Graph, Shape, assert_line, minimax, move_values, seeded};
+use crate::support::{Graph, Shape, assert_line, estimate, minimax, move_values, seeded};
 
 fn agrees<V: Value>(algorithm: impl Algorithm<V>, game: &mut Graph, depth: u32) {
     let (searcher, before) = (Searcher::new(algorithm, bounded::<V>()).depth(depth), game.clone());
@@ -81,7 +85,7 @@ fn the_random_games_keep_the_contract() {
 #[test]
 fn an_exact_tree_gets_its_mimav_value() {
     let recipe = RandomTree::new(4).branching(1..=3).chance(0.4).weighted().mixed_turns();
-    let unused = mimav_tree::Within::new(Constant(Rational::from_points(0)), Bounds::unit());
+    let unused = Within::new(Constant(Rational::from_points(0)), Bounds::unit());
     for seed in 0..50 {
         let tree: Tree<Rational> = recipe.generate(seed).unwrap();
         let game = &mut tree.game().unwrap();
@@ -97,5 +101,32 @@ fn move_values_look_one_ply_ahead_without_any_budget() {
     for limits in [Limits::new().nodes(0), Limits::new().depth(0)] {
         let values = Searcher::new(AlphaBeta, bounded::<Score>()).limits(limits).move_values(game);
         assert_eq!(values, Ok(move_values(game, &bounded(), 1)));
+    }
+}
+
+/// Scores the last ply in place, except after every third move.
+struct InPlace;
+
+impl Evaluator<Graph> for InPlace {
+    type Value = Score;
+
+    fn evaluate(&self, game: &Graph) -> Score {
+        estimate(game)
+    }
+
+    fn evaluate_after(&self, game: &Graph, mv: &usize) -> Option<Score> {
+        let mut child = game.clone();
+        child.play(mv);
+        (child.turn().outcome().is_none() && child.index() % 3 != 1).then(|| estimate(&child))
+    }
+}
+
+#[test]
+fn scoring_in_place_changes_neither_the_answer_nor_the_counts() {
+    let played = estimate::<Score>.within(Bounds::default());
+    for (seed, depth) in (0..300).zip((1..6).cycle()) {
+        let game = &mut Graph::random(seed, Shape::FULL);
+        let expected = Searcher::new(NegaScout, played).depth(depth).search(game);
+        assert_eq!(Searcher::new(NegaScout, InPlace).depth(depth).search(game), expected);
     }
 }

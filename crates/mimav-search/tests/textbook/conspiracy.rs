@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use mimav_games::kalah::{Kalah, StoreLead};
 use mimav_search::Limits;
-use mimav_search::conspiracy::{ConspiracySearch, Goal};
+use mimav_search::conspiracy::{ConspiracySearch, Target};
 use mimav_tree::{Bounds, Evaluator, Game, Outcome, Rational, Score, Side, Turn, Value};
 use proptest::prelude::*;
 
@@ -116,8 +116,9 @@ impl Traced {
 
 fn check<V: Value>(game: Graph, tolerance: Option<i32>, errors: usize, depth: u32) {
     let evaluator = |traced: &Traced| bounded::<V>().evaluate(&traced.game);
-    let goal = tolerance.map_or(Goal::Decision, |t| Goal::Value { tolerance: V::from_points(t) });
-    let search = ConspiracySearch::new(evaluator.within(Bounds::symmetric(Graph::RANGE)), goal);
+    let target =
+        tolerance.map_or(Target::Decision, |t| Target::Value { tolerance: V::from_points(t) });
+    let search = ConspiracySearch::new(evaluator.within(Bounds::symmetric(Graph::RANGE)), target);
     let traced = &mut Traced::new(game);
     let answer = search.errors(errors as u32).limits(Limits::new().depth(depth)).search(traced);
     let answer = answer.unwrap();
@@ -159,8 +160,8 @@ fn with_estimates(mut nodes: Vec<Node>, estimates: &[i32]) -> Traced {
 fn only_the_outcomes_that_can_move_the_mean_far_are_expanded() {
     let dice = Node { moves: vec![(1, 1), (18, 2), (1, 3)], ..Node::inner(Turn::Chance, &[]) };
     let evaluator = |traced: &Traced| bounded::<f64>().evaluate(&traced.game);
-    let goal = Goal::Value { tolerance: 0.5 };
-    let search = ConspiracySearch::new(evaluator.within(Bounds::symmetric(Graph::RANGE)), goal);
+    let target = Target::Value { tolerance: 0.5 };
+    let search = ConspiracySearch::new(evaluator.within(Bounds::symmetric(Graph::RANGE)), target);
     let traced = &mut with_estimates(vec![dice], &[0, 0, 0]);
     let answer = search.search(traced).unwrap();
     assert_eq!((answer.conspiracy_number, answer.evaluations, answer.search.depth), (None, 4, 1));
@@ -172,7 +173,7 @@ fn only_the_outcomes_that_can_move_the_mean_far_are_expanded() {
 
 #[test]
 fn the_best_line_is_searched_deeper_than_the_rest() {
-    let search = ConspiracySearch::new(StoreLead, Goal::Decision).errors(20);
+    let search = ConspiracySearch::new(StoreLead, Target::Decision).errors(20);
     let answer = search.search(&mut Kalah::new()).unwrap();
     assert_eq!(answer.conspiracy_number, None);
     assert!(answer.search.line.len() > answer.search.depth as usize, "{answer:?}");
@@ -180,6 +181,6 @@ fn the_best_line_is_searched_deeper_than_the_rest() {
 
 #[test]
 fn a_decision_without_a_search_survives_nothing() {
-    let search = ConspiracySearch::new(StoreLead, Goal::Decision).limits(Limits::new().nodes(3));
+    let search = ConspiracySearch::new(StoreLead, Target::Decision).limits(Limits::new().nodes(3));
     assert_eq!(search.search(&mut Kalah::new()).unwrap().conspiracy_number, Some(0));
 }

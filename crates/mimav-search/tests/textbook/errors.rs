@@ -2,11 +2,11 @@
 
 use std::thread;
 
-use mimav_search::conspiracy::{ConspiracySearch, Goal};
+use mimav_search::conspiracy::{ConspiracySearch, Target};
 use mimav_search::mcts::Mcts;
 use mimav_search::textbook::{AlphaBeta, FullWidth, Scout, Searcher, Star1};
 use mimav_search::{Limits, MAX_DEPTH, SearchError};
-use mimav_tree::{GameError, Rational, Score, Side, Turn, Value};
+use mimav_tree::{Bounds, Evaluator, GameError, Rational, Score, Side, Turn, Value};
 
 use crate::searchers::{answers, assert_all, bounded};
 use crate::support::{Graph, Node};
@@ -51,11 +51,9 @@ fn nan_is_refused_where_it_arises() {
 #[test]
 fn bad_settings_are_named() {
     let game = &mut leading_to(Node::inner(Turn::Chance, &[3]));
-    let conspiracy = |tolerance| ConspiracySearch::new(bounded::<f64>(), Goal::Value { tolerance });
-    let too_tight = Searcher::new(
-        Star1,
-        mimav_tree::Evaluator::within(bounded::<f64>(), mimav_tree::Bounds::unit()),
-    );
+    let conspiracy =
+        |tolerance| ConspiracySearch::new(bounded::<f64>(), Target::Value { tolerance });
+    let too_tight = Searcher::new(Star1, bounded::<f64>().within(Bounds::unit()));
     for (error, start) in [
         (conspiracy(-1.0).search(game).err(), "the tolerance is -1,"),
         (conspiracy(f64::NAN).search(game).err(), "the tolerance is NaN,"),

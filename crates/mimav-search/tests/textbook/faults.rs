@@ -7,7 +7,7 @@ use mimav_games::chess::Chess;
 use mimav_games::connect_four::ConnectFour;
 use mimav_games::qubic::{LineEvaluator, Qubic};
 use mimav_games::tic_tac_toe::TicTacToe;
-use mimav_search::conspiracy::{ConspiracySearch, Goal};
+use mimav_search::conspiracy::{ConspiracySearch, Target};
 use mimav_search::textbook::{AlphaBeta, Minimax, Mtdf, OrderedAlphaBeta, Searcher, Star1};
 use mimav_search::{Limits, Stop};
 use mimav_tree::{Constant, Copying, Evaluator, Game, Outcome, Score, Side, State, Turn};
@@ -214,7 +214,7 @@ fn moves_are_generated_once_a_node() {
         check(Searcher::new(Minimax, evaluator).depth(5).search(game), game);
         check(Searcher::new(OrderedAlphaBeta, evaluator).depth(5).search(game), game);
         check(Searcher::new(Star1, evaluator).depth(5).search(game), game);
-        let conspiracy = ConspiracySearch::new(evaluator, Goal::Decision).errors(2);
+        let conspiracy = ConspiracySearch::new(evaluator, Target::Decision).errors(2);
         check(conspiracy.search(game).map(|answer| answer.search), game);
     }
 }

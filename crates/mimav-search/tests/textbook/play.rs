@@ -2,7 +2,7 @@
 
 use mimav_games::pig::{Pig, PointLead};
 use mimav_games::tic_tac_toe::TicTacToe;
-use mimav_search::conspiracy::{ConspiracySearch, Goal};
+use mimav_search::conspiracy::{ConspiracySearch, Target};
 use mimav_search::mcts::Mcts;
 use mimav_search::textbook::{AlphaBeta, Searcher, Star1};
 use mimav_search::{Player, RandomPlayer, SearchError, play_game};
@@ -76,7 +76,7 @@ fn no_player_moves_for_chance_or_after_the_end() {
     let players: [&mut dyn Player<Graph>; 4] = [
         &mut random(),
         &mut Searcher::new(AlphaBeta, blind),
-        &mut ConspiracySearch::new(blind, Goal::Decision),
+        &mut ConspiracySearch::new(blind, Target::Decision),
         &mut Mcts::new(),
     ];
     for player in players {

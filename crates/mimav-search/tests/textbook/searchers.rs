@@ -1,6 +1,6 @@
 //! All of this crate's simple searchers behind one type, so that a test can try each.
 
-use mimav_search::conspiracy::{ConspiracySearch, Goal};
+use mimav_search::conspiracy::{ConspiracySearch, Target};
 use mimav_search::mcts::Mcts;
 use mimav_search::textbook::Searcher;
 use mimav_search::{Limits, SearchError};
@@ -30,7 +30,7 @@ pub(crate) fn answers<G: Game>(
         results.push(searcher.search(game));
     });
     let conspiracy =
-        ConspiracySearch::new(evaluator.clone(), Goal::Value { tolerance: Score::ZERO });
+        ConspiracySearch::new(evaluator.clone(), Target::Value { tolerance: Score::ZERO });
     let conspiracy = conspiracy.errors(u32::MAX).limits(limits.clone());
     results.push(conspiracy.search(game).map(|answer| answer.search));
     let mcts = Mcts::new()

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Result, ensure};
 use mimav::error::{Analysis, Event};
 use mimav::search::Limits;
-use mimav::search::conspiracy::{ConspiracySearch, Goal};
+use mimav::search::conspiracy::{ConspiracySearch, Target};
 use mimav::tree::{
     Bounds, Evaluator, Game, NodeId, RandomTree, Rational, Tree, TreeGame, Turn, ratio,
 };
@@ -53,7 +53,8 @@ impl<'a> Game for Unfinished<'a> {
 
 fn conspiracy_number(tree: &Tree<Rational>, tolerance: Rational) -> Result<Option<u32>> {
     let evaluator = |game: &Unfinished| game.0.exact_payoff().unwrap_or_else(|| ratio(1, 2));
-    let search = ConspiracySearch::new(evaluator.within(Bounds::unit()), Goal::Value { tolerance });
+    let search =
+        ConspiracySearch::new(evaluator.within(Bounds::unit()), Target::Value { tolerance });
     let search = search.errors(u32::MAX).limits(Limits::new().depth(HEIGHT));
     Ok(search.search(&mut Unfinished(tree.game()?))?.conspiracy_number)
 }
