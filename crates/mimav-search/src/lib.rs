@@ -1,4 +1,27 @@
 //! Game-tree search for any game: textbook algorithms, a tuned engine and solvers.
+//!
+//! ```
+//! use mimav_games::kalah::{Kalah, StoreLead};
+//! use mimav_search::engine::Engine;
+//! use mimav_search::{Limits, RandomPlayer, play_game};
+//! use mimav_tree::{Outcome, Side};
+//!
+//! let mut engine = Engine::new(StoreLead).limits(Limits::new().depth(6));
+//! let record = play_game(&mut Kalah::new(), &mut engine, &mut RandomPlayer::new(0), 200, 1)?;
+//! assert_eq!(record.outcome, Some(Outcome::Win(Side::Max)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | play well under a clock | [`engine`] |
+//! | find the exact value, or a proof | [`solver`] |
+//! | count nodes, compute in fractions, or try a back-up rule | [`textbook`] |
+//! | search until the answer survives k leaf errors | [`conspiracy`] |
+//! | play without an evaluator | [`mcts`] |
+//! | play a game | [`play_game`], between two [`Player`]s |
+//!
+//! Every search takes [`Limits`], gives values from Max's view, and leaves the position as it was.
 
 mod chance;
 pub mod conspiracy;

@@ -10,7 +10,7 @@ pub struct SearchResult<M, V = Score> {
     pub value: V,
     /// The principal variation: best play for both sides, which leads to the value.
     pub line: Vec<M>,
-    /// The depth that was searched in full.
+    /// The depth that was searched in full; for Monte Carlo search, the length of the line.
     pub depth: u32,
     /// The positions visited, the root included.
     pub nodes: u64,
