@@ -19,7 +19,7 @@ const TITLES: [&str; 6] = ["probability", "prob", "p", "weight", "payoff", "valu
 pub(super) fn read<S: Scalar>(text: &str) -> Result<ChainFile<S>, ReadError> {
     let mut numbers = HashMap::new();
     let (mut triples, mut sinks) = (Vec::new(), Vec::new());
-    let mut records = Records::new(text);
+    let mut records = if is_table(text) { Records::of_table(text) } else { Records::new(text) };
     while let Some(record) = records.next()? {
         if numbers.is_empty() && is_preamble(&record) {
             continue;
@@ -60,6 +60,20 @@ pub(super) fn read<S: Scalar>(text: &str) -> Result<ChainFile<S>, ReadError> {
 fn node<'a>(numbers: &mut HashMap<Cow<'a, str>, u32>, name: &Cow<'a, str>) -> u32 {
     let next = numbers.len() as u32;
     *numbers.entry(name.clone()).or_insert(next)
+}
+
+/// Whether some arc makes sense only if spaces belong to names, as in `New York,Boston,0.5`.
+fn is_table(text: &str) -> bool {
+    let mut records = Records::of_table(if text.contains([',', ';', '\t']) { text } else { "" });
+    while let Ok(Some(Record { fields, text, .. })) = records.next() {
+        if let [from, to, _] = fields
+            && !text.contains('"')
+            && (from.contains(char::is_whitespace) || to.contains(char::is_whitespace))
+        {
+            return true;
+        }
+    }
+    false
 }
 
 /// Whether a line is a row of column titles, or a spreadsheet's note of its separator.

@@ -13,6 +13,8 @@ pub(super) struct Records<'a> {
     rest: &'a str,
     line: usize,
     fields: Vec<Cow<'a, str>>,
+    /// Whether spaces belong to the fields, as in a table that a spreadsheet has saved.
+    keeps_spaces: bool,
 }
 
 /// A line that has fields.
@@ -21,11 +23,16 @@ pub(super) struct Record<'a, 'r> {
     pub(super) fields: &'r [Cow<'a, str>],
     /// The line as written, without its comment.
     pub(super) text: &'a str,
+    keeps_spaces: bool,
 }
 
 pub(super) fn is_separator(c: char) -> bool {
     // Joining two files leaves a byte-order mark in the middle.
     c.is_whitespace() || matches!(c, ',' | ';' | '\u{feff}' | '\u{1a}')
+}
+
+fn ends_field(c: char, keeps_spaces: bool) -> bool {
+    is_separator(c) && !(keeps_spaces && matches!(c, ' ' | '\u{a0}' | '\u{3000}'))
 }
 
 fn is_break(c: char) -> bool {
@@ -34,7 +41,12 @@ fn is_break(c: char) -> bool {
 
 impl<'a> Records<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        Self { rest: text, line: 1, fields: Vec::new() }
+        Self { rest: text, line: 1, fields: Vec::new(), keeps_spaces: false }
+    }
+
+    /// Records whose fields may hold spaces without quotes.
+    pub(super) fn of_table(text: &'a str) -> Self {
+        Self { keeps_spaces: true, ..Self::new(text) }
     }
 
     pub(super) fn next(&mut self) -> Result<Option<Record<'a, '_>>, ReadError> {
@@ -47,7 +59,8 @@ impl<'a> Records<'a> {
             let text = &start[..start.len() - self.rest.len()];
             self.end_line();
             if !self.fields.is_empty() {
-                return Ok(Some(Record { line, fields: &self.fields, text }));
+                let (fields, keeps_spaces) = (&self.fields, self.keeps_spaces);
+                return Ok(Some(Record { line, fields, text, keeps_spaces }));
             }
         }
         Ok(None)
@@ -58,10 +71,11 @@ impl<'a> Records<'a> {
         if self.rest.starts_with('"') {
             return self.quoted().map(Some);
         }
-        let end = self.rest.find(|c| is_separator(c) || c == '#').unwrap_or(self.rest.len());
+        let end = self.rest.find(|c| ends_field(c, self.keeps_spaces) || c == '#');
+        let end = end.unwrap_or(self.rest.len());
         let field;
         (field, self.rest) = self.rest.split_at(end);
-        Ok((end > 0).then_some(field.into()))
+        Ok((end > 0).then_some(field.trim_end().into()))
     }
 
     fn quoted(&mut self) -> Result<Cow<'a, str>, ReadError> {
@@ -91,26 +105,24 @@ impl Record<'_, '_> {
     /// Refuses `a b 0,5`: where commas do not separate the other fields, one between digits is a
     /// decimal mark or groups thousands, and to split there would misread the line.
     pub(super) fn refuse_decimal_comma(&self) -> Result<(), ReadError> {
-        if self.text.contains(',') {
-            let words = self.text.split(|c| c != ',' && is_separator(c));
-            let mut words = words.filter(|word| !word.is_empty());
-            let is_digits = |part: &str| {
-                let digits = part.trim_start_matches(['-', '+']);
-                !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
-            };
-            let is_suspect = |word: &&str| {
-                let mantissa = word.split(['e', 'E']).next().unwrap_or(word);
-                mantissa.split_once(',').is_some_and(|(a, b)| is_digits(a) && is_digits(b))
-            };
-            let bare_start = words.next().is_some_and(|word| !word.contains([',', '"']));
-            if let Some(word) =
-                words.find(is_suspect).filter(|_| bare_start && !self.text.contains('"'))
-            {
-                return number::<f64>(self.line, word).map(drop);
-            }
+        if !self.text.contains(',') || self.text.contains('"') {
+            return Ok(());
         }
-        Ok(())
+        let words = self.text.split(|c| c != ',' && ends_field(c, self.keeps_spaces));
+        let mut words = words.map(str::trim).filter(|word| !word.is_empty());
+        match (words.next(), words.find(|word| has_decimal_comma(word))) {
+            (Some(first), Some(word)) if !first.contains(',') => {
+                number::<f64>(self.line, word).map(drop)
+            }
+            _ => Ok(()),
+        }
     }
+}
+
+fn has_decimal_comma(word: &str) -> bool {
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|b| b.is_ascii_digit());
+    let mantissa = word.trim_start_matches(['-', '+']).split(['e', 'E']).next().unwrap_or(word);
+    mantissa.split_once(',').is_some_and(|(whole, rest)| is_digits(whole) && is_digits(rest))
 }
 
 pub(super) fn number<S: Scalar>(line: usize, text: &str) -> Result<S, ReadError> {

@@ -84,6 +84,10 @@ fn a_file_brings_its_label_file_and_may_be_utf16() {
 fn spreadsheets_write_arc_lists_too() {
     let text = "sep=;\nFrom;To;Probability\n\"New York\";win;0.25\n\"New York\";lose;.75;\n;;\nwin;;1\nlose;0;";
     assert_eq!(levels(&ChainFile::<f64>::parse(text).unwrap().chain().unwrap(), 0, 0), ["0.25"]);
+    let spaced = "Room 1, Room 2 ,0.25\nRoom 1,Exit,0.75\nRoom 2,4\nExit,0";
+    let file = ChainFile::<f64>::parse(spaced).unwrap();
+    assert_eq!(levels(&file.chain().unwrap(), file.find("Room 1").unwrap(), 1), ["1", "4"]);
+    assert_eq!(levels(&listed::<f64>("s win,0.5\ns, lose 0.5"), 0, 0), ["0.5"]);
     // A first line of two whole numbers is a sink here, not a header.
     assert_eq!(Format::detect("2 1\n0 2 1\n"), Format::ArcList);
     assert_eq!(levels(&listed::<f64>("0,1,1\n1,win,1"), 0, 0), ["1"]);
