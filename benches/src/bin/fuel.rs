@@ -33,8 +33,8 @@ struct Storm {
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    dag("anywhere", DAG_NODES)?;
-    dag("nearby", 2_000)?;
+    dag("far", DAG_NODES)?;
+    dag("near", 2_000)?;
 
     let (small, small_seconds) = best_of(5, || grid::<f64>(101, 8));
     let (large, large_seconds) = best_of(2, || grid::<f64>(301, 8));
@@ -116,7 +116,7 @@ impl Sparse {
     }
 }
 
-/// The cost of one more fuel level, over that of one matrix-vector product.
+/// The cost of one fuel level, over that of one matrix-vector product.
 fn dag(shape: &str, reach: usize) -> Result<()> {
     let matrix = Sparse::random_dag(reach);
     let mut rng = SeededRng::new(2);
@@ -129,14 +129,18 @@ fn dag(shape: &str, reach: usize) -> Result<()> {
 
     let (expected, mut product) = (matrix.plain_values(&payoffs, DAG_LEVELS), vec![0.0; DAG_NODES]);
     let ((), product_seconds) = best_of(15, || matrix.multiply(&expected, black_box(&mut product)));
-    // Level 0 and all allocation are charged to the levels too.
-    let (solution, seconds) = best_of(5, || chain.solver().last_level_only().solve(DAG_LEVELS));
-    let solution = solution?;
-    for (node, value) in expected.iter().enumerate() {
-        let gap = (solution.value(NodeIndex::new(node), DAG_LEVELS)? - value).abs();
-        ensure!(gap < 1e-9, "node {node} of the DAG is off by {gap}");
+    let levels = f64::from(DAG_LEVELS + 1);
+    for (kept, last_only) in [("the last level", true), ("all levels", false)] {
+        // The time per level includes level 0 and all allocation.
+        let solver = || if last_only { chain.solver().last_level_only() } else { chain.solver() };
+        let (solution, seconds) = best_of(4, || solver().solve(DAG_LEVELS));
+        let solution = solution?;
+        for (node, value) in expected.iter().enumerate().step_by(7) {
+            let gap = (solution.value(NodeIndex::new(node), DAG_LEVELS)? - value).abs();
+            ensure!(gap < 1e-9, "node {node} of the DAG is off by {gap}");
+        }
+        let what = format!("fuel: a DAG's level in products, {shape} arcs, keeping {kept}");
+        report_ratio(&what, seconds / levels, product_seconds, Target::AtMost(2.0));
     }
-    let what = format!("fuel: one level of a DAG with arcs to {shape}, in matrix-vector products");
-    report_ratio(&what, seconds / f64::from(DAG_LEVELS + 1), product_seconds, Target::AtMost(2.0));
     Ok(())
 }

@@ -159,8 +159,11 @@ impl<'a, S: Scalar> Passes<'a, S> {
     pub(crate) fn force(&self, ranks: Range<usize>, values: &[S], forced: &mut [S]) -> bool {
         let mut rises = false;
         for rank in ranks {
-            forced[rank] = values[best_target(self.matrix, rank, values)].clone();
-            rises |= forced[rank].exceeds(&values[rank]);
+            let mut successors = self.matrix.jumps.targets(rank).map(|target| &values[target]);
+            let mut best = successors.next().unwrap_or(&values[rank]).clone();
+            successors.for_each(|value| raise(&mut best, value));
+            rises |= best.exceeds(&values[rank]);
+            forced[rank] = best;
         }
         rises
     }
