@@ -34,6 +34,9 @@ struct Args {
     /// Compute in fractions
     #[arg(long)]
     exact: bool,
+    /// The rounding error to accept, as a share of the largest payoff
+    #[arg(long, default_value_t = 1e-9)]
+    tolerance: f64,
     /// Also draw the policy into this Graphviz file
     #[arg(long)]
     dot: Option<PathBuf>,
@@ -51,7 +54,7 @@ fn report<S: Scalar>(args: &Args, out: &mut dyn Write) -> Result<()> {
     let chain =
         match args.target.as_deref().map_or_else(|| file.chain(), |t| file.chain_to_target(t)) {
             Err(error @ ReadError::NoPayoffs { .. }) => bail!("{error}; name it with --target"),
-            chain => chain?,
+            chain => chain?.tolerance(args.tolerance),
         };
     let start = match &args.start {
         Some(name) => file.find(name).with_context(|| format!("there is no node `{name}`"))?,

@@ -15,14 +15,14 @@ const LEAVES: [i32; 8] = [8, 0, 1, 3, 5, 5, 6, 4];
 pub(super) fn claims() -> Vec<Claim> {
     vec![
         Claim::new(
-            "upton/theorem-2.8",
+            "upton/theorem-2-8",
             "Theorem 2.8",
             "Optimal play with τ units of fuel pays V_(τ+1).",
             Verdict::Erratum,
             optimal_payoff,
         ),
         Claim::new(
-            "upton/corollary-2.9",
+            "upton/corollary-2-9",
             "Corollary 2.9",
             "V*_τ is the optimal payoff with τ + 1 units, if one must be spent at once.",
             Verdict::Reproduced,
@@ -57,14 +57,14 @@ pub(super) fn claims() -> Vec<Claim> {
             policy_improvement,
         ),
         Claim::new(
-            "upton/theorem-2.10",
+            "upton/theorem-2-10",
             "Theorem 2.10",
             "It is optimal never to spend the last unit in the interior of a lattice.",
             Verdict::Reproduced,
             last_unit_waits,
         ),
         Claim::new(
-            "upton/theorem-2.10-proof",
+            "upton/theorem-2-10-proof",
             "Proof of Theorem 2.10",
             "In the interior of a lattice, waiting is as good as spending with any number of units.",
             Verdict::Erratum,
