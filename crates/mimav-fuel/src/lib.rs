@@ -60,7 +60,7 @@ pub use error::{ChainError, FuelError};
 pub use files::{ChainFile, Format, ReadError};
 pub use lattice::Lattice;
 pub use policy::{Action, AlwaysDrift, Policy};
-pub use simulation::{Estimate, Simulation};
+pub use simulation::{Simulation, Walks};
 pub use values::Values;
 
 #[cfg(doctest)]

@@ -1,6 +1,6 @@
 //! Seeded walks under a policy.
 
-use mimav_tree::{Scalar, SeededRng};
+use mimav_tree::{Estimate, Sample, Scalar, SeededRng};
 
 use crate::linear::magnitude;
 use crate::rows::Rows;
@@ -13,8 +13,8 @@ use crate::{Chain, FuelError, Node, Policy};
 ///
 /// let line = Lattice::new([5]);
 /// let chain = line.chain(|[x]| line.is_border([x]).then_some(x as f64 / 4.0))?;
-/// let estimate = chain.simulation([2]).fuel(1).seed(7).run(&chain.solve(1)?)?;
-/// assert!((estimate.mean - 0.75).abs() < 4.0 * estimate.standard_error);
+/// let walks = chain.simulation([2]).fuel(1).seed(7).run(&chain.solve(1)?)?;
+/// assert!(walks.payoff.agrees_with(0.75, 4.0));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -31,17 +31,15 @@ pub struct Simulation<'a, N, S = f64> {
 /// The averages of simulated walks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Estimate {
-    /// The number of walks.
+pub struct Walks {
+    /// How many there were.
     pub trials: u64,
-    /// Their mean payoff.
-    pub mean: f64,
-    /// The standard error of that mean, or 0 for a single walk.
-    pub standard_error: f64,
-    /// Their mean number of steps. A stay in a self-loop counts at its expected length.
-    pub mean_steps: f64,
-    /// The mean fuel that they spent.
-    pub mean_fuel: f64,
+    /// Their payoff.
+    pub payoff: Estimate,
+    /// Their number of steps. A stay in a self-loop counts at its expected length.
+    pub steps: Estimate,
+    /// The fuel that they spent.
+    pub fuel: Estimate,
 }
 
 /// How one walk ended.
@@ -90,35 +88,28 @@ impl<N: Node, S: Scalar> Simulation<'_, N, S> {
     /// Runs the walks. [`AlwaysDrift`](crate::AlwaysDrift) gives the plain chain.
     ///
     /// # Errors
-    /// If the start is unknown, there are no trials, the policy fails or steers where no arc
+    /// If the start is unknown, there are under two trials, the policy fails or steers where no arc
     /// leads, or a walk is given up.
-    pub fn run(&self, policy: &(impl Policy<N> + ?Sized)) -> Result<Estimate, FuelError> {
-        if self.trials == 0 {
-            return Err(FuelError::Argument("a simulation needs at least one trial"));
+    pub fn run(&self, policy: &(impl Policy<N> + ?Sized)) -> Result<Walks, FuelError> {
+        if self.trials < 2 {
+            return Err(FuelError::Argument("a simulation needs at least two trials"));
         }
         let (dice, payoffs) = (self.dice(), &self.chain.matrix.payoffs);
         // In this unit no square of a payoff overflows.
         let unit = magnitude(payoffs).max(f64::MIN_POSITIVE);
-        if !unit.is_finite() {
-            return Err(FuelError::Argument("a simulation needs payoffs in the range of f64"));
-        }
-        let (mut mean, mut squares, mut steps, mut spent) = (0.0, 0.0, 0.0, 0.0);
+        let [mut payoff, mut steps, mut fuel] = [Sample::default(); 3];
         for trial in 0..self.trials {
             let walk = self.walk(&dice, policy, trial, |_| ())?;
-            let payoff = payoffs[walk.sink].as_f64() / unit;
-            let surprise = payoff - mean;
-            mean += surprise / (trial + 1) as f64;
-            squares += surprise * (payoff - mean);
-            (steps, spent) = (steps + walk.steps, spent + f64::from(walk.spent));
+            payoff.push(payoffs[walk.sink].as_f64() / unit);
+            steps.push(walk.steps);
+            fuel.push(walk.spent.into());
         }
-        let count = self.trials as f64;
-        Ok(Estimate {
-            trials: self.trials,
-            mean: mean * unit,
-            standard_error: (squares / (count - 1.0).max(1.0) / count).sqrt() * unit,
-            mean_steps: steps / count,
-            mean_fuel: spent / count,
-        })
+        match (payoff.mean(), steps.mean(), fuel.mean()) {
+            (Some(payoff), Some(steps), Some(fuel)) if unit.is_finite() => {
+                Ok(Walks { trials: self.trials, payoff: payoff.rescaled(unit, 0.0), steps, fuel })
+            }
+            _ => Err(FuelError::Argument("the payoffs or the steps are beyond the range of f64")),
+        }
     }
 
     /// The nodes of one trial's walk, from the start to its sink. Drifting round a self-loop is

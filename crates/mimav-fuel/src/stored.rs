@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use mimav_tree::Scalar;
 use mimav_tree::stored::{FormatVersion, Text};
+use mimav_tree::{Estimate, Scalar};
 use rustc_hash::FxHashSet;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -12,7 +12,7 @@ use crate::chain::{Draft, Nodes};
 use crate::control::Plenty;
 use crate::linear::magnitude;
 use crate::pass::{Level, best_target};
-use crate::{Chain, ChainBuilder, Estimate, Node, Solution, Values};
+use crate::{Chain, ChainBuilder, Node, Solution, Values, Walks};
 
 type Checked<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -24,8 +24,12 @@ fn ensure_distinct<N: Node>(nodes: &[N]) -> Checked<()> {
     ensure(nodes.iter().collect::<FxHashSet<_>>().len() == nodes.len(), "a node is listed twice")
 }
 
+fn is_size(size: f64) -> bool {
+    size >= 0.0 && size.is_finite()
+}
+
 fn ensure_size(size: f64) -> Checked<()> {
-    ensure(size >= 0.0 && size.is_finite(), "an error bound or a mean count is out of range")
+    ensure(is_size(size), "an error or a tolerance is out of range")
 }
 
 /// Lets `$public` be stored as `$stored`, which has `new` and `check`.
@@ -218,37 +222,39 @@ fn is_optimal<N: Node, S: Scalar>(solution: &Solution<N, S>) -> bool {
         && solution.plenty.as_ref().is_none_or(is_ample)
 }
 
+/// Each estimate is stored as its value and its standard error.
 #[derive(Serialize, Deserialize)]
-#[serde(rename = "Estimate", deny_unknown_fields)]
-struct StoredEstimate {
+#[serde(rename = "Walks", deny_unknown_fields)]
+struct StoredWalks {
     version: FormatVersion,
     trials: u64,
-    mean: f64,
-    standard_error: f64,
-    mean_steps: f64,
-    mean_fuel: f64,
+    payoff: (f64, f64),
+    steps: (f64, f64),
+    fuel: (f64, f64),
 }
 
-impl Serialize for Estimate {
+impl Serialize for Walks {
     fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
-        let (Self { trials, mean, standard_error, mean_steps, mean_fuel }, version) =
-            (*self, FormatVersion);
-        StoredEstimate { version, trials, mean, standard_error, mean_steps, mean_fuel }
-            .serialize(serializer)
+        let pair = |estimate: Estimate| (estimate.value, estimate.standard_error);
+        let [payoff, steps, fuel] = [self.payoff, self.steps, self.fuel].map(pair);
+        let trials = self.trials;
+        StoredWalks { version: FormatVersion, trials, payoff, steps, fuel }.serialize(serializer)
     }
 }
 
-impl<'de> Deserialize<'de> for Estimate {
+impl<'de> Deserialize<'de> for Walks {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let StoredEstimate { trials, mean, standard_error, mean_steps, mean_fuel, .. } =
-            StoredEstimate::deserialize(deserializer)?;
-        ensure(trials > 0, "an estimate needs at least one trial")
-            .and(
-                [mean.abs(), standard_error, mean_steps, mean_fuel]
-                    .into_iter()
-                    .try_for_each(ensure_size),
-            )
-            .map_err(D::Error::custom)?;
-        Ok(Self { trials, mean, standard_error, mean_steps, mean_fuel })
+        StoredWalks::deserialize(deserializer)?.check().map_err(D::Error::custom)
+    }
+}
+
+impl StoredWalks {
+    fn check(self) -> Checked<Walks> {
+        let Self { trials, payoff, steps, fuel, .. } = self;
+        ensure(trials >= 2, "a simulation has at least two trials")?;
+        let sizes = [payoff.0.abs(), payoff.1, steps.0, steps.1, fuel.0, fuel.1];
+        ensure(sizes.into_iter().all(is_size), "an estimate is out of range")?;
+        let [payoff, steps, fuel] = [payoff, steps, fuel].map(|(x, by)| Estimate::normal(x, by));
+        Ok(Walks { trials, payoff, steps, fuel })
     }
 }

@@ -38,7 +38,7 @@ pub(super) fn cases() -> Vec<Case> {
         Case::growth("fuel/simulation", 100_000, (1.0, 0.0), |trials| {
             let walks = lattice::<1, f64>([9])?;
             let estimate = walks.simulation([4]).trials(trials as u64).run(&AlwaysDrift)?;
-            ensure!((estimate.mean_steps - 16.0).abs() < 1.0);
+            ensure!(estimate.steps.agrees_with(16.0, 5.0));
             Ok(())
         }),
         Case::growth("fuel/arc-list", 50_000, LINEAR, |cells| {

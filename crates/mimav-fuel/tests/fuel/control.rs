@@ -92,8 +92,8 @@ fn spending_on_a_self_loop_only_burns_fuel() {
     let chain = listed::<f64>("s s .5\ns win .125\ns lose .375");
     let idle = |node: usize, _: u32| Action::Spend(node);
     assert_eq!(chain.evaluate(&idle, 3).unwrap()[0], 0.25);
-    let estimate = chain.simulation(0).fuel(3).trials(10).run(&idle).unwrap();
-    assert_eq!((estimate.mean_fuel, estimate.mean_steps), (3.0, 5.0));
+    let walks = chain.simulation(0).fuel(3).trials(10).run(&idle).unwrap();
+    assert_eq!((walks.fuel.value, walks.steps.value), (3.0, 5.0));
 }
 
 #[test]
@@ -102,15 +102,15 @@ fn simulation_agrees_with_the_solver_and_repeats() {
         let chain = Sample::random(seed, 8, 3).chain::<f64>();
         let (start, solution) = (chain.nodes().last().unwrap(), chain.solve(1).unwrap());
         let simulation = chain.simulation(start).seed(seed).fuel(1);
-        let estimate = simulation.run(&solution).unwrap();
-        let gap = estimate.mean - solution.value(start, 1).unwrap();
-        assert!(gap.abs() <= 4.0 * estimate.standard_error + 1e-9, "{estimate:?}");
-        assert_eq!(simulation.run(&solution), Ok(estimate));
-        let steps = simulation.run(&AlwaysDrift).unwrap().mean_steps;
+        let walks = simulation.run(&solution).unwrap();
+        let gap = walks.payoff.value - solution.value(start, 1).unwrap();
+        assert!(gap.abs() <= 4.0 * walks.payoff.standard_error + 1e-9, "{walks:?}");
+        assert_eq!(simulation.run(&solution), Ok(walks));
+        let steps = simulation.run(&AlwaysDrift).unwrap().steps.value;
         assert!((steps / chain.expected_steps().unwrap()[start] - 1.0).abs() < 0.05);
     }
     let coin = fair_walk().simulation([2]).run(&AlwaysDrift).unwrap();
-    assert!((coin.standard_error - 0.005).abs() < 1e-5);
+    assert!((coin.payoff.standard_error - 0.005).abs() < 1e-5);
 }
 
 #[test]

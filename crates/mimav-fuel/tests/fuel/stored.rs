@@ -1,6 +1,6 @@
 //! The stored formats, which are frozen.
 
-use mimav_fuel::{Action, AlwaysDrift, Chain, Estimate, Solution, Values};
+use mimav_fuel::{Action, AlwaysDrift, Chain, Solution, Values, Walks};
 use mimav_tree::Rational;
 use serde_json::{from_str, to_string};
 
@@ -11,8 +11,8 @@ const CHAIN: &str = concat!(
     r#""payoffs":[[1,"1"],[2,"0"]],"tolerance":1e-9}"#
 );
 const VALUES: &str = r#"{"version":1,"nodes":[0,1,2],"values":["1/3","1","0"],"error_bound":0.0}"#;
-const ESTIMATE: &str =
-    r#"{"version":1,"trials":2,"mean":1.0,"standard_error":0.0,"mean_steps":1.0,"mean_fuel":0.0}"#;
+const WALKS: &str =
+    r#"{"version":1,"trials":2,"payoff":[1.0,0.0],"steps":[1.0,0.0],"fuel":[0.0,0.0]}"#;
 
 fn solution_document() -> String {
     let levels = r#"{"values":["1/3","1","0"],"spend":[]},{"values":["1","1","0"],"spend":[0]}"#;
@@ -27,11 +27,11 @@ fn documents_are_as_they_were_frozen() {
     assert_eq!(to_string(&chain).unwrap(), CHAIN);
     assert_eq!(to_string(&chain.harmonic_extension().unwrap()).unwrap(), VALUES);
     assert_eq!(to_string(&chain.solve(1).unwrap()).unwrap(), solution_document());
-    let estimate = listed::<f64>("s win 1").simulation(0).trials(2).run(&AlwaysDrift).unwrap();
-    assert_eq!(to_string(&estimate).unwrap(), ESTIMATE);
+    let walks = listed::<f64>("s win 1").simulation(0).trials(2).run(&AlwaysDrift).unwrap();
+    assert_eq!(to_string(&walks).unwrap(), WALKS);
     assert_eq!(to_string(&[Action::Drift, Action::Spend(1)]).unwrap(), r#"["drift",{"spend":1}]"#);
 
-    assert_eq!(from_str::<Estimate>(ESTIMATE).unwrap(), estimate);
+    assert_eq!(from_str::<Walks>(WALKS).unwrap(), walks);
     assert_eq!(from_str::<Values<u8>>(VALUES).unwrap()[0], 1.0 / 3.0);
     let solution: Solution<u8, Rational> = from_str(&solution_document()).unwrap();
     assert_eq!(solution.action(0, 1), Ok(Action::Spend(1)));
@@ -77,5 +77,5 @@ fn damaged_documents_are_refused() {
     }
     assert!(from_str::<Chain<u8>>(&CHAIN.replace("1e-9", "-1")).is_err());
     assert!(from_str::<Values<u8>>(&VALUES.replace(r#","0""#, "")).is_err());
-    assert!(from_str::<Estimate>(&ESTIMATE.replace(":2", ":0")).is_err());
+    assert!(from_str::<Walks>(&WALKS.replace(":2", ":0")).is_err());
 }
