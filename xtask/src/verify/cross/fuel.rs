@@ -42,7 +42,7 @@ enum Place {
 fn exploration_is_fuel(context: &Context) -> Result<String> {
     let most = if context.full { 4 } else { 3 };
     for depth in 1..=most {
-        let mut graph = DiGraphMap::new();
+        let mut graph = DiGraphMap::<Place, ()>::new();
         for height in 1..=depth {
             let half = 1 << (height - 1);
             for leaves in 0..1u32 << (2 * half) {
