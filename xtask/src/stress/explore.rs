@@ -80,7 +80,7 @@ fn game_refusals() -> Vec<Case> {
         Case::refusal("explore/budget", "useful explorations", || {
             done(ZeroOneModel::new(4096, 1)?.game(4000)?.solve())
         }),
-        Case::refusal("explore/beliefs", "too large", || {
+        Case::refusal("explore/deal-count", "number of deals", || {
             done(ZeroOneModel::new(1 << 16, 1 << 15)?.game(8)?.solve())
         }),
         Case::refusal("explore/step-sizes", "sizes of a step", || {
@@ -88,6 +88,9 @@ fn game_refusals() -> Vec<Case> {
         }),
         Case::refusal("explore/search-time", "useful actions", || {
             done(Solver::new(&steps()?).value(&State::<f64>::start(1000, 2000)))
+        }),
+        Case::refusal("explore/game-length", "one simulated game", || {
+            done(State::start(u32::MAX, 0).simulate(&mut Greedy, rand_distr::Exp1, 2, 1))
         }),
         Case::refusal("explore/stopping-height", "stopping rule", || {
             done(StoppingRule::repaired(&steps()?, u32::MAX))

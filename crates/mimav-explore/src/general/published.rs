@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use mimav_tree::NodeId;
+use rustc_hash::FxHashMap;
 
 use super::{Action, Strategy, View};
 
@@ -48,9 +49,11 @@ impl Strategy for AtLevels {
         if !self.0.contains(&(view.depth() + 1)) {
             return view.blind_move();
         }
+        let known: FxHashMap<_, _> =
+            view.explored().iter().map(|(node, pmf)| (node, pmf)).collect();
         let mut means = Vec::new();
         for child in view.moves() {
-            let Some(pmf) = view.pmf(child) else { return Action::Explore(child) };
+            let Some(pmf) = known.get(&child) else { return Action::Explore(child) };
             means.push((child, pmf.mean()));
         }
         let best = means.iter().map(|(_, mean)| *mean).max();

@@ -7,8 +7,10 @@ use rand::distr::Distribution;
 use super::{Action, State, Steps};
 use crate::counting::times;
 use crate::error::{ExploreError, Result};
-use crate::limit::Meter;
+use crate::limit::{Limit, Meter};
 use crate::trials::mean_score;
+
+const ACTIONS: Limit = Limit(1 << 22, "actions in one simulated game");
 
 /// A rule for what to do in each state. Any `FnMut(&State<S>) -> Action` is one.
 ///
@@ -97,8 +99,8 @@ impl State<f64> {
     /// ```
     ///
     /// # Errors
-    /// If the policy fails or acts illegally, a draw is not finite, or there are fewer than two
-    /// trials.
+    /// If the policy fails or acts illegally, a draw is not finite, a game takes more than 2^22
+    /// actions, or there are fewer than two trials.
     pub fn simulate(
         &self,
         policy: &mut dyn Policy,
@@ -107,8 +109,10 @@ impl State<f64> {
         seed: u64,
     ) -> Result<Estimate> {
         mean_score(trials, seed, |rng| {
-            let mut state = self.clone();
+            let (mut state, mut actions) = (self.clone(), 0.0);
             loop {
+                actions += 1.0;
+                ACTIONS.check(actions)?;
                 let action = policy.act(&state)?;
                 let score = state.target(action)?.score;
                 let step = steps.sample(rng) * if rng.below(2) == 0 { 1.0 } else { -1.0 };

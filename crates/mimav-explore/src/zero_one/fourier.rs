@@ -64,7 +64,7 @@ pub(super) fn gain(model: &ZeroOneModel, child: u64) -> Result<f64> {
 
     // Totals that differ from p by a multiple of the period pass for p, but are too rare to matter.
     // An odd period pairs each angle but 0 with its conjugate.
-    let angles = (4.6 * leaf.deviation(model.leaves)) as u64 + 24;
+    let angles = (4.2 * leaf.deviation(model.leaves)) as u64 + 24;
     let period = (2 * angles + 1) as f64;
     // The leaves outside damp high frequencies by at least exp(−2 (σ θ / π)²).
     let audible = PI * 4.8 / leaf.deviation(outside) * period / TAU;
@@ -124,7 +124,7 @@ struct Children {
 impl Children {
     fn new(branching: u32, size: u64, leaf: Leaf, (centre, offset): (u64, f64)) -> Result<Self> {
         WINDOW.check(20.0 * leaf.deviation(size))?;
-        let window = Window::around(centre, (0, size), 1e-18 / f64::from(branching), |ones| {
+        let window = Window::around(centre, (0, size), 1e-16 / f64::from(branching), |ones| {
             ((size - ones) as f64 * leaf.ones) / ((ones + 1) as f64 * leaf.zeros)
         });
         Ok(Self { branching, size, leaf, centre, offset, window })
@@ -161,7 +161,7 @@ impl Children {
                 if let Some(even) = even {
                     let pairs = excess.iter_mut().zip(tails);
                     pairs.for_each(|(excess, tail)| {
-                        *excess = even * tail + *excess * (whole - tail)
+                        *excess = even * tail + *excess * (whole - tail);
                     });
                 }
             }

@@ -9,7 +9,7 @@ use crate::limit::Limit;
 
 const EXACT_LEAVES: Limit = Limit(1 << 12, "leaves for an exact table");
 const BINARY_LEAVES: Limit = Limit(1 << 17, "leaves for a table");
-const WIDE_LEAVES: Limit = Limit(1 << 14, "leaves for a table with more than two children a node");
+const WIDE_LEAVES: Limit = Limit(1 << 13, "leaves for a table with more than two children a node");
 
 /// The [gain](ZeroOneModel::exploration_gain) of every level, for every number of ones.
 ///

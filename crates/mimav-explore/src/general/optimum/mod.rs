@@ -17,12 +17,13 @@ use dashu_int::ops::UnsignedAbs;
 pub use plan::{Optimum, Step};
 
 use super::ExplorationGame;
-use crate::counting::{arrangements, fraction, whole_numbers};
+use crate::counting::{arrangements, binomial_bits, fraction, whole_numbers};
 use crate::error::Result;
 use crate::limit::{Limit, Meter};
 
 /// It bounds the depth of the solvers' recursion.
 const BUDGET: Limit = Limit(1 << 10, "useful explorations in a budget to solve for");
+const DEAL_BITS: Limit = Limit(1 << 13, "bits in the number of deals to solve for");
 
 impl ExplorationGame {
     /// The best of all strategies, with its exact expected score.
@@ -35,6 +36,9 @@ impl ExplorationGame {
     pub fn solve(&self) -> Result<Optimum> {
         let useful = self.budget().min(self.shape().leaf_count() as u32 - 1);
         BUDGET.check(useful.into())?;
+        if useful > 0 {
+            DEAL_BITS.check(self.deal_bits())?;
+        }
         let (values, unit) = whole_numbers(self.values.iter())?;
         let top = &values[values.len() - 1];
         let shortfalls: Vec<UBig> =
@@ -46,5 +50,15 @@ impl ExplorationGame {
             deals::solve(self, &deals, shortfalls, useful)?
         };
         Ok(Optimum { score: fraction(top * &deals - loss, unit * deals), steps })
+    }
+
+    /// About how many bits the number of deals has. Every loss is that long.
+    fn deal_bits(&self) -> f64 {
+        let mut placed = 0;
+        let bits = self.counts.iter().map(|&count| {
+            placed += u64::from(count);
+            binomial_bits(placed, count.into())
+        });
+        bits.skip(1).sum()
     }
 }
