@@ -106,8 +106,8 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
     }
 
     /// Whether a quiet move that is not the first in order is tried a ply shallower, and in full
-    /// only if it then looks best. That plays better in the same time, but a depth no longer means
-    /// that every line was followed so far. It is off by default.
+    /// only if it then looks best. That goes deeper in the same time, but a depth no longer means
+    /// that every line was followed so far, and not every game gains. It is off by default.
     #[must_use]
     pub fn reductions(mut self, reduce: bool) -> Self {
         self.settings.reductions = reduce;
