@@ -38,7 +38,11 @@ impl Cell {
     fn printed(&self) -> String {
         match self {
             Self::Text(text) => one_line(text),
-            Self::Number { value, decimals } => format!("{value:.decimals$}"),
+            Self::Number { value, decimals } => {
+                let rounded = format!("{value:.decimals$}");
+                let is_zero = rounded.chars().all(|c| matches!(c, '-' | '0' | '.'));
+                if is_zero { rounded.replace('-', "") } else { rounded }
+            }
             Self::Empty => "-".to_owned(),
         }
     }

@@ -29,7 +29,8 @@ const MEANS: usize = 6;
 /// use mimav_lab::synthetic::Model;
 /// use mimav_lab::{ClusteringStudy, Positions};
 ///
-/// let result = ClusteringStudy::new(&Positions::from_model(&Model::n_game(2, 8)?)).run()?;
+/// let positions = Positions::from_model(&Model::n_game(2, 8)?).random_plies(4);
+/// let result = ClusteringStudy::new(&positions).run()?;
 /// assert!(result.agreement().unwrap().low > result.independent_agreement().unwrap());
 /// # Ok::<(), mimav_lab::LabError>(())
 /// ```

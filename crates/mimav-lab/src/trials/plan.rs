@@ -160,6 +160,7 @@ macro_rules! plan_methods {
         }
 
         /// When the flag is raised, finishes the work in hand and returns the trials done so far.
+        /// Keep this flag out of the searches' own limits, or their cut-short answers would count.
         pub fn stop(mut self, stop: &mimav_search::Stop) -> Self {
             self.plan.stop = stop.clone();
             self

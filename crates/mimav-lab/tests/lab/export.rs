@@ -12,6 +12,8 @@ fn a_table_prints_aligned_and_exports_all_digits() {
     let printed = "player  elo   low  high  note\nnew      95    33   158\nolder   -95  -158   -33";
     assert_eq!(table.to_string(), printed);
     assert!(table.to_csv().contains("\nolder,-95.42425094"), "{}", table.to_csv());
+    let level = Ratings::fit([("a", "b", 1e6, 1e6 + 1.0)]).unwrap().to_string();
+    assert!(!level.contains('-'), "{level}");
     let csv = small_study().trials(0..10).run().unwrap().table().to_csv();
     assert!(csv.starts_with("depth,quality,quality_low,") && csv.lines().count() == 4, "{csv}");
 }
