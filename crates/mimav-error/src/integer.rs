@@ -102,11 +102,24 @@ pub(crate) fn compare<V: Value>(a: &V, b: &V) -> Ordering {
 
 /// A finite value as the key of a map.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Key<'a, V>(pub(crate) &'a V);
+pub(crate) struct Key<'a, V> {
+    pub(crate) value: &'a V,
+    /// Settles most comparisons far faster than fractions do.
+    nearest: f64,
+}
+
+impl<'a, V: Value> Key<'a, V> {
+    pub(crate) fn new(value: &'a V) -> Self {
+        Self { value, nearest: value.as_f64() }
+    }
+}
 
 impl<V: Value> Ord for Key<'_, V> {
     fn cmp(&self, other: &Self) -> Ordering {
-        compare(self.0, other.0)
+        match self.nearest.partial_cmp(&other.nearest) {
+            Some(order) if order.is_ne() => order,
+            _ => compare(self.value, other.value),
+        }
     }
 }
 

@@ -116,7 +116,8 @@ impl<'t, S: Scalar> Analysis<'t, S> {
                     next = open.push_mut(node).next_child();
                     continue;
                 };
-                let likeness = (self.law_of(index), path_weight, Key(&tree.leaf_values()[index]));
+                let likeness =
+                    (self.law_of(index), path_weight, Key::new(&tree.leaf_values()[index]));
                 let fresh = likenesses.len() as u32;
                 let reading = *likenesses.entry(likeness).or_insert(fresh);
                 wiring.push([Gate::Leaf(Leaf { node, index: index as u32, reading })]);
@@ -142,20 +143,23 @@ impl<'t, S: Scalar> Analysis<'t, S> {
         let mut laws: Vec<_> = alike.iter().map(|leaf| leaf.0).collect();
         laws.sort_unstable();
         laws.dedup();
-        let mut values = vec![Key(self.bounds().low()), Key(self.bounds().high())];
+        let mut values = vec![Key::new(self.bounds().low()), Key::new(self.bounds().high())];
         values.extend(alike.iter().map(|leaf| leaf.2.clone()));
-        values.extend(laws.into_iter().flat_map(|law| self.laws[law].values().map(Key)));
+        values.extend(laws.into_iter().flat_map(|law| self.laws[law].values().map(Key::new)));
         values.sort_unstable();
         values.dedup();
 
         let (grid, heights, scales) =
-            lay_grid(values.iter().map(|v| exact(v.0)).collect(), path_weights)?;
+            lay_grid(values.iter().map(|v| exact(v.value)).collect(), path_weights)?;
         let top = &heights[heights.len() - 1];
         let span = top * &scales[0];
         admit_integers(alike.len() + listed as usize, span.bit_len())?;
-        let readings = alike.iter().map(|(law, path_weight, Key(truth))| {
+        let readings = alike.iter().map(|(law, path_weight, Key { value: truth, .. })| {
             let scale = scales.get(*path_weight).unwrap_or(&scales[0]);
-            let point = |value| &heights[values.partition_point(|v| *v < Key(value))] * scale;
+            let point = |value| {
+                let key = Key::new(value);
+                &heights[values.partition_point(|other| *other < key)] * scale
+            };
             let wrong = self.laws[*law].besides(truth).map(|(value, w)| (point(value), w.clone()));
             Reading { truth: point(truth), wrong: wrong.collect(), span: top * scale }
         });

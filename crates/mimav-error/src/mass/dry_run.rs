@@ -48,20 +48,20 @@ impl<'a> DryRun<'a> {
         Self { most_terms, most_bits, ..self }
     }
 
-    /// Refuses the answer if it, or the work for it, is too large. Bringing each number into lowest
-    /// terms counts as work.
+    /// Counts the work of bringing each coefficient into lowest terms.
+    pub(crate) fn reduce(&self, size: &Size) {
+        let (terms, words) = self.extent(size);
+        self.charge(4.0 * terms * words * (words + 100.0));
+    }
+
+    /// Refuses the answer if it, or the work for it, is too large.
     pub(crate) fn admit<K>(
         &self,
         tally: &Tally<K, Size>,
         work_limit: u64,
         instead: &'static str,
     ) -> Result<()> {
-        let mut bits = 0.0;
-        for (_, size) in &tally.entries {
-            let (terms, words) = self.extent(size);
-            self.charge(if self.leaf_degree == 0 { 4.0 * words * (words + 100.0) } else { 0.0 });
-            bits += terms * size.bits;
-        }
+        let bits: f64 = tally.entries.iter().map(|(_, size)| self.extent(size).0 * size.bits).sum();
         ensure_within(bits as u64, MOST_ANSWER_BITS, "bits of exact answers", instead)?;
         let steps = (self.words.get() / WORDS_PER_STEP) as u64;
         ensure_within(steps, work_limit, "steps of exact arithmetic", instead)

@@ -46,7 +46,7 @@ impl<S: Scalar> Analysis<'_, S> {
             known[kind].get_or_insert_with(masses).clone()
         };
         let chance = |node| {
-            let circuit = self.compile(&[node])?;
+            let circuit = self.circuit_below(node)?;
             let firsts: Vec<_> = cuts.iter().map(|cut| circuit.first_above(cut)).collect();
             let mut zones = array::from_fn(|_| algebra.zero());
             for (point, mass) in spread_of(&circuit)? {

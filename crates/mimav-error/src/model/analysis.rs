@@ -1,5 +1,6 @@
 //! A tree together with the ways in which its leaves can be wrong.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use mimav_tree::{Bounds, Kind, NodeId, Scalar, Tree, Unfolding};
@@ -208,6 +209,15 @@ impl<'t, S: Scalar> Analysis<'t, S> {
     pub(crate) fn circuit(&self) -> Result<&Circuit> {
         let circuit = self.derived.circuit.get_or_init(|| self.compile(&[self.top]));
         circuit.as_ref().map_err(Clone::clone)
+    }
+
+    /// The circuit of one subtree.
+    pub(crate) fn circuit_below(&self, node: NodeId) -> Result<Cow<'_, Circuit>> {
+        if node == self.top {
+            self.circuit().map(Cow::Borrowed)
+        } else {
+            self.compile(&[node]).map(Cow::Owned)
+        }
     }
 
     /// The moves at the root as a circuit.

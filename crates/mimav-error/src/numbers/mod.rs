@@ -167,6 +167,7 @@ impl<S: Scalar> Numbers<'_, S> {
         let sizes = question.ask(&dry_run, &budget())?;
         let bits = sizes.total.bits as u64;
         ensure_within(bits, LONGEST_EXACT, "bits in an exact probability", FLOATS_INSTEAD)?;
+        sizes.entries.iter().for_each(|(_, size)| dry_run.reduce(size));
         dry_run.admit(&sizes, self.analysis.step_limit(), FLOATS_INSTEAD)?;
         let Tally { entries, total } = question.ask(exact, &budget())?;
         Ok(entries

@@ -65,9 +65,6 @@ impl<S: Scalar> Analysis<'_, S> {
     }
 
     pub(super) fn claim_below(&self, node: NodeId, cut: &Cut<S>, defender: Side) -> Result<Claim> {
-        Ok(match node == self.top {
-            true => Claim::bound(self.circuit()?, cut, defender),
-            false => Claim::bound(&self.compile(&[node])?, cut, defender),
-        })
+        self.circuit_below(node).map(|circuit| Claim::bound(&circuit, cut, defender))
     }
 }

@@ -1,6 +1,7 @@
 //! The polynomials of a tree.
 
 use dashu_int::IBig;
+use dashu_int::ops::BitTest;
 use mimav_tree::Scalar;
 
 use super::{Dense, Polynomial, Series};
@@ -10,7 +11,7 @@ use crate::mass::{Algebra, DryRun, Expectation, Outcome, Question, Race, Ring, T
 use crate::{Analysis, Event};
 
 /// The greatest degree of a polynomial or series.
-pub(crate) const MOST_DEGREE: u64 = 1 << 15;
+const MOST_DEGREE: u64 = 1 << 15;
 
 const SERIES_INSTEAD: &str = "`series`, or numbers at one error rate, would serve";
 const NUMBERS_INSTEAD: &str = "fewer terms, or numbers at one error rate, would serve";
@@ -38,6 +39,7 @@ impl Algebra for Variable {
     fn right(&self, _: usize, share: &IBig, whole: &IBig) -> Dense {
         Dense::new(match self {
             Self::P => vec![IBig::ZERO, share.clone()],
+            // Only influences ask for a part of being right, and a series has none.
             Self::ScaledErrorRate { unit, .. } => vec![share / whole, -(unit * share / whole)],
         })
     }
@@ -127,6 +129,10 @@ impl<S: Scalar> Analysis<'_, S> {
         let is_complete = terms as u64 >= sizes.total.terms;
         let terms = if is_complete { sizes.total.terms as usize } else { terms };
         ensure_within(terms as u64, MOST_DEGREE + 1, "terms", NUMBERS_INSTEAD)?;
+        // Powers of two cancel at no cost.
+        if unit.trailing_zeros() != Some(unit.bit_len() - 1) {
+            dry_run.reduce(&sizes.total);
+        }
         dry_run.admit(&sizes, self.step_limit(), NUMBERS_INSTEAD)?;
 
         // The total is read from the constant term, so that is always computed.

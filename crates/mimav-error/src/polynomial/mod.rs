@@ -6,6 +6,7 @@ mod multiply;
 mod region;
 mod roots;
 mod series;
+mod transform;
 
 use std::cmp::Ordering;
 use std::fmt;
