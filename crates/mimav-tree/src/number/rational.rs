@@ -67,5 +67,10 @@ pub(super) fn compare(a: &Rational, b: &Rational) -> Ordering {
     if a.denom() == b.denom() {
         return a.numer().cmp(b.numer());
     }
+    // Short fractions are the common case, and need no allocation.
+    let terms = [a.numer(), a.denom(), b.numer(), b.denom()].map(ToPrimitive::to_i64);
+    if let [Some(p), Some(q), Some(r), Some(s)] = terms.map(|term| term.map(i128::from)) {
+        return (p * s).cmp(&(r * q));
+    }
     (a.numer() * b.denom()).cmp(&(b.numer() * a.denom()))
 }
