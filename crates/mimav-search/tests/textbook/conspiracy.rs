@@ -173,7 +173,7 @@ fn only_the_outcomes_that_can_move_the_mean_far_are_expanded() {
 
 #[test]
 fn the_best_line_is_searched_deeper_than_the_rest() {
-    let search = ConspiracySearch::new(StoreLead, Target::Decision).errors(20);
+    let search = ConspiracySearch::new(StoreLead, Target::Decision).errors(8);
     let answer = search.search(&mut Kalah::new()).unwrap();
     assert_eq!(answer.conspiracy_number, None);
     assert!(answer.search.line.len() > answer.search.depth as usize, "{answer:?}");
