@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::chance::total_weight;
+use super::hints::HintChecker;
 use crate::{Game, GameError, Outcome, SeededRng, Turn, draw_outcome};
 
 const PLAYOUTS: u64 = 200;
@@ -49,6 +50,14 @@ pub enum Fault {
     /// Only some positions have a key.
     #[error("some positions have a key and others have none")]
     MissingKey,
+    /// A hint for solvers says something that the rules contradict.
+    #[error("`{method}` {problem}")]
+    Hint {
+        /// The method of [`Game`].
+        method: &'static str,
+        /// What it gets wrong.
+        problem: String,
+    },
 }
 
 /// A fault, with the line of play that shows it.
@@ -67,7 +76,7 @@ fn place(line: &[String]) -> String {
 }
 
 /// Tests a game's rules on seeded random playouts from the given position: undo, keys, outcomes,
-/// weights and notation. If all is well the position is left as it was.
+/// weights, notation and the hints for solvers. If all is well the position is left as it was.
 ///
 /// Positions are compared by their turn, key, moves and weights, so a game with a key is checked
 /// more closely than one without.
@@ -136,6 +145,7 @@ struct Checker {
     ply: usize,
     sightings: FxHashMap<u64, Sighting>,
     moves_listed: usize,
+    hints: HintChecker,
 }
 
 impl Checker {
@@ -146,6 +156,7 @@ impl Checker {
         self.walk_back(game, &moves, &views)?;
         for (mv, next) in moves.iter().zip(&views[1..]) {
             probe(game, &views[self.ply], rng)?;
+            self.hints.check(game)?;
             game.play(mv);
             self.ply += 1;
             if View::of(game)? != *next {

@@ -3,6 +3,7 @@
 mod chance;
 mod check;
 mod error;
+mod hints;
 mod rules;
 mod state;
 mod turn;
