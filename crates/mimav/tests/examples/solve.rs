@@ -1,1 +1,57 @@
 //! The `solve` example.
+
+use crate::run::example;
+
+#[test]
+fn it_gives_the_result_for_the_side_to_move() {
+    for (args, result, best) in [
+        (&["tictactoe", "1", "5", "2"][..], "draw", "3"),
+        (&["tictactoe", "1425"], "win", "3"),
+        (&["tictactoe", "1,4, 2 5", "3"], "loss", "none"),
+        (&["tictactoe", "159283746"], "draw", "none"),
+        (&["connect4", "4214752647321435"], "loss", "6"),
+        (&["Connect4", "1 2 1 2", "1", "2"], "win", "1"),
+        (&["qubic", "0 21 1 22 2 23"], "win", "114"),
+    ] {
+        let run = example("solve", args, "");
+        assert_eq!(run.value("best_move"), best, "{args:?}");
+        assert_eq!(run.value("result"), result, "{args:?}");
+        assert!(run.value("nodes").parse::<u64>().is_ok());
+        assert!(run.value("seconds").parse::<f64>().is_ok());
+    }
+}
+
+#[test]
+fn an_early_qubic_position_is_left_to_proof_search() {
+    let run = example("solve", &["qubic", "111112", "222123"], "");
+    assert_eq!(run.value("result"), "win");
+    assert!(run.stdout.contains("expansions"));
+}
+
+#[test]
+fn it_scores_lines_however_they_were_saved() {
+    let text = "\u{feff}4214752647321435 -4\r\n\r\n  4455\tnote\r\"1212121\",x\n445566";
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for input in [text.as_bytes(), &utf16, &[text.as_bytes(), b" caf\xe9\n\n"].concat()] {
+        let run = example("solve", &["connect4", "-"], input);
+        assert_eq!(run.stdout, "4214752647321435 -4\n4455 18\n1212121 -18\n445566 18\n", "{run:?}");
+        assert_eq!(run.status, Some(0));
+    }
+}
+
+#[test]
+fn it_refuses_what_it_cannot_answer() {
+    for (args, cause) in [
+        (&["go"][..], "go"),
+        (&["tictactoe", "55"], "`5` is not a legal move"),
+        (&["connect4", "12121213"], "after the end"),
+        (&["qubic", "555"], "`555` is not a legal move"),
+        (&["qubic", "-"], "only connect4"),
+        (&["qubic", "--seconds", "0"], "undecided"),
+        (&["connect4", "--seconds", "0"], "undecided"),
+        (&["connect4", "--seconds", "nan"], "--seconds"),
+    ] {
+        example("solve", args, "").assert_refused(cause);
+    }
+    example("solve", &["connect4", "-"], "4455\n\n48\n").assert_refused("line 3: move 2: `8`");
+}
