@@ -134,9 +134,9 @@ fn score_lines(mut solver: Solver, out: &mut dyn Write) -> Result<()> {
             input.read_until(b'\n', &mut bytes)?;
             String::from_utf8_lossy(&bytes)
         };
-        for (_, line) in text::lines(chunk.trim_end_matches(['\r', '\n'])) {
+        for line in chunk.lines().flat_map(|line| line.split('\r')) {
             number += 1;
-            let mut words = line.split(|c: char| c.is_whitespace() || ",;\"".contains(c));
+            let mut words = line.split(|c: char| c.is_whitespace() || ",;\"\u{feff}".contains(c));
             if let Some(moves) = words.find(|word| !word.is_empty()) {
                 solver = solver.on_progress(spinner());
                 let score = score(&mut solver, moves);

@@ -8,7 +8,7 @@ fn it_gives_the_result_for_the_side_to_move() {
         (&["tictactoe", "1", "5", "2"][..], "draw", "3"),
         (&["tictactoe", "1425"], "win", "3"),
         (&["tictactoe", "1,4, 2 5", "3"], "loss", "none"),
-        (&["tictactoe", "159283746"], "draw", "none"),
+        (&["tictactoe", "123546879"], "draw", "none"),
         (&["connect4", "4214752647321435"], "loss", "6"),
         (&["Connect4", "1 2 1 2", "1", "2"], "win", "1"),
         (&["qubic", "0 21 1 22 2 23"], "win", "114"),
