@@ -74,8 +74,12 @@ fn cheaper_lines_print_when_the_support_explodes() {
     let leaves: Vec<_> = (2..26).map(|k| format!("1/{k}")).collect();
     let run = report(format!("avg({})", leaves.join(", ")), &[]);
     assert_values(&run, &[("kappa", "1"), ("p_correct", "skipped")]);
+    assert!(run.stdout.contains("values of an AVG node"), "{run:#?}");
+    // Errors hardly ever cancel, so the value is wrong about when any leaf is.
+    let (lower, upper) = run.value("p_wrong").split_once("..").unwrap();
+    let any_wrong = 1.0 - 0.9_f64.powi(24);
     assert!(
-        run.stdout.contains("values of an AVG node") && run.value("p_wrong").starts_with("0.92")
+        [lower, upper].iter().all(|end| (end.parse::<f64>().unwrap() - any_wrong).abs() < 1e-3)
     );
 }
 
