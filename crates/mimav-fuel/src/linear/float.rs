@@ -146,7 +146,7 @@ impl FloatSolver {
         let left_over = self.residual(&residual, fixed, &error, &mut doubt);
         doubt.iter_mut().zip(left_over).for_each(|(doubt, left)| *doubt += left.abs());
         solve(&mut doubt);
-        magnitude(&error) + 2.0 * magnitude(&doubt)
+        magnitude(&error) + magnitude(&doubt)
     }
 
     /// inflow + Px − x, formed from differences between neighbours so that its rounding is small
@@ -155,11 +155,11 @@ impl FloatSolver {
         let mut residual = vec![0.0; x.len()];
         for node in (0..x.len()).filter(|&node| !fixed[node]) {
             let arcs = self.block.arcs.row(node);
-            let roundings = (arcs.len() + 4) as f64 * f64::EPSILON / 2.0;
             let inside = arcs.map(|(target, weight)| weight * (x[target] - x[node]));
             for term in inside.chain([inflow[node], -self.block.exits[node] * x[node]]) {
                 residual[node] += term;
-                doubt[node] += roundings * term.abs();
+                // The weight, the difference and the product are rounded, and then the sum.
+                doubt[node] += f64::EPSILON / 2.0 * (3.0 * term.abs() + residual[node].abs());
             }
         }
         residual
