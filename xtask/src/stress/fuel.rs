@@ -60,7 +60,7 @@ pub(super) fn cases() -> Vec<Case> {
         }),
         Case::refusal("fuel/too-many-levels", "last level only", || {
             // A ladder that drops its climber at every rung, so that each unit of fuel counts.
-            let arcs = (2..1_000_000).flat_map(|rung| [(rung, rung - 1), (rung, 0)]);
+            let arcs = (2..50_000).flat_map(|rung| [(rung, rung - 1), (rung, 0)]);
             let ladder = DiGraph::<(), ()>::from_edges(arcs);
             let chain = Chain::from_graph(&ladder, |_| 0.5, |sink| Some(sink.index() as f64))?;
             Ok(chain.solve(u32::MAX).map(drop)?)

@@ -11,6 +11,8 @@ use crate::rows::UNREACHED;
 /// The chance of not moving in a step, which keeps a periodic walk from swinging.
 const LAZINESS: f64 = 0.125;
 const MOST_STEPS: usize = 1_000;
+/// The steps within which the gap must halve, for the iteration to go on.
+const PATIENCE: usize = 64;
 /// The relative gap between the bounds at which the iteration ends.
 const GAP: f64 = 32.0 * f64::EPSILON;
 /// The relative rounding error that it may gather before it gives up.
@@ -52,6 +54,7 @@ pub(super) fn solve(
     let (mut next, mut sums) = (steps.clone(), vec![0.0; block.len()]);
     let degree = (0..block.len()).map(|node| block.arcs.span(node).len()).max()?;
     let step_rounding = (degree + 4) as f64 * f64::EPSILON;
+    let mut earlier_gap = f64::INFINITY;
     for taken in 1..=MOST_STEPS.min((ROUNDING / step_rounding) as usize) {
         if let Some((middle, gap)) = remainder(&steps) {
             let estimates = sums.iter().zip(&steps).map(|(sum, step)| sum + middle * step.alive);
@@ -60,6 +63,9 @@ pub(super) fn solve(
             if gap <= GAP * scale {
                 values.copy_from_slice(&estimates);
                 return Some(gap + taken as f64 * step_rounding * scale);
+            }
+            if taken % PATIENCE == 0 && std::mem::replace(&mut earlier_gap, gap) < 2.0 * gap {
+                return None;
             }
         }
         for (node, next) in next.iter_mut().enumerate() {
