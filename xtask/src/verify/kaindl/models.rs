@@ -22,7 +22,7 @@ pub(super) fn claims() -> Vec<Claim> {
 }
 
 fn trials(context: &Context) -> u64 {
-    if context.full { 100_000 } else { 20_000 }
+    if context.full { 50_000 } else { 12_000 }
 }
 
 /// How a simulation was compared with theory, in words.

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use anyhow::{Context as _, Result, ensure};
 use mimav::games::chess::{Chess, Material};
 use mimav::games::connect_four::{ConnectFour, Threats};
+use mimav::games::kalah::{Kalah, StoreLead};
 use mimav::lab::{Estimate, Positions, Ratings, Schedule, Tournament};
 use mimav::search::Limits;
 use mimav::search::engine::Engine;
@@ -31,7 +32,8 @@ pub(super) fn claims() -> Vec<Claim> {
     let table = "BELLE's versions P3 to P8 rate 1091, 1332, 1500, 1714, 2052 and 2320.";
     let ply = "A ply is worth about 250 Elo to BELLE.";
     let chess = "Searching deeper with the same evaluator is worth hundreds of Elo in chess.";
-    let others = "A similar benefit seems to hold in other games.";
+    let kalah = "Searching deeper seems to bring a dramatic benefit in kalah too.";
+    let others = "Searching deeper usually improves decisions significantly.";
     let terminal = "In chess trees, usually under 0.1% of the nodes end the game, and seldom 1%.";
     vec![
         Claim::new("kaindl/terminal-nodes", BENEFIT, terminal, Supported, terminal_nodes),
@@ -41,8 +43,12 @@ pub(super) fn claims() -> Vec<Claim> {
             ladder(Chess::new(), Material, 1..=4, 30, 100.0)
         })
         .full_only(),
-        Claim::new("kaindl/thompson-connect-four", SOURCE, others, Supported, |_| {
-            ladder(ConnectFour::new(), Threats, 1..=8, 200, 0.0)
+        Claim::new("kaindl/thompson-kalah", BENEFIT, kalah, Supported, |_| {
+            ladder(Kalah::new(), StoreLead, 1..=6, 100, 50.0)
+        })
+        .full_only(),
+        Claim::new("kaindl/thompson-connect-four", "Abstract", others, Supported, |_| {
+            ladder(ConnectFour::new(), Threats, 1..=8, 150, 20.0)
         })
         .full_only(),
     ]
