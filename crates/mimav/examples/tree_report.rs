@@ -58,7 +58,7 @@ fn main() -> ExitCode {
         if let Some(file) = &args.dot {
             let attack = analysis.smallest_attack(&Event::Correct).ok().flatten();
             let attacked = attack.iter().flat_map(|attack| attack.leaves());
-            let dot = tree.dot().strategy(&tree.optimal_strategy(Side::Max)).attack(attacked);
+            let dot = tree.to_dot().strategy(&tree.optimal_strategy(Side::Max)).attack(attacked);
             std::fs::write(file, dot.to_string()).with_context(|| file.display().to_string())?;
         }
         report(&tree, &analysis, &args.p, out)

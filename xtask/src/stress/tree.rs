@@ -20,7 +20,7 @@ pub(super) fn cases() -> Vec<Case> {
         }),
         Case::growth("tree/efg", 100_000, LINEAR, |leaves| {
             let tree = sample::<f64>(10, leaves.ilog10())?;
-            ensure!(Tree::from_efg(&tree.efg().to_string())? == tree);
+            ensure!(Tree::from_efg(&tree.to_efg().to_string())? == tree);
             Ok(())
         }),
         Case::growth("tree/unfold", 1_000_000, LINEAR, |nodes| {

@@ -11,7 +11,7 @@ use crate::{Kind, NodeId, Scalar, Strategy, Tree};
 const STRATEGY_COLOURS: [&str; 4] = ["#0072b2", "#009e73", "#cc79a7", "#e69f00"];
 const ATTACK_COLOUR: &str = "#f4a582";
 
-/// A tree as a Graphviz graph, made by [`Tree::dot`]. `Display` writes it.
+/// A tree as a Graphviz graph, made by [`Tree::to_dot`]. `Display` writes it.
 ///
 /// MAX nodes point up, MIN nodes point down, AVG nodes are round and leaves are boxes. Each shows
 /// its mimav value, and each arc the weight and label of the node that it leads to.
@@ -20,7 +20,7 @@ const ATTACK_COLOUR: &str = "#f4a582";
 /// use mimav_tree::{Side, Tree};
 ///
 /// let tree: Tree = "max(min(1, 1), avg(0, 1))".parse()?;
-/// let picture = tree.dot().strategy(&tree.optimal_strategy(Side::Max)).to_string();
+/// let picture = tree.to_dot().strategy(&tree.optimal_strategy(Side::Max)).to_string();
 /// assert!(picture.starts_with("digraph"));
 /// # Ok::<(), mimav_tree::ParseError>(())
 /// ```
@@ -34,7 +34,7 @@ pub struct Dot<'a, S: Scalar = f64> {
 
 impl<S: Scalar> Tree<S> {
     /// The tree as a Graphviz graph.
-    pub fn dot(&self) -> Dot<'_, S> {
+    pub fn to_dot(&self) -> Dot<'_, S> {
         Dot { tree: self, strategies: Vec::new(), attacked: FxHashSet::default() }
     }
 }

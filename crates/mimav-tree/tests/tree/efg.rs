@@ -91,7 +91,7 @@ proptest! {
         let mut builder = Tree::builder();
         builder.label(&*label).min().label(&*label).subtree(&tree, mimav_tree::NodeId::ROOT);
         let tree = builder.end().build().unwrap();
-        prop_assert_eq!(Tree::from_efg(&tree.efg().to_string()), Ok(tree));
+        prop_assert_eq!(Tree::from_efg(&tree.to_efg().to_string()), Ok(tree));
     }
 }
 

@@ -15,7 +15,7 @@ fn a_chain_a_million_deep_needs_no_stack() {
         assert_eq!((chain.value(), chain.best_line().len()), (0.5, chain.node_count()));
         assert_eq!(chain.optimal_strategy(Side::Min).guarantee(&chain, &Bounds::unit()), 0.5);
         assert!(chain.to_string().parse::<Tree>().unwrap() == chain);
-        assert!(Tree::read(chain.efg().to_string().as_bytes()).unwrap() == chain);
+        assert!(Tree::read(chain.to_efg().to_string().as_bytes()).unwrap() == chain);
 
         let extent = Extent::Nodes(2 * MILLION as usize);
         let again: Unfolding<_> =

@@ -31,7 +31,7 @@ fn every_line_end_counts_once() {
 #[test]
 fn a_drawing_marks_strategies_and_attacks_and_keeps_labels_text() {
     let tree: Tree = r#"max("=\"];<b>\\N\n&lt;" = 1, avg(0, 1))"#.parse().unwrap();
-    let drawing = tree.dot().strategy(&tree.optimal_strategy(Side::Max)).attack(tree.node(3));
+    let drawing = tree.to_dot().strategy(&tree.optimal_strategy(Side::Max)).attack(tree.node(3));
     let drawing = drawing.to_string();
     let line = |start: &str| drawing.lines().find(|line| line.trim().starts_with(start)).unwrap();
     assert!(line("0 -> 1").contains(r#"[label="=\"];<b>\\N\n&amp;lt;", penwidth"#), "{drawing}");

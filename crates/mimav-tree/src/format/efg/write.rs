@@ -8,7 +8,7 @@ use crate::{Kind, NodeId, Rational, Scalar, Tree};
 impl<S: Scalar> Tree<S> {
     /// The tree as a zero-sum game in Gambit's `.efg` format, with Max as the first player.
     /// Labels become the names of actions, and every number is written as an exact fraction.
-    pub fn efg(&self) -> impl Display {
+    pub fn to_efg(&self) -> impl Display {
         fmt::from_fn(|f| {
             writeln!(f, "EFG 2 R \"\" {{ \"Max\" \"Min\" }}\n\"\"\n")?;
             // Gambit numbers information sets by player, and outcomes over the whole game.
