@@ -58,8 +58,8 @@ fn store_number(number: &Number) -> StoredNumber {
     match &number.0 {
         Form::Exact(number) => StoredNumber::Exact(number.to_string()),
         Form::Float(number) => {
-            let fits = number.to_f64().is_normal();
-            let (mantissa, exponent) = if fits { (number.to_f64(), 0) } else { number.parts() };
+            let fits = number.as_f64().is_normal();
+            let (mantissa, exponent) = if fits { (number.as_f64(), 0) } else { number.parts() };
             StoredNumber::Float { mantissa: Text(mantissa), exponent }
         }
     }
@@ -89,7 +89,7 @@ fn require_chances<'a>(chances: impl IntoIterator<Item = &'a Number>) -> Result<
     let mut sum = 0.0;
     for chance in chances {
         require(chance.wide() >= Wide::ZERO, "a probability is negative")?;
-        sum += chance.to_f64();
+        sum += chance.as_f64();
     }
     require((sum - 1.0).abs() <= TOLERANCE, "the probabilities do not add up to 1")
 }
@@ -117,7 +117,7 @@ fn load_probability(
     StoredProbability { success, error, .. }: StoredProbability,
 ) -> Result<Probability, &'static str> {
     // The two sides of a bound are rounded apart, by more on a larger tree.
-    let (sum, least) = (success.to_f64() + error.to_f64(), success.wide().min(error.wide()));
+    let (sum, least) = (success.as_f64() + error.as_f64(), success.wide().min(error.wide()));
     match success.exact().zip(error.exact()) {
         Some((a, b)) => {
             require(a.denom() == b.denom() && a.numer() + b.numer() == *a.denom(), NOT_ONE)?;
@@ -168,7 +168,7 @@ stored_as!(
     StoredInfluences,
     |influences| StoredInfluences { version: FormatVersion, ranked: influences.ranked.clone() },
     |StoredInfluences { ranked, .. }| {
-        let is_influence = |x: &Number| !x.is_zero() && x.to_f64().abs() <= 1.0 + TOLERANCE;
+        let is_influence = |x: &Number| !x.is_zero() && x.as_f64().abs() <= 1.0 + TOLERANCE;
         require(ranked.iter().all(|(_, x)| is_influence(x)), "an influence is 0 or beyond ±1")?;
         require(ranked.is_sorted_by(|a, b| a.1 >= b.1), "the influences are not ranked")?;
         require_distinct(ranked.iter().map(|entry| entry.0))?;

@@ -56,7 +56,7 @@ fn error_polynomials() -> Result<LineChart> {
     for text in trees {
         let tree: Tree = text.parse()?;
         let q = Analysis::new(&tree)?.polynomial(&Event::Correct)?;
-        let point = |p: f64| Ok((p, q.evaluate(&p)?.to_f64()));
+        let point = |p: f64| Ok((p, q.evaluate(&p)?.as_f64()));
         let points: Result<Vec<_>> = (0..=50).map(|step| point(f64::from(step) / 50.0)).collect();
         chart = chart.series(Series::new(text, points?));
     }

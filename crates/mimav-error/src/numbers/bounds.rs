@@ -142,8 +142,8 @@ impl Rounding<'_> {
         let parts = (points - 2) / 2;
         let (heaviest, mut weight) = (2.0 / parts as f64, 0.0);
         let runs = Thinning::runs(spread, parts, truth, |mass, begins| {
-            let is_full = weight + mass.to_f64() > heaviest;
-            weight = mass.to_f64() + if begins || is_full { 0.0 } else { weight };
+            let is_full = weight + mass.as_f64() > heaviest;
+            weight = mass.as_f64() + if begins || is_full { 0.0 } else { weight };
             is_full
         });
         let merge = |run: &[(IBig, Wide)]| {

@@ -31,8 +31,8 @@ impl Number {
     }
 
     /// The nearest `f64`, which is 0 for a tiny number.
-    pub fn to_f64(&self) -> f64 {
-        self.exact().map_or_else(|| self.wide().to_f64(), Value::as_f64)
+    pub fn as_f64(&self) -> f64 {
+        self.exact().map_or_else(|| self.wide().as_f64(), Value::as_f64)
     }
 
     /// The decimal logarithm of the number's size, however small that is; −∞ for 0.

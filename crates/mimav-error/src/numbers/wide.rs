@@ -69,7 +69,7 @@ impl Wide {
         Self { mantissa: self.mantissa.abs(), ..self }
     }
 
-    pub(crate) fn to_f64(self) -> f64 {
+    pub(crate) fn as_f64(self) -> f64 {
         libm::ldexp(self.mantissa, self.exponent.clamp(-4000, 4000) as i32)
     }
 
@@ -96,7 +96,7 @@ impl Wide {
         }
         let (a, b) = (self.normalized(), other.normalized());
         let (large, small) = if a.exponent >= b.exponent { (a, b) } else { (b, a) };
-        let aligned = Self { exponent: small.exponent - large.exponent, ..small }.to_f64();
+        let aligned = Self { exponent: small.exponent - large.exponent, ..small }.as_f64();
         Self::new(large.mantissa + aligned, large.exponent)
     }
 
@@ -173,7 +173,7 @@ impl Eq for Wide {}
 /// With a precision it prints in scientific notation, and without one as `f64` does where it can.
 impl fmt::Display for Wide {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let plain = self.normalized().to_f64();
+        let plain = self.normalized().as_f64();
         let fits = plain.is_normal() || self.is_zero();
         let (digits, power) = if fits { (plain, 0) } else { self.decimal() };
         let text = match f.precision() {

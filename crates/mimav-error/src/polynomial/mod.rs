@@ -36,7 +36,7 @@ const LONGEST_ROUNDED: u64 = 1 << 26;
 /// let q = Analysis::new(&tree)?.polynomial(&Event::Correct)?;
 /// assert_eq!(q.to_string(), "4p^2 - 4p^3 + p^4");
 /// assert_eq!(q.in_error_rate().to_string(), "1 - 2ε^2 + ε^4");
-/// assert_eq!(q.evaluate(&0.5)?.to_f64(), 0.5625);
+/// assert_eq!(q.evaluate(&0.5)?.as_f64(), 0.5625);
 /// assert_eq!(format!("{:.4}", q.useful_region()?), "(0.3820, 1)");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

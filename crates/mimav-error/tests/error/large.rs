@@ -78,7 +78,7 @@ fn probabilities_and_bounds_agree_with_simulation() {
             (&mean.lower, &mean.upper, sum),
         ];
         for (lower, upper, total) in pairs {
-            let (lower, upper, seen) = (lower.to_f64(), upper.to_f64(), total / f64::from(TRIALS));
+            let (lower, upper, seen) = (lower.as_f64(), upper.as_f64(), total / f64::from(TRIALS));
             assert!(
                 lower - 0.04 < seen && seen < upper + 0.04 && upper - lower < 0.1,
                 "{lower} {seen} {upper}"
@@ -112,7 +112,7 @@ fn an_exploding_support_is_refused_and_then_bounded() {
     assert!(refusal.contains("past the limit") && refusal.contains("bounds"), "{refusal}");
     // The value is right if no leaf errs, and hardly ever otherwise.
     let bounds = numbers.probability_bounds(&Event::Correct).unwrap();
-    let [lower, upper] = [bounds.lower, bounds.upper].map(|bound| bound.success().to_f64());
+    let [lower, upper] = [bounds.lower, bounds.upper].map(|bound| bound.success().as_f64());
     assert!(0.668 < lower && lower < upper && upper < 0.68, "{lower} {upper}");
 
     let lambda = analysis.lambda_bounds(&Event::Between(ratio(3, 10), ratio(31, 100))).unwrap();

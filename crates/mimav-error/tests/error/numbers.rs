@@ -17,7 +17,7 @@ fn rates(world: &World, seed: u64) -> Vec<Small> {
 
 #[track_caller]
 fn assert_close(found: &Number, expected: &Rational) {
-    let (found, expected) = (found.to_f64(), expected.as_f64());
+    let (found, expected) = (found.as_f64(), expected.as_f64());
     assert!((found - expected).abs() <= 1e-13 * expected.abs(), "{found} is not {expected}");
 }
 
@@ -58,7 +58,7 @@ proptest! {
                 let expected = right - wrong;
                 let found = influences.of(leaf).and_then(Number::exact).cloned().unwrap_or_default();
                 prop_assert_eq!(&found, &expected, "{} {:?} {}", world.tree, event, leaf);
-                prop_assert!((rounded.of(leaf).map_or(0.0, Number::to_f64) - expected.as_f64()).abs() < 1e-14);
+                prop_assert!((rounded.of(leaf).map_or(0.0, Number::as_f64) - expected.as_f64()).abs() < 1e-14);
             }
         }
     }
@@ -86,7 +86,7 @@ proptest! {
         prop_assert!(bounds.lower <= expectation && expectation <= bounds.upper);
         for (threshold, _) in &expected {
             let [lower, truth, upper] = [&spreads.lower, &distribution, &spreads.upper].map(|spread| {
-                spread.outcomes().iter().filter(|(v, _)| v >= threshold).map(|(_, p)| p.to_f64()).sum::<f64>()
+                spread.outcomes().iter().filter(|(v, _)| v >= threshold).map(|(_, p)| p.as_f64()).sum::<f64>()
             });
             prop_assert!(lower <= truth + 1e-14 && truth <= upper + 1e-14);
         }
