@@ -6,7 +6,7 @@ use crate::SearchError;
 
 /// A game with the moves played on it, which are taken back when the path is dropped.
 pub(crate) struct Path<'a, G: Game> {
-    game: &'a mut G,
+    pub(crate) game: &'a mut G,
     moves: Vec<G::Move>,
 }
 
@@ -15,8 +15,8 @@ impl<'a, G: Game> Path<'a, G> {
         Self { game, moves: Vec::new() }
     }
 
-    pub(crate) fn game(&self) -> &G {
-        self.game
+    pub(crate) fn line(&self) -> &[G::Move] {
+        &self.moves
     }
 
     pub(crate) fn ply(&self) -> u32 {
@@ -35,18 +35,29 @@ impl<'a, G: Game> Path<'a, G> {
         self.moves.pop().inspect(|mv| self.game.undo(mv))
     }
 
-    pub(crate) fn return_to_root(&mut self) {
-        while self.undo().is_some() {}
+    /// Takes moves back until `length` are left.
+    pub(crate) fn rewind(&mut self, length: usize) {
+        while self.moves.len() > length {
+            self.undo();
+        }
+    }
+
+    /// The line in the game's notation.
+    pub(crate) fn names(&mut self) -> Vec<String> {
+        self.moves.iter().rev().for_each(|mv| self.game.undo(mv));
+        let name_and_play = |mv| {
+            let name = self.game.format_move(mv);
+            self.game.play(mv);
+            name
+        };
+        self.moves.iter().map(name_and_play).collect()
     }
 
     /// The error for a fault in the position at hand. The path returns to the root.
     #[cold]
     pub(crate) fn locate(&mut self, cause: GameError) -> SearchError {
-        let mut line = Vec::new();
-        while let Some(mv) = self.undo() {
-            line.push(self.game.format_move(&mv));
-        }
-        line.reverse();
+        let line = self.names();
+        self.rewind(0);
         SearchError::Game { line, cause }
     }
 }
@@ -55,7 +66,7 @@ impl<G: Game> Drop for Path<'_, G> {
     fn drop(&mut self) {
         // A game that has panicked may panic again, which would abort the program.
         if !std::thread::panicking() {
-            self.return_to_root();
+            self.rewind(0);
         }
     }
 }

@@ -95,7 +95,7 @@ impl<E, V: Value> ConspiracySearch<E, V> {
             evaluations: 0,
         };
         let conspiracy_number = growth.grow(&self.target).map_err(|e| growth.path.locate(e))?;
-        let search = growth.summary().or_first_move(growth.path.game())?;
+        let search = growth.summary().or_first_move(growth.path.game)?;
         Ok(ConspiracyResult { search, conspiracy_number, evaluations: growth.evaluations })
     }
 
@@ -150,9 +150,9 @@ impl<G: Game, E: Evaluator<G>> Growth<'_, G, E> {
         for mv in nodes.iter().filter_map(|&node| self.tree.nodes[node].mv.clone()) {
             self.path.play(mv);
         }
-        let arcs: Vec<_> = match self.path.game().turn().side() {
-            Some(_) => self.path.game().moves().map(|mv| (mv, 1)).collect(),
-            None => possible_outcomes(self.path.game())?,
+        let arcs: Vec<_> = match self.path.game.turn().side() {
+            Some(_) => self.path.game.moves().map(|mv| (mv, 1)).collect(),
+            None => possible_outcomes(self.path.game)?,
         };
         let moves = Some(arcs.len()).filter(|&moves| moves > 0).ok_or(GameError::NoMoves)?;
         let mut leaves = Vec::with_capacity(moves);
@@ -164,7 +164,7 @@ impl<G: Game, E: Evaluator<G>> Growth<'_, G, E> {
             leaves.push(self.leaf(Some(arc))?);
             self.path.undo();
         }
-        self.path.return_to_root();
+        self.path.rewind(0);
         let is_complete = leaves.len() == moves;
         if is_complete {
             self.tree.expand(nodes, leaves);
@@ -174,7 +174,7 @@ impl<G: Game, E: Evaluator<G>> Growth<'_, G, E> {
 
     /// Scores the position at hand.
     fn leaf(&mut self, arc: Option<(G::Move, u64)>) -> Result<Node<G::Move, E::Value>, GameError> {
-        let (game, ply) = (self.path.game(), self.path.ply());
+        let (game, ply) = (&*self.path.game, self.path.ply());
         if self.tree.extremes.len() == ply as usize {
             let win =
                 |side| Value::of_outcome(game, Outcome::Win(side), ply + 1, &self.tree.bounds);

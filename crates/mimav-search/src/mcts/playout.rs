@@ -36,7 +36,7 @@ impl<G: Game, E: Evaluator<G>> Playouts<'_, G, E> {
         if let Some(result) = result {
             self.back_up(result)?;
         }
-        self.path.return_to_root();
+        self.path.rewind(0);
         Ok(result.is_some())
     }
 
@@ -67,18 +67,18 @@ impl<G: Game, E: Evaluator<G>> Playouts<'_, G, E> {
     }
 
     fn is_leaf(&self) -> bool {
-        self.path.ply() == self.depth || self.path.game().turn().outcome().is_some()
+        self.path.ply() == self.depth || self.path.game.turn().outcome().is_some()
     }
 
     fn expand(&mut self, node: usize) -> Result<(), GameError> {
-        let mover = self.path.game().turn().side();
+        let mover = self.path.game.turn().side();
         if mover.is_some() {
             self.list_moves()?;
             // Otherwise a short search would favour the moves that the game lists first.
             self.rng.shuffle(&mut self.moves);
             self.tree.expand(node, mover, self.moves.drain(..));
         } else {
-            let outcomes = possible_outcomes(self.path.game())?;
+            let outcomes = possible_outcomes(self.path.game)?;
             self.tree.expand(node, mover, outcomes.into_iter().map(|(mv, _)| mv));
         }
         Ok(())
@@ -86,13 +86,13 @@ impl<G: Game, E: Evaluator<G>> Playouts<'_, G, E> {
 
     fn list_moves(&mut self) -> Result<(), GameError> {
         self.moves.clear();
-        self.moves.extend(self.path.game().moves());
+        self.moves.extend(self.path.game.moves());
         if self.moves.is_empty() { Err(GameError::NoMoves) } else { Ok(()) }
     }
 
     fn drawn_outcome(&mut self, node: usize) -> usize {
         let outcomes = self.tree.0[node].children();
-        let weight = |outcome: usize| weight(self.path.game(), &self.tree.0[outcome]);
+        let weight = |outcome: usize| weight(self.path.game, &self.tree.0[outcome]);
         let ticket = self.rng.below(outcomes.clone().map(weight).sum());
         let mut passed = 0;
         let is_drawn = |&outcome: &usize| {
@@ -108,7 +108,7 @@ impl<G: Game, E: Evaluator<G>> Playouts<'_, G, E> {
             return Ok(Some(self.tree.0[leaf].value));
         }
         if self.is_leaf() {
-            let proof = match self.path.game().turn() {
+            let proof = match self.path.game.turn() {
                 Turn::Over(Outcome::Win(side)) => Score::win(side, self.path.ply()),
                 _ => Score::ZERO,
             };
@@ -128,8 +128,8 @@ impl<G: Game, E: Evaluator<G>> Playouts<'_, G, E> {
     }
 
     fn random_move(&mut self) -> Result<G::Move, GameError> {
-        if self.path.game().turn() == Turn::Chance {
-            return mimav_tree::draw_outcome(self.path.game(), &mut self.rng);
+        if self.path.game.turn() == Turn::Chance {
+            return mimav_tree::draw_outcome(self.path.game, &mut self.rng);
         }
         self.list_moves()?;
         Ok(self.moves.swap_remove(self.rng.index(self.moves.len())))
@@ -137,7 +137,7 @@ impl<G: Game, E: Evaluator<G>> Playouts<'_, G, E> {
 
     /// The outcome of the position at hand, or else its estimate.
     pub(super) fn result(&self) -> Result<f64, GameError> {
-        let game = self.path.game();
+        let game = &*self.path.game;
         match game.turn().outcome() {
             Some(outcome) => f64::of_outcome(game, outcome, 0, &self.bounds),
             None => Ok(self.evaluator.estimate(game)?.as_f64()),
@@ -153,7 +153,7 @@ impl<G: Game, E: Evaluator<G>> Playouts<'_, G, E> {
                 }
                 match self.tree.0[node].mover {
                     Some(side) => self.tree.prove_choice(node, side),
-                    None => self.tree.prove_chance(node, |node| weight(self.path.game(), node))?,
+                    None => self.tree.prove_chance(node, |node| weight(self.path.game, node))?,
                 }
             }
             let node = &mut self.tree.0[node];

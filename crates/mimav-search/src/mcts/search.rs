@@ -137,7 +137,7 @@ impl<E> Mcts<E> {
             nodes: playouts.budget.nodes(),
             leaves: tree.0[ROOT].visits,
         };
-        result.or_first_move(playouts.path.game())
+        result.or_first_move(playouts.path.game)
     }
 }
 

@@ -32,10 +32,10 @@
 //! Both take any [`Game`](mimav_tree::Game) without chance, and are much faster with its hints.
 //! Play that never ends is a draw; a game needs a key for its repetitions to be seen.
 
-mod cursor;
 mod dfpn;
 mod error;
 mod exact;
+mod glance;
 mod progress;
 mod proof;
 

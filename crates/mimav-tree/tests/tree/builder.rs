@@ -58,7 +58,7 @@ fn exact_values_may_not_grow_without_end() {
     let mut builder = Tree::<Rational>::builder();
     let (small, large) = (ratio(1, u64::MAX), ratio(u64::MAX - 1, u64::MAX));
     (0..3_000).for_each(|_| {
-        _ = builder.avg().weight(large.clone()).leaf(ratio(0, 1)).weight(small.clone())
+        _ = builder.avg().weight(large.clone()).leaf(ratio(0, 1)).weight(small.clone());
     });
     builder.leaf(ratio(1, 1));
     (0..3_000).for_each(|_| _ = builder.end());

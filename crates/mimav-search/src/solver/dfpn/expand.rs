@@ -8,8 +8,8 @@ use super::forcing::Effort;
 use super::graph::{Edge, HELD, NodeId, Numbers, ROOT, WON};
 use super::search::{Search, Shared};
 use crate::solver::Goal;
-use crate::solver::cursor::peek;
 use crate::solver::error::Halt;
+use crate::solver::glance::peek;
 
 /// How hard a win by force is looked for: by the mover of a node, after each reply of the
 /// defender, and after an idle reply. A miss costs most where it adds a node to the proof.
@@ -36,10 +36,10 @@ impl<M: Clone + PartialEq> Search<M> {
         }
         shared.take_expansion(self.graph.bytes())?;
         self.expansions += 1;
-        self.graph.go_to(&mut shared.cursor, id);
+        self.graph.go_to(&mut shared.path, id);
         let first = self.graph.edges.len() as u32;
         let numbers = match self.add_moves(shared, id) {
-            Err(halt) => return Err(halt.after(|| shared.cursor.names())),
+            Err(halt) => return Err(halt.after(|| shared.path.names())),
             Ok(Some(numbers)) => numbers,
             Ok(None) => {
                 self.graph.node_mut(id).edges = first..self.graph.edges.len() as u32;
@@ -56,7 +56,7 @@ impl<M: Clone + PartialEq> Search<M> {
         shared: &mut Shared<'_, G>,
         id: NodeId,
     ) -> Result<Option<Numbers>, Halt> {
-        let game = &mut *shared.cursor.game;
+        let game = &mut *shared.path.game;
         let mover = game.turn().side().ok_or_else(Halt::chance)?;
         game.sensible_moves().next().ok_or(GameError::NoMoves)?;
         let attacking = mover == self.graph.attacker;
@@ -80,7 +80,7 @@ impl<M: Clone + PartialEq> Search<M> {
         shared: &mut Shared<'_, G>,
         id: NodeId,
     ) -> Result<(), Halt> {
-        let (game, graph) = (&mut *shared.cursor.game, &mut self.graph);
+        let (game, graph) = (&mut *shared.path.game, &mut self.graph);
         let (first, depth) = (graph.edges.len(), graph.node(id).depth + 1);
         for mv in game.sensible_moves() {
             let home = (id, graph.edges.len() as u32);
@@ -105,7 +105,7 @@ impl<M: Clone + PartialEq> Search<M> {
 
     /// Adds the attacker's moves. None is left out, so a disproof is as sound as a proof.
     fn add_attacks<G: Game<Move = M>>(&mut self, shared: &mut Shared<'_, G>) -> Result<(), Halt> {
-        let (game, attacker) = (&mut *shared.cursor.game, self.graph.attacker);
+        let (game, attacker) = (&mut *shared.path.game, self.graph.attacker);
         let first = self.graph.edges.len();
         for mv in game.sensible_moves() {
             let seen = peek(game, &mv, |game| {
@@ -132,10 +132,10 @@ impl<M: Clone + PartialEq> Search<M> {
             return *child;
         }
         let (mv, numbers) = (mv.clone(), Numbers { proof: (*estimate).into(), disproof: 1 });
-        self.graph.go_to(&mut shared.cursor, id);
-        shared.cursor.play(mv);
+        self.graph.go_to(&mut shared.path, id);
+        shared.path.play(mv);
         let depth = self.graph.node(id).depth + 1;
-        let child = self.graph.node_of(shared.cursor.game, (id, index), depth, numbers);
+        let child = self.graph.node_of(shared.path.game, (id, index), depth, numbers);
         self.graph.edges[index as usize].child = Some(child);
         child
     }
@@ -148,7 +148,7 @@ fn rank_attacks<G: Game>(
     attacker: Side,
     edges: &mut [Edge<G::Move>],
 ) -> Result<(), Halt> {
-    let game = &mut *shared.cursor.game;
+    let game = &mut *shared.path.game;
     let forcing_penalty = if edges.len() > 1 { FORCING_PENALTY } else { 0 };
     edges.sort_by_cached_key(|edge| (edge.estimate == 1, Reverse(game.priority(&edge.mv))));
     // The rules have no pass, so the reply of the lowest priority stands in for one.

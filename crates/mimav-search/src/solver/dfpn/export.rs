@@ -10,8 +10,8 @@ use super::expand::settled;
 use super::forcing::{Effort, Forcing};
 use super::graph::{Graph, NodeId, ROOT};
 use super::search::Shared;
-use crate::solver::cursor::peek;
 use crate::solver::error::Halt;
+use crate::solver::glance::peek;
 use crate::solver::proof::Step;
 use crate::solver::{Goal, Proof};
 
@@ -26,7 +26,7 @@ pub(super) fn export<G: Game>(
     let mut exporter = Exporter { shared, graph, goal, steps, pending, written, path };
     match exporter.run() {
         Ok(()) => Ok(Proof { goal, steps: exporter.steps }),
-        Err(halt) => Err(halt.after(|| shared.cursor.names())),
+        Err(halt) => Err(halt.after(|| shared.path.names())),
     }
 }
 
@@ -45,12 +45,12 @@ struct Exporter<'a, 'b, G: Game> {
 
 impl<G: Game> Exporter<'_, '_, G> {
     fn run(&mut self) -> Result<(), Halt> {
-        self.shared.cursor.rewind(0);
+        self.shared.path.rewind(0);
         self.write_position(Some(ROOT))?;
         while let Some((depth, mv, node)) = self.pending.pop() {
             self.shared.forcing.tick()?;
-            self.shared.cursor.rewind(depth as usize);
-            self.shared.cursor.play(mv.clone());
+            self.shared.path.rewind(depth as usize);
+            self.shared.path.play(mv.clone());
             self.steps.push(Step { depth, mv, shared: false });
             self.write_position(node)?;
         }
@@ -63,11 +63,11 @@ impl<G: Game> Exporter<'_, '_, G> {
     }
 
     fn write_position(&mut self, node: Option<NodeId>) -> Result<(), Halt> {
-        let Some(mover) = self.shared.cursor.game.turn().side() else { return Ok(()) };
-        let depth = self.shared.cursor.line().len() as u32;
+        let Some(mover) = self.shared.path.game.turn().side() else { return Ok(()) };
+        let depth = self.shared.path.line().len() as u32;
         self.path.truncate(depth as usize);
         self.path.push(self.steps.len());
-        if let Some(key) = self.shared.cursor.game.canonical_key() {
+        if let Some(key) = self.shared.path.game.canonical_key() {
             let first = *self.written.entry(key).or_insert(self.steps.len());
             let circular = matches!(self.goal, Goal::Win(_)) && self.path.contains(&first);
             if first < self.steps.len() && !circular {
@@ -79,7 +79,7 @@ impl<G: Game> Exporter<'_, '_, G> {
         let guide = node.filter(|&id| self.holds_at(id) && !self.graph.edges_of(id).is_empty());
         let Some(node) = guide else { return self.write_forced_win() };
 
-        let moves = self.shared.cursor.game.sensible_moves();
+        let moves = self.shared.path.game.sensible_moves();
         let moves: Vec<_> = moves.map(|mv| (depth, mv.clone(), self.child(node, &mv))).collect();
         if mover != self.goal.side() {
             self.pending.extend(moves.into_iter().rev());
@@ -101,7 +101,7 @@ impl<G: Game> Exporter<'_, '_, G> {
     fn child(&mut self, node: NodeId, mv: &G::Move) -> Option<NodeId> {
         let graph = self.graph;
         let is_earlier = |id: NodeId| graph.node(id).settled_at < graph.node(node).settled_at;
-        let child = peek(self.shared.cursor.game, mv, |game| {
+        let child = peek(self.shared.path.game, mv, |game| {
             let end = settled(game, graph.attacker, false).ok()?;
             end.or_else(|| match game.canonical_key() {
                 Some(key) => graph.find(key),
@@ -113,9 +113,9 @@ impl<G: Game> Exporter<'_, '_, G> {
     }
 
     fn write_forced_win(&mut self) -> Result<(), Halt> {
-        let Shared { cursor, forcing, .. } = &mut *self.shared;
+        let Shared { path, forcing, .. } = &mut *self.shared;
         let mut finds =
-            |forcing: &mut Forcing<_>, effort| forcing.wins(cursor.game, self.goal.side(), effort);
+            |forcing: &mut Forcing<_>, effort| forcing.wins(path.game, self.goal.side(), effort);
         // Short lines make a small proof. The win is known to exist, so later tries have no bound.
         if !finds(forcing, SHORT)? && !finds(forcing, Effort::of(u64::MAX))? {
             forcing.forget_failures();
@@ -123,7 +123,7 @@ impl<G: Game> Exporter<'_, '_, G> {
                 return Err(Halt::contradiction());
             }
         }
-        let line = (cursor.line().len() as u32..).zip(forcing.line());
+        let line = (path.line().len() as u32..).zip(forcing.line());
         self.steps.extend(line.map(|(depth, mv)| Step { depth, mv: mv.clone(), shared: false }));
         Ok(())
     }

@@ -4,8 +4,8 @@ use mimav_tree::{Game, Side, Turn};
 
 use crate::limits::Budget;
 use crate::solver::Goal;
-use crate::solver::cursor::peek;
 use crate::solver::error::Halt;
+use crate::solver::glance::peek;
 
 const CACHE_SLOTS: usize = 1 << 14;
 /// How many of the latest wins are tried again before searching.

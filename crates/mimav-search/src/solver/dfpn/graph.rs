@@ -5,7 +5,7 @@ use std::ops::Range;
 use mimav_tree::{Game, Side};
 use rustc_hash::FxHashMap;
 
-use crate::solver::cursor::Cursor;
+use crate::path::Path;
 
 pub(super) type NodeId = u32;
 
@@ -167,7 +167,7 @@ impl<M: Clone + PartialEq> Graph<M> {
     }
 
     /// Brings the game to a node's position.
-    pub(super) fn go_to<G: Game<Move = M>>(&mut self, cursor: &mut Cursor<'_, G>, mut id: NodeId) {
+    pub(super) fn go_to<G: Game<Move = M>>(&mut self, path: &mut Path<'_, G>, mut id: NodeId) {
         self.route.clear();
         while id != ROOT {
             let (parent, edge) = self.node(id).home;
@@ -175,8 +175,8 @@ impl<M: Clone + PartialEq> Graph<M> {
             id = parent;
         }
         let moves = self.route.iter().rev().map(|&edge| &self.edges[edge as usize].mv);
-        let common = moves.clone().zip(cursor.line()).take_while(|(a, b)| a == b).count();
-        cursor.rewind(common);
-        moves.skip(common).for_each(|mv| cursor.play(mv.clone()));
+        let common = moves.clone().zip(path.line()).take_while(|(a, b)| a == b).count();
+        path.rewind(common);
+        moves.skip(common).for_each(|mv| path.play(mv.clone()));
     }
 }

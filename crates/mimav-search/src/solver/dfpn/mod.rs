@@ -12,12 +12,13 @@ use mimav_tree::{Game, Outcome, Side};
 pub use self::answers::{Attempt, Decision};
 use self::forcing::Forcing;
 use self::search::{Search, Shared};
-use super::cursor::{Cursor, likeliest_move};
 use super::error::{Halt, within};
+use super::glance::likeliest_move;
 use super::progress::Reporter;
 use super::{Goal, Progress, SolveError};
 use crate::error::checked_depth;
 use crate::limits::Budget;
+use crate::path::Path;
 use crate::{Limits, SearchError};
 
 /// The most memory that a graph may be given. Its edges can then be counted in 32 bits.
@@ -92,7 +93,7 @@ impl Prover {
             return Err(SearchError::BadSetting { name, value, expected: "at most 64 GiB" }.into());
         }
         Ok(Shared {
-            cursor: Cursor::new(game),
+            path: Path::new(game),
             forcing: Forcing::new(Budget::start(&Limits { nodes: None, ..self.limits.clone() })),
             budget: Budget::start(&self.limits),
             depth_limit: checked_depth(&self.limits)?,
@@ -117,7 +118,7 @@ fn find_proof<G: Game>(
         Goal::Win(side) => (side, true),
         Goal::AvoidLoss(side) => (side.opponent(), false),
     };
-    let mut search = Search::new(shared.cursor.game, attacker)?;
+    let mut search = Search::new(shared.path.game, attacker)?;
     while search.verdict().is_none() {
         search.advance(shared)?;
     }
@@ -128,9 +129,9 @@ fn find_proof<G: Game>(
 /// Searches for both sides' wins by turns, since proving one can be far easier than disproving
 /// the other.
 fn find_outcome<G: Game>(shared: &mut Shared<'_, G>) -> Result<(Outcome, Option<G::Move>), Halt> {
-    let mover = shared.cursor.game.turn().side().unwrap_or(Side::Max);
-    let mut own = Search::new(shared.cursor.game, mover)?;
-    let mut other = Search::new(shared.cursor.game, mover.opponent())?;
+    let mover = shared.path.game.turn().side().unwrap_or(Side::Max);
+    let mut own = Search::new(shared.path.game, mover)?;
+    let mut other = Search::new(shared.path.game, mover.opponent())?;
     loop {
         match (own.verdict(), other.verdict()) {
             (Some(true), _) => return Ok((Outcome::Win(mover), own.best_move())),

@@ -8,7 +8,7 @@ use super::expand::settled;
 use super::forcing::Forcing;
 use super::graph::{Graph, NodeId, Numbers, ROOT, STUCK};
 use crate::limits::Budget;
-use crate::solver::cursor::Cursor;
+use crate::path::Path;
 use crate::solver::error::Halt;
 use crate::solver::progress::Reporter;
 
@@ -17,7 +17,7 @@ const REPORT_INTERVAL: u64 = 256;
 
 /// What the searches for the two sides' wins have in common.
 pub(super) struct Shared<'a, G: Game> {
-    pub(super) cursor: Cursor<'a, G>,
+    pub(super) path: Path<'a, G>,
     pub(super) forcing: Forcing<G::Move>,
     /// Counts expansions.
     pub(super) budget: Budget,

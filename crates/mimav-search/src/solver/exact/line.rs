@@ -6,8 +6,9 @@ use mimav_tree::{Game, Score, Side};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::search::{Search, glance};
-use crate::solver::cursor::{Cursor, peek};
+use crate::path::Path;
 use crate::solver::error::Halt;
+use crate::solver::glance::peek;
 
 /// The best play from the root, whose value is `value`, to the end or to a drawn repetition.
 pub(super) fn principal_line<G: Game>(
@@ -38,19 +39,19 @@ fn follow<G: Game>(
     value: Score,
     mut deadline: Option<&mut Deadline>,
 ) -> Result<(Vec<G::Move>, bool), Halt> {
-    let mut cursor = Cursor::new(game);
+    let mut path = Path::new(game);
     let mut seen = FxHashSet::default();
-    while cursor.game.turn().outcome().is_none() {
-        if deadline.is_none() && cursor.game.key().is_some_and(|key| !seen.insert(key)) {
-            return Ok((cursor.line().to_vec(), true));
+    while path.game.turn().outcome().is_none() {
+        if deadline.is_none() && path.game.key().is_some_and(|key| !seen.insert(key)) {
+            return Ok((path.line().to_vec(), true));
         }
-        let ply = cursor.line().len() as u32;
-        match keeping_move(search, cursor.game, ply, value, deadline.as_deref_mut()) {
-            Ok(mv) => cursor.play(mv),
-            Err(halt) => return Err(halt.after(|| cursor.names())),
+        let ply = path.line().len() as u32;
+        match keeping_move(search, path.game, ply, value, deadline.as_deref_mut()) {
+            Ok(mv) => path.play(mv),
+            Err(halt) => return Err(halt.after(|| path.names())),
         }
     }
-    Ok((cursor.line().to_vec(), false))
+    Ok((path.line().to_vec(), false))
 }
 
 fn keeping_move<G: Game>(

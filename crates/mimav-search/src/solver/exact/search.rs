@@ -11,8 +11,8 @@ use super::cycles::Cycles;
 use super::span::{Span, delayed, is_open_ended};
 use super::table::Table;
 use crate::limits::Budget;
-use crate::solver::cursor::peek;
 use crate::solver::error::Halt;
+use crate::solver::glance::peek;
 use crate::solver::progress::Reporter;
 
 /// Progress is reported each time that this many more nodes have been visited.

@@ -4,7 +4,8 @@ use mimav_tree::{Game, GameError, Turn};
 use rustc_hash::FxHashSet;
 
 use super::{Flaw, Goal, Proof, ProofError, Step};
-use crate::solver::cursor::{Cursor, peek};
+use crate::path::Path;
+use crate::solver::glance::peek;
 
 impl<M: Clone + PartialEq> Proof<M> {
     /// Checks the proof from the position `game`, which is left as it was.
@@ -18,7 +19,7 @@ impl<M: Clone + PartialEq> Proof<M> {
     pub fn check<G: Game<Move = M>>(&self, game: &mut G) -> Result<(), ProofError> {
         let mut checker = Checker {
             goal: self.goal,
-            cursor: Cursor::new(game),
+            path: Path::new(game),
             open: vec![Position { shared: true, first_listed: 0 }],
             listed: Vec::new(),
             settled: FxHashSet::default(),
@@ -27,15 +28,15 @@ impl<M: Clone + PartialEq> Proof<M> {
         let checked = self.steps.iter().try_for_each(|step| checker.take(step));
         checked
             .and_then(|()| checker.close_down_to(0))
-            .map_err(|flaw| ProofError::Flawed { line: checker.cursor.names(), flaw })
+            .map_err(|flaw| ProofError::Flawed { line: checker.path.names(), flaw })
     }
 }
 
 /// Plays a move that may be illegal.
-pub(super) fn play_checked<G: Game>(cursor: &mut Cursor<'_, G>, mv: &G::Move) -> Result<(), Flaw> {
-    cursor.game.try_play(mv)?;
-    cursor.game.undo(mv);
-    cursor.play(mv.clone());
+pub(super) fn play_checked<G: Game>(path: &mut Path<'_, G>, mv: &G::Move) -> Result<(), Flaw> {
+    path.game.try_play(mv)?;
+    path.game.undo(mv);
+    path.play(mv.clone());
     Ok(())
 }
 
@@ -48,7 +49,7 @@ struct Position {
 
 struct Checker<'a, G: Game> {
     goal: Goal,
-    cursor: Cursor<'a, G>,
+    path: Path<'a, G>,
     open: Vec<Position>,
     /// The moves that the proof has given so far in each open position.
     listed: Vec<G::Move>,
@@ -64,9 +65,9 @@ impl<G: Game> Checker<'_, G> {
         // To avoid a loss it is enough to return to a position that is still being dealt with.
         // A win has to make progress, so there a position counts only once it is closed.
         if matches!(self.goal, Goal::AvoidLoss(_)) && self.open.last().is_some_and(|at| at.shared) {
-            self.settled.extend(self.cursor.game.canonical_key());
+            self.settled.extend(self.path.game.canonical_key());
         }
-        play_checked(&mut self.cursor, &step.mv)?;
+        play_checked(&mut self.path, &step.mv)?;
         self.listed.push(step.mv.clone());
         self.open.push(Position { shared: step.shared, first_listed: self.listed.len() });
         Ok(())
@@ -79,17 +80,17 @@ impl<G: Game> Checker<'_, G> {
         {
             self.verify(position.first_listed)?;
             if position.shared {
-                self.settled.extend(self.cursor.game.canonical_key());
+                self.settled.extend(self.path.game.canonical_key());
             }
             self.listed.truncate(position.first_listed);
-            self.cursor.rewind(self.open.len().saturating_sub(1));
+            self.path.rewind(self.open.len().saturating_sub(1));
         }
         Ok(())
     }
 
     /// Verifies the current position, given that the goal holds after each of its listed moves.
     fn verify(&mut self, first_listed: usize) -> Result<(), Flaw> {
-        let (game, listed) = (&mut *self.cursor.game, &self.listed[first_listed..]);
+        let (game, listed) = (&mut *self.path.game, &self.listed[first_listed..]);
         let mover = match game.turn() {
             Turn::Over(outcome) if self.goal.is_met_by(outcome) => return Ok(()),
             Turn::Over(outcome) => return Err(Flaw::WrongOutcome(outcome)),

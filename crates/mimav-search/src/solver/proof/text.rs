@@ -5,7 +5,7 @@ use mimav_tree::{Game, GameError, Side};
 
 use super::check::play_checked;
 use super::{Goal, Proof, ProofError, Step};
-use crate::solver::cursor::Cursor;
+use crate::path::Path;
 
 const FORMAT: &str = "mimav-proof";
 const VERSION: &str = "1";
@@ -28,18 +28,18 @@ impl<M: Clone + PartialEq> Proof<M> {
     /// If a move is illegal, because the proof is about another position.
     pub fn write<G: Game<Move = M>>(&self, game: &mut G) -> Result<String, ProofError> {
         let mut text = format!("{FORMAT} {VERSION}\n{}\n", self.goal);
-        let mut cursor = Cursor::new(game);
+        let mut path = Path::new(game);
         for row in self.steps.chunk_by(|step, next| !step.shared && next.depth > step.depth) {
-            cursor.rewind(row[0].depth as usize);
-            if let Err(flaw) = row.iter().try_for_each(|step| play_checked(&mut cursor, &step.mv)) {
-                return Err(ProofError::Flawed { line: cursor.names(), flaw });
+            path.rewind(row[0].depth as usize);
+            if let Err(flaw) = row.iter().try_for_each(|step| play_checked(&mut path, &step.mv)) {
+                return Err(ProofError::Flawed { line: path.names(), flaw });
             }
-            cursor.rewind(row[0].depth as usize);
+            path.rewind(row[0].depth as usize);
             text += &row[0].depth.to_string();
             text.extend(row[row.len() - 1].shared.then_some('*'));
             for step in row {
-                text.extend([" ", &cursor.game.format_move(&step.mv)]);
-                cursor.play(step.mv.clone());
+                text.extend([" ", &path.game.format_move(&step.mv)]);
+                path.play(step.mv.clone());
             }
             text.push('\n');
         }
@@ -61,9 +61,9 @@ impl<M: Clone + PartialEq> Proof<M> {
         read_header(header).map_err(at(number))?;
         let (number, goal) = rows.next().unwrap_or((number + 1, ""));
         let mut proof = Self { goal: read_goal(goal).map_err(at(number))?, steps: Vec::new() };
-        let mut cursor = Cursor::new(game);
+        let mut path = Path::new(game);
         for (number, row) in rows {
-            read_row(row, &mut cursor, &mut proof.steps).map_err(at(number))?;
+            read_row(row, &mut path, &mut proof.steps).map_err(at(number))?;
         }
         Ok(proof)
     }
@@ -98,29 +98,29 @@ fn read_goal(row: &str) -> Result<Goal, String> {
 
 fn read_row<G: Game>(
     row: &str,
-    cursor: &mut Cursor<'_, G>,
+    path: &mut Path<'_, G>,
     steps: &mut Vec<Step<G::Move>>,
 ) -> Result<(), String> {
     let Some((head, moves)) = row.split_once(char::is_whitespace) else {
         return Err(format!("expected a number and moves, with spaces, found `{}`", excerpt(row)));
     };
     let (kept, shared) = head.strip_suffix('*').map_or((head, false), |kept| (kept, true));
-    let length = cursor.line().len();
+    let length = path.line().len();
     let Some(kept) = kept.parse().ok().filter(|&kept| kept <= length) else {
         return Err(format!("expected a number from 0 to {length}, found `{}`", excerpt(head)));
     };
-    cursor.rewind(kept);
+    path.rewind(kept);
     let mut names = moves.split_whitespace().peekable();
     while let Some(name) = names.next() {
-        let mv = cursor.game.parse_move(name).map_err(|error| match error {
+        let mv = path.game.parse_move(name).map_err(|error| match error {
             GameError::IllegalMove { .. } => GameError::IllegalMove { text: excerpt(name) },
             GameError::AlreadyOver { .. } => GameError::AlreadyOver { text: excerpt(name) },
             other => other,
         });
         let mv = mv.map_err(|error| error.to_string())?;
-        let depth = u32::try_from(cursor.line().len()).map_err(|_| "the line is too long")?;
+        let depth = u32::try_from(path.line().len()).map_err(|_| "the line is too long")?;
         steps.push(Step { depth, mv: mv.clone(), shared: shared && names.peek().is_none() });
-        cursor.play(mv);
+        path.play(mv);
     }
     Ok(())
 }
