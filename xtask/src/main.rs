@@ -20,6 +20,11 @@ enum Task {
     Verify(verify::Options),
     /// Rerun the comparisons with the peers, and print the ratios.
     Bench(bench::Options),
+    /// Rerun the experiments of docs/findings.md.
+    Findings {
+        /// Run only this experiment.
+        experiment: Option<String>,
+    },
     /// Check growth at ten times the usual size, and refusals past the limits.
     Stress(stress::Options),
     /// Check that each crate depends only on lower layers.
@@ -39,6 +44,9 @@ fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Verify(options) => verify::run(&options),
         Task::Bench(options) => bench::run(&options),
+        Task::Findings { experiment } => {
+            cargo::run(bench::program(bench::FINDINGS).args(experiment))
+        }
         Task::Stress(options) => stress::run(&options),
         Task::Layers => layers::run(),
         Task::Features => release::check_features(),
