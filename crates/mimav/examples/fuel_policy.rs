@@ -68,12 +68,11 @@ fn report<S: Scalar>(args: &Args, out: &mut dyn Write) -> Result<()> {
         bar.set_position(so_far.fuel().into());
         values.extend(so_far.value(start, so_far.fuel()).cloned());
     });
-    let mut solution = solver.solve(listed)?;
-    let mut error_bound = solution.error_bound();
-    if listed < args.fuel {
-        solution = chain.solver().last_level_only().solve(args.fuel)?;
-        error_bound = error_bound.max(solution.error_bound());
-    }
+    let first = solver.solve(listed)?;
+    let beyond = (listed < args.fuel).then(|| chain.solver().last_level_only().solve(args.fuel));
+    let beyond = beyond.transpose()?;
+    let solution = beyond.as_ref().unwrap_or(&first);
+    let error_bound = first.error_bound().max(solution.error_bound());
     bar.finish_and_clear();
     if let Some(path) = &args.dot {
         let dot = solution.to_dot(args.fuel, |node| file.name(node))?;
@@ -81,9 +80,13 @@ fn report<S: Scalar>(args: &Args, out: &mut dyn Write) -> Result<()> {
     }
 
     let mut out = BufWriter::new(out);
-    for fuel in (0..=listed).chain((listed < args.fuel).then_some(args.fuel)) {
-        let value = values.get(fuel as usize).map_or_else(|| solution.value(start, fuel), Ok)?;
+    for fuel in 0..=listed {
+        // The levels stop being reported once they stop changing.
+        let value = values.get(fuel as usize).map_or_else(|| first.value(start, listed), Ok)?;
         writeln!(out, "V{fuel}: {}", value.display())?;
+    }
+    if let Some(beyond) = &beyond {
+        writeln!(out, "V{}: {}", args.fuel, beyond.value(start, args.fuel)?.display())?;
     }
     let name = |node| file.name(node).replace(char::is_control, " ");
     match solution.action(start, args.fuel)? {
@@ -92,6 +95,6 @@ fn report<S: Scalar>(args: &Args, out: &mut dyn Write) -> Result<()> {
         Action::Spend(target) => writeln!(out, "action: spend to {}", name(target))?,
     }
     writeln!(out, "start: {}", name(start))?;
-    writeln!(out, "error bound: {}", error_bound.display())?;
+    writeln!(out, "error_bound: {}", error_bound.display())?;
     Ok(out.flush()?)
 }
