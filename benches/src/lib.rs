@@ -5,6 +5,7 @@
 use std::hint::black_box;
 use std::path::Path;
 use std::process::Command;
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use cpu_time::ProcessTime;
@@ -70,4 +71,47 @@ pub fn python_peer<T: DeserializeOwned>(script: &str, args: &[&str]) -> Result<T
     let text = String::from_utf8_lossy(&output.stdout);
     serde_json::from_str(text.lines().last().unwrap_or_default())
         .context("reading the peer's answer")
+}
+
+/// The result of `job`, and the seconds that passed on the wall.
+pub fn elapsed<T>(job: impl FnOnce() -> T) -> (T, f64) {
+    let start = Instant::now();
+    (job(), start.elapsed().as_secs_f64())
+}
+
+/// Prints how much sooner `job(2)`, on two threads, ends than `job(1)`. Cores that share caches or
+/// a host give less than twice one, so it also prints what two unrelated runs of `job(1)` gain.
+///
+/// # Errors
+/// If the job fails, or its result depends on the threads.
+pub fn report_speed_up<T: PartialEq + Send>(
+    what: &str,
+    target: f64,
+    job: impl Fn(usize) -> Result<T> + Sync,
+) -> Result<()> {
+    const RUNS: usize = 5;
+    let side_by_side = || {
+        std::thread::scope(|scope| {
+            scope.spawn(|| job(1));
+            job(1)
+        })
+    };
+    let mut least = [f64::INFINITY; 3];
+    // The runs take turns, so that a drift of the machine reaches all.
+    for _ in 0..RUNS {
+        let (alone, together) = (elapsed(|| job(1)), elapsed(|| job(2)));
+        ensure!(alone.0? == together.0?, "{what}: the result depends on the threads");
+        let times = [alone.1, together.1, elapsed(side_by_side).1];
+        least.iter_mut().zip(times).for_each(|(least, time)| *least = time.min(*least));
+    }
+    let [alone, together, both] = least;
+    let basis =
+        format!("{alone:.3} s / {together:.3} s; unrelated runs gain {:.2}", 2.0 * alone / both);
+    report(
+        &format!("{what}, two threads over one"),
+        alone / together,
+        Target::AtLeast(target),
+        &basis,
+    );
+    Ok(())
 }

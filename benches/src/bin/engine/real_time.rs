@@ -1,55 +1,37 @@
 //! Measurements of elapsed time, which need a machine with two idle cores.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use mimav::games::chess::{Chess, Material};
 use mimav::games::connect_four::{ConnectFour, Threats};
 use mimav::games::qubic::LineEvaluator;
+use mimav::search::Limits;
 use mimav::search::engine::Engine;
-use mimav::search::{Limits, SearchError};
 use mimav::tree::{Evaluator, Game, Score};
-use mimav_benches::{Target, report, report_ratio};
+use mimav_benches::{Target, elapsed, report, report_speed_up};
 
 use crate::qubic;
 
-const RUNS: usize = 3;
 const CONNECT_FOUR_OPENINGS: [&str; 6] = ["", "44", "4453", "3152", "7426", "2345"];
 
-fn elapsed<T>(job: impl FnOnce() -> Result<T, SearchError>) -> Result<(T, f64)> {
-    let start = Instant::now();
-    Ok((job()?, start.elapsed().as_secs_f64()))
-}
-
-/// Compares the median times in which one thread and two reach `depth` in all the games.
+/// Compares the times in which one thread and two reach `depth` in all the games.
 fn speed_up<G, E>(name: &str, games: &[G], evaluator: E, depth: u32) -> Result<()>
 where
-    G: Game + Clone + Send,
+    G: Game + Clone + Send + Sync,
     E: Evaluator<G, Value = Score> + Clone + Sync,
 {
-    let engine = Engine::new(evaluator).quiescence(0).limits(Limits::new().depth(depth));
-    let values = |threads| -> Result<Vec<_>, _> {
-        let search = |mut game| Ok(engine.clone().threads(threads).search(&mut game)?.value);
-        games.iter().cloned().map(search).collect()
-    };
-    let mut times = [Vec::new(), Vec::new()];
-    for _ in 0..RUNS {
-        let (alone, together) = (elapsed(|| values(1))?, elapsed(|| values(2))?);
-        ensure!(alone.0 == together.0, "two threads give other values in {name}");
-        times[0].push(alone.1);
-        times[1].push(together.1);
-    }
-    let [alone, together] = times.map(|mut times| {
-        times.sort_by(f64::total_cmp);
-        times[RUNS / 2]
-    });
-    let what = format!("{name} to depth {depth}, one thread's time / two threads'");
-    report_ratio(&what, alone, together, Target::AtLeast(1.5));
-    Ok(())
+    report_speed_up(&format!("{name} to depth {depth}"), 1.5, |threads| {
+        let search = |mut game| {
+            let engine = Engine::new(evaluator.clone()).quiescence(0).threads(threads);
+            Ok(engine.limits(Limits::new().depth(depth)).search(&mut game)?.value)
+        };
+        games.iter().cloned().map(search).collect::<Result<Vec<_>>>()
+    })
 }
 
 pub(crate) fn threads() -> Result<()> {
-    speed_up("Qubic", &qubic::positions(), LineEvaluator, 9)?;
+    speed_up("Qubic", &qubic::positions(), LineEvaluator, 10)?;
     let openings = CONNECT_FOUR_OPENINGS.iter().map(|moves| moves.parse());
     speed_up("Connect Four", &openings.collect::<Result<Vec<ConnectFour>, _>>()?, Threats, 17)
 }
@@ -65,7 +47,9 @@ where
         let time = Duration::from_millis(millis);
         let mut engine =
             Engine::new(evaluator.clone()).threads(threads).limits(Limits::new().time(time));
-        let overrun = elapsed(|| engine.search(&mut game))?.1 - time.as_secs_f64();
+        let (result, seconds) = elapsed(|| engine.search(&mut game));
+        result?;
+        let overrun = seconds - time.as_secs_f64();
         let share = overrun / (0.02 * time.as_secs_f64()).max(0.005);
         if share > worst.0 {
             worst = (share, format!("{:.3} ms over {time:?}, threads: {threads}", 1e3 * overrun));
