@@ -9,6 +9,12 @@ use crate::{Chain, FuelError, Node, Solution};
 
 /// The most memory that the kept levels may take.
 const MOST_BYTES: u64 = 1 << 30;
+const KEPT_LEVELS: &str = "bytes for all fuel levels: ask for the last level only";
+
+/// A value and a flag for each node, without the digits of fractions.
+fn level_bytes<S>(nodes: usize) -> u64 {
+    nodes as u64 * (size_of::<S>() as u64 + 1)
+}
 
 /// How to get a level from the one before; see [`Passes::optimise`].
 pub(super) type Step<'a, S> =
@@ -56,6 +62,7 @@ impl<'a, N: Node, S: Scalar> Ascent<'a, N, S> {
         step: Step<'a, S>,
         visit: &mut dyn FnMut(&Solution<N, S>),
     ) -> Result<Solution<N, S>, FuelError> {
+        self.check_room(fuel)?;
         visit(&self.solution);
         while self.solution.fuel < fuel && self.solution.plenty.is_none() {
             self.advance(step)?;
@@ -87,10 +94,20 @@ impl<'a, N: Node, S: Scalar> Ascent<'a, N, S> {
         *error_bound = chain.guarantee(bound, self.scale)?;
         if let (Some(bytes), Some(Level { values, .. })) = (&mut self.kept_bytes, levels.last()) {
             let digits = if S::EXACT { values.iter().map(digit_bytes).sum() } else { 0 };
-            *bytes += (values.len() * (size_of::<S>() + 1)) as u64 + digits;
-            let what = "bytes for all fuel levels: ask for the last level only";
-            FuelError::limit(*bytes, MOST_BYTES, what)?;
+            *bytes += level_bytes::<S>(values.len()) + digits;
+            FuelError::limit(*bytes, MOST_BYTES, KEPT_LEVELS)?;
         }
         Ok(())
+    }
+
+    /// Refuses at level 0 if the graph alone shows that too many levels will differ.
+    fn check_room(&self, fuel: u32) -> Result<(), FuelError> {
+        let matrix = &self.solution.chain.matrix;
+        let bytes = |levels: u32| level_bytes::<S>(matrix.len()).saturating_mul(levels.into());
+        if self.kept_bytes.is_none() || bytes(fuel) <= MOST_BYTES {
+            return Ok(());
+        }
+        let differing = fuel.min(Plenty::new(matrix).needed(matrix));
+        FuelError::limit(bytes(differing), MOST_BYTES, KEPT_LEVELS)
     }
 }
