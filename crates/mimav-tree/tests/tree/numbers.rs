@@ -119,3 +119,11 @@ fn shuffles_are_uniform() {
     }
     assert!(counts.len() == 6 && counts.values().all(|count| (880..1_120).contains(count)));
 }
+
+#[test]
+fn floats_add_products_and_hold_a_scores_points() {
+    let mut sum = 1.0;
+    sum.add_product(&3.0, &4.0);
+    assert_eq!(sum, 13.0);
+    assert_eq!(Score::from_f64(-2.5).unwrap().as_f64(), -2.5);
+}
