@@ -9,9 +9,10 @@ use mimav_games::qubic::Qubic;
 use mimav_games::tic_tac_toe::TicTacToe;
 use mimav_search::solver::{SolveError, Solver};
 use mimav_search::{Limits, MAX_DEPTH, SearchError, Stop};
-use mimav_tree::{Constant, Copying, Game, GameError, Outcome, Score, Side, State, Turn};
+use mimav_tree::{Constant, Copying, Game, GameError, Outcome, Score, Side, Turn};
 
 use crate::games::{Bare, after, corridor, cyclic, late_position};
+use crate::support::matches::Matches;
 use crate::support::{Graph, Node, Shape, minimax, move_values};
 
 const NO_ESTIMATE: Constant<Score> = Constant(Score::ZERO);
@@ -143,24 +144,6 @@ fn a_player_may_move_twice_and_the_value_belongs_to_the_move() {
 
 #[test]
 fn a_copied_state_with_moves_that_own_memory_is_solved() {
-    struct Matches(usize, Side);
-
-    impl State for Matches {
-        type Move = Vec<()>;
-
-        fn turn(&self) -> Turn {
-            if self.0 == 0 { Turn::Over(Outcome::Win(self.1)) } else { self.1.into() }
-        }
-
-        fn moves(&self) -> impl Iterator<Item = Vec<()>> + use<> {
-            (1..=self.0.min(3)).map(|taken| vec![(); taken])
-        }
-
-        fn after(&self, taken: &Vec<()>) -> Self {
-            Self(self.0 - taken.len(), self.1.opponent())
-        }
-    }
-
     let solve = |heap| Solver::new().solve(&mut Copying::new(Matches(heap, Side::Max))).unwrap();
     assert_eq!(solve(5).value(), Some(Score::win(Side::Min, 3)));
     assert_eq!(solve(7).value(), Some(Score::win(Side::Max, 4)));

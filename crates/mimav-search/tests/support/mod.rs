@@ -3,6 +3,7 @@
 #![allow(dead_code, unused_imports, reason = "each test program uses its own part")]
 
 mod graph;
+pub(crate) mod matches;
 mod oracle;
 
 pub(crate) use graph::{Graph, Node, Shape, estimate};

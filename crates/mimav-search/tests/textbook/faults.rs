@@ -10,9 +10,10 @@ use mimav_games::tic_tac_toe::TicTacToe;
 use mimav_search::conspiracy::{ConspiracySearch, Target};
 use mimav_search::textbook::{AlphaBeta, Minimax, Mtdf, OrderedAlphaBeta, Searcher, Star1};
 use mimav_search::{Limits, Stop};
-use mimav_tree::{Constant, Copying, Evaluator, Game, Outcome, Score, Side, State, Turn};
+use mimav_tree::{Constant, Copying, Evaluator, Game, Outcome, Score, Side, Turn};
 
 use crate::searchers::{answers, assert_all, bounded};
+use crate::support::matches::Matches;
 use crate::support::{Graph, Node, Shape, minimax, move_values};
 
 /// The first plies of a game without chance, merged by key, with every estimate 0. Searching one
@@ -110,27 +111,6 @@ fn an_interruption_leaves_the_position_and_a_legal_move() {
     }
     let later = Searcher::new(AlphaBeta, LineEvaluator).depth(2).search(&mut game).unwrap();
     assert_eq!(later.value, minimax(&mut game, &LineEvaluator, 2));
-}
-
-/// Take one to three matches; whoever takes the last one loses.
-#[derive(Clone, Copy)]
-struct Matches(usize, Side);
-
-impl State for Matches {
-    /// As long as the number of matches taken, so that it cannot be `Copy`.
-    type Move = Vec<()>;
-
-    fn turn(&self) -> Turn {
-        if self.0 == 0 { Turn::Over(Outcome::Win(self.1)) } else { self.1.into() }
-    }
-
-    fn moves(&self) -> impl Iterator<Item = Vec<()>> + use<> {
-        (1..=self.0.min(3)).map(|taken| vec![(); taken])
-    }
-
-    fn after(&self, taken: &Vec<()>) -> Self {
-        Self(self.0 - taken.len(), self.1.opponent())
-    }
 }
 
 #[test]
