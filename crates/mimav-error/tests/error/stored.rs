@@ -57,7 +57,7 @@ fn results_have_fixed_documents() {
     );
     assert_stored::<Proofs>(
         &analysis.disjoint_proofs(&event).unwrap(),
-        r#"{"version":1,"side":"Max","leaf_sets":[[1],[2]],"most":{"finite":2}}"#,
+        r#"{"version":1,"side":"max","leaf_sets":[[1],[2]],"most":{"finite":2}}"#,
         &[("[2]", "[1]"), ("[2]", "[]"), (":2}", ":1}")],
     );
     assert_stored::<Polynomial>(

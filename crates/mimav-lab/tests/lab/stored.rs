@@ -28,12 +28,12 @@ const MATCH: &str = r#"{
     "trials": [{"start": 3, "end": 5}],
     "data": {"players": ["a", "b"], "pairings": [[0, 1]], "games": [
         {"trial": 3, "max": 0, "min": 1, "seed": 7, "moves": "7 9 4 2 1",
-         "ending": {"finished": {"Win": "Max"}}},
+         "ending": {"finished": {"win": "max"}}},
         {"trial": 3, "max": 1, "min": 0, "seed": 7, "moves": "7 9 4 1 2", "ending": "too_long"},
         {"trial": 4, "max": 0, "min": 1, "seed": 8, "moves": "5",
-         "ending": {"forfeit": {"side": "Min", "reason": "it panicked: boom"}}},
+         "ending": {"forfeit": {"side": "min", "reason": "it panicked: boom"}}},
         {"trial": 4, "max": 1, "min": 0, "seed": 8, "moves": "5 1",
-         "ending": {"forfeit": {"side": "Max", "reason": "it panicked: boom"}}}]}}"#;
+         "ending": {"forfeit": {"side": "max", "reason": "it panicked: boom"}}}]}}"#;
 
 /// The result that a document holds, which must write the same document again.
 fn read<T: Serialize + DeserializeOwned>(document: &str) -> T {

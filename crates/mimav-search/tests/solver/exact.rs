@@ -245,14 +245,14 @@ fn the_node_count_shows_when_the_search_changes() {
 fn a_solution_is_stored_in_a_fixed_format() {
     use mimav_search::solver::Solution;
 
-    let win = r#"{"win":{"side":"Max","plies":1}}"#;
+    let win = r#"{"win":{"side":"max","plies":1}}"#;
     let stored =
         format!(r#"{{"version":1,"solved":true,"low":{win},"high":{win},"line":[3],"nodes":1}}"#);
     let solution = Solver::new().solve(&mut after(TicTacToe::new(), "1 4 2 5")).unwrap();
     assert_eq!(serde_json::to_string(&solution).unwrap(), stored);
     let read = |text: &str| serde_json::from_str::<Solution<u8>>(text).ok();
     assert_eq!(read(&stored), Some(solution));
-    for (good, bad) in [("[3]", "[]"), (r#""version":1"#, r#""version":2"#), ("Max", "Min")] {
+    for (good, bad) in [("[3]", "[]"), (r#""version":1"#, r#""version":2"#), ("max", "min")] {
         assert_eq!(read(&stored.replacen(good, bad, 1)), None);
     }
 }

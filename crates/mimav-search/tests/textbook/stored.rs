@@ -22,7 +22,7 @@ fn a_search_result_keeps_its_format() {
     assert_eq!((exact.value, exact.line), (ratio(7, 8), vec![5, 1]));
     assert_eq!((exact.depth, exact.nodes, exact.leaves), (2, 82, 72));
     assert_eq!(round_trip::<SearchResult<u8, f64>>(&SEARCH.replace("7/8", "0.875")).value, 0.875);
-    let won = SEARCH.replace(r#""7/8""#, r#"{"win":{"side":"Min","plies":2}}"#);
+    let won = SEARCH.replace(r#""7/8""#, r#"{"win":{"side":"min","plies":2}}"#);
     assert_eq!(round_trip::<SearchResult<u8>>(&won).value, Score::win(Side::Min, 2));
 }
 
@@ -50,6 +50,6 @@ fn a_conspiracy_result_keeps_its_format() {
 #[test]
 fn a_game_record_keeps_its_format() {
     let record: GameRecord<u8> =
-        round_trip(r#"{"version":1,"moves":[4,4],"outcome":{"Win":"Max"}}"#);
+        round_trip(r#"{"version":1,"moves":[4,4],"outcome":{"win":"max"}}"#);
     assert_eq!((record.moves, record.outcome), (vec![4, 4], Some(Outcome::Win(Side::Max))));
 }

@@ -21,7 +21,7 @@ fn trees_are_validated_on_the_way_in() {
 #[test]
 fn scores_are_stored_by_their_meaning() {
     let scores = [Score::from_f64(-1.5).unwrap(), Score::win(Side::Min, 3)];
-    let json = r#"[{"points":-1.5},{"win":{"side":"Min","plies":3}}]"#;
+    let json = r#"[{"points":-1.5},{"win":{"side":"min","plies":3}}]"#;
     assert_eq!(serde_json::to_string(&scores).unwrap(), json);
     assert_eq!(serde_json::from_str::<[Score; 2]>(json).unwrap(), scores);
     assert!(serde_json::from_str::<Score>(r#"{"points":1e9}"#).is_err());
