@@ -1,6 +1,7 @@
 //! Why a search gave no answer.
 
 use mimav_tree::GameError;
+use mimav_tree::text::after_moves;
 
 use crate::Limits;
 
@@ -12,7 +13,7 @@ pub const MAX_DEPTH: u32 = 1_000;
 #[non_exhaustive]
 pub enum SearchError {
     /// The game or the evaluator broke its contract.
-    #[error("{}{cause}", place(.line))]
+    #[error("{}{cause}", after_moves(.line))]
     Game {
         /// The moves from the root to the position, in the game's notation.
         line: Vec<String>,
@@ -20,7 +21,7 @@ pub enum SearchError {
         cause: GameError,
     },
     /// A back-up rule returned NaN.
-    #[error("{}the back-up rule returned NaN", place(.line))]
+    #[error("{}the back-up rule returned NaN", after_moves(.line))]
     RuleGaveNan {
         /// The moves from the root to the position, in the game's notation.
         line: Vec<String>,
@@ -46,11 +47,6 @@ pub enum SearchError {
         /// What it may be.
         expected: &'static str,
     },
-}
-
-/// The start of a message that says where a fault lies, unless that is the root.
-pub(crate) fn place(line: &[String]) -> String {
-    if line.is_empty() { String::new() } else { format!("after the moves [{}]: ", line.join(" ")) }
 }
 
 impl From<GameError> for SearchError {

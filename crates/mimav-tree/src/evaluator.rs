@@ -42,7 +42,7 @@ pub trait Evaluator<G> {
     }
 
     /// [`evaluate`](Self::evaluate), clamped to the [`bounds`](Self::bounds). Searches call this,
-    /// so no estimate can pass for a win.
+    /// so no estimate can pass for a win. Implement `evaluate`, and leave this as it is.
     ///
     /// # Errors
     /// If the estimate is NaN.

@@ -26,6 +26,7 @@ mod game;
 mod number;
 mod rng;
 #[cfg(feature = "serde")]
+#[doc(hidden)]
 pub mod stored;
 pub mod text;
 mod tree;
@@ -40,3 +41,7 @@ pub use game::*;
 pub use number::*;
 pub use rng::SeededRng;
 pub use tree::*;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

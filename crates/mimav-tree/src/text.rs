@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Write};
 
 /// A position in a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub struct Place {
     /// The line, from 1.
     pub line: usize,
@@ -74,6 +75,7 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'_, str>, 
 
 /// The lines of a text with their numbers, from 1. A line ends at LF, CRLF or a lone CR, and a
 /// byte-order mark is dropped.
+#[doc(hidden)]
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let pieces = text.trim_start_matches('\u{feff}').split_inclusive('\n');
     let ends_in_break = text.ends_with('\n');
@@ -100,6 +102,12 @@ pub fn excerpt(text: &str) -> String {
     shown
 }
 
+/// The start of a message about the position at the end of a line of play; nothing for the root.
+#[doc(hidden)]
+pub fn after_moves(line: &[String]) -> String {
+    if line.is_empty() { String::new() } else { format!("after the moves [{}]: ", line.join(" ")) }
+}
+
 /// A quoted Graphviz string that shows `text` as it is, whatever it holds.
 ///
 /// ```
@@ -107,6 +115,7 @@ pub fn excerpt(text: &str) -> String {
 ///
 /// assert_eq!(dot_string("a \"b\"\n\\N &lt;").to_string(), r#""a \"b\"\n\\N &amp;lt;""#);
 /// ```
+#[doc(hidden)]
 pub fn dot_string(text: &str) -> impl Display {
     /// Graphviz refuses a quoted string above 16 KiB, but joins several.
     const PIECE: usize = 2_000;

@@ -157,7 +157,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
     ///
     /// # Errors
     /// If a setting is out of its range, the depth limit is past [`MAX_DEPTH`], or the search meets
-    /// a position that breaks the contract of [`Game`] or has more than 65,536 moves.
+    /// a position that breaks the contract of [`Game`].
     pub fn search(&mut self, game: &mut G) -> Result<SearchResult<G::Move>, SearchError> {
         Ok(self.best_lines(game, 1)?.swap_remove(0))
     }

@@ -2,10 +2,9 @@
 
 use std::cmp::Reverse;
 
-use mimav_tree::{Evaluator, Game, GameError, Score, Side, Turn, Value};
+use mimav_tree::{Evaluator, Game, GameError, MAX_MOVES, Score, Side, Turn, Value};
 
 use super::builder::{Progress, Runner};
-use super::move_stack::MOST_MOVES;
 use super::window::{Finding, INFINITY, Window};
 use super::worker::{Halt, Line, Task, Worker};
 use crate::{MAX_DEPTH, SearchError, SearchResult};
@@ -161,7 +160,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Deepening<'_, G, E> {
         };
         let mut line = Vec::new();
         if turn.side().is_some() {
-            let best = game.moves().take(MOST_MOVES).min_by_key(|mv| Reverse(game.priority(mv)));
+            let best = game.moves().take(MAX_MOVES).min_by_key(|mv| Reverse(game.priority(mv)));
             line.push(best.ok_or(GameError::NoMoves)?);
         }
         let (nodes, leaves) = (self.worker.nodes().max(1), self.worker.leaves.max(1));

@@ -1,10 +1,10 @@
 //! The last ply, and the quiescence search beyond it.
 
-use mimav_tree::{Evaluator, Game, Score, Side};
+use mimav_tree::{Evaluator, Game, MAX_MOVES, Score, Side};
 
 use super::PLY;
 use super::choice::Choice;
-use super::move_stack::{MOST_MOVES, MoveList};
+use super::move_stack::MoveList;
 use super::node::Node;
 use super::window::{Finding, INFINITY, Window, hasten_win};
 use super::worker::{Answer, Halt, Worker};
@@ -49,7 +49,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Worker<'_, G, E> {
         let (game, mut legal) = (&*self.game, 0);
         let mut list = self.moves.open(game.sensible_moves(), None, |mv| {
             legal += 1;
-            must_move || legal > MOST_MOVES || game.is_tactical(mv)
+            must_move || legal > MAX_MOVES || game.is_tactical(mv)
         });
         self.check_len(legal)?;
         if list.len == 0 {
@@ -74,7 +74,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Worker<'_, G, E> {
     pub(super) fn sweep(&mut self, side: Side, window: Window, node: Node) -> Answer {
         let bounds = self.evaluator.bounds();
         let (mut played, mut best, mut legal) = (Finding::NOTHING, -INFINITY, 0);
-        for mv in self.game.moves().take(MOST_MOVES + 1) {
+        for mv in self.game.moves().take(MAX_MOVES + 1) {
             legal += 1;
             let value = match self.evaluator.evaluate_after(self.game, &mv) {
                 Some(score) if self.budget.take_node() => {

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::mem;
 
-/// A move's place in its list must fit 16 bits.
-pub(super) const MOST_MOVES: usize = 1 << 16;
+use mimav_tree::MAX_MOVES;
+
+const _: () = assert!(MAX_MOVES <= 1 << u16::BITS, "a move's place in its list is a u16");
 
 /// How early to try a move, as one integer that also holds the move's place in its list.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,7 +75,7 @@ impl<M: PartialEq> MoveStack<M> {
         Self { moves: Vec::new(), ranks: Vec::new(), put_off: Vec::new() }
     }
 
-    /// Opens a list of the moves to `keep`. It stops once it holds more than [`MOST_MOVES`].
+    /// Opens a list of the moves to `keep`. It stops once it holds more than [`MAX_MOVES`].
     #[inline(always)]
     pub(super) fn open(
         &mut self,
@@ -89,7 +90,7 @@ impl<M: PartialEq> MoveStack<M> {
             if keep(&mv) {
                 stack.push(mv);
             }
-            if stack.len() > first + MOST_MOVES {
+            if stack.len() > first + MAX_MOVES {
                 break;
             }
         }

@@ -1,10 +1,9 @@
 //! The state of one thread's search.
 
-use mimav_tree::{Evaluator, Game, GameError, Score, Side};
+use mimav_tree::{Evaluator, Game, Score, Side, check_move_count};
 
-use super::builder::bad_setting;
 use super::extensions::Refunds;
-use super::move_stack::{MOST_MOVES, MoveStack};
+use super::move_stack::MoveStack;
 use super::node::Node;
 use super::ordering::{History, Killers};
 use super::table::Table;
@@ -171,11 +170,7 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Worker<'a, G, E> {
     /// Refuses a position that has no moves, or too many.
     #[inline]
     pub(super) fn check_len(&mut self, moves: usize) -> Result<(), Halt> {
-        match moves {
-            0 => Err(self.fail(GameError::NoMoves)),
-            1..=MOST_MOVES => Ok(()),
-            _ => Err(self.fail(bad_setting("the number of moves", "larger", "at most 65536"))),
-        }
+        check_move_count(moves).map_err(|cause| self.fail(cause))
     }
 
     #[cold]

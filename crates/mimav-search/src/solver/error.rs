@@ -1,8 +1,8 @@
 //! Why a position cannot be solved.
 
 use mimav_tree::GameError;
+use mimav_tree::text::after_moves;
 
-use crate::error::place;
 use crate::{Limits, MAX_DEPTH, SearchError};
 
 /// Why a position cannot be solved. The position is as it was before.
@@ -13,13 +13,13 @@ pub enum SolveError {
     #[error(transparent)]
     Search(#[from] SearchError),
     /// The answer depends on a position in which chance moves.
-    #[error("{}chance moves here, and solvers need a game without chance", place(.line))]
+    #[error("{}chance moves here, and solvers need a game without chance", after_moves(.line))]
     Chance {
         /// The moves from the root to the position, in the game's notation.
         line: Vec<String>,
     },
     /// What the game's keys or hints said turned out to be false.
-    #[error("{}the game's keys or hints contradict its rules", place(.line))]
+    #[error("{}the game's keys or hints contradict its rules", after_moves(.line))]
     Contradiction {
         /// The moves from the root to the position, in the game's notation.
         line: Vec<String>,

@@ -1,12 +1,11 @@
 //! Pruning at chance nodes.
 
-use mimav_tree::{Bounds, Evaluator, Game, Outcome, Side, Value};
+use mimav_tree::{Bounds, Evaluator, Game, GameError, Outcome, Side, Value};
 
 use super::alpha_beta::Pruning;
 use super::walk::{Step, Walk};
 use super::window::Window;
 use super::{Algorithm, Observer};
-use crate::SearchError;
 
 /// Ballard's Star1: [`AlphaBeta`](super::AlphaBeta) that also leaves a chance node, once the
 /// outcomes still to come cannot bring the mean into the window.
@@ -95,9 +94,7 @@ impl<'a, V: Value> PartialMean<'a, V> {
         value: V,
     ) -> Step<bool> {
         if value.is_plain() && !walk.bounds.contains(&value) {
-            let (name, expected) = ("a payoff", "within the evaluator's bounds for Star1");
-            let value = value.to_string();
-            return Err(walk.fail(SearchError::BadSetting { name, value, expected }));
+            return Err(walk.fail(GameError::PayoffOutOfBounds(value.as_f64())));
         }
         let let_down = [Side::Max, Side::Min].map(|side| !self.next().is_improved(side, &value));
         let (weight, counted) = (self.terms[self.known].0, walk.bounds.clamp(value.clone()));

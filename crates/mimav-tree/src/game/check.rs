@@ -4,16 +4,15 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
-use super::chance::total_weight;
 use super::hints::HintChecker;
-use crate::{Game, GameError, Outcome, SeededRng, Turn, draw_outcome};
+use crate::text::after_moves;
+use crate::{Game, GameError, Outcome, SeededRng, Turn, draw_outcome, list_moves, total_weight};
 
 const PLAYOUTS: u64 = 200;
 /// A game may cycle, so a playout that gets this long is cut off rather than faulted.
 const LONGEST_PLAYOUT: usize = 1_000;
 /// No new playout starts once this many moves have been listed.
 const MOVE_BUDGET: usize = 400_000;
-const MOST_MOVES: usize = 1 << 16;
 /// How many of a position's moves are played and undone at one visit.
 const PROBES: usize = 8;
 
@@ -24,14 +23,11 @@ pub enum Fault {
     /// The moves, the weights or the payoff are invalid.
     #[error(transparent)]
     Rules(#[from] GameError),
-    /// The move iterator does not seem to end.
-    #[error("the position has more than {MOST_MOVES} moves")]
-    TooManyMoves,
     /// Two of the position's moves are written alike.
     #[error("the move `{0}` is listed twice")]
     RepeatedMove(String),
-    /// Formatting and parsing disagree about this move.
-    #[error("the move `{0}` does not parse back to itself")]
+    /// This name of a move is empty, holds white space, or parses to something else.
+    #[error("the move `{0}` is not one word that parses back to itself")]
     Notation(String),
     /// Playing and undoing this move changed the turn, the key, the moves or their weights.
     #[error("undoing `{0}` does not restore the position")]
@@ -40,7 +36,11 @@ pub enum Fault {
     #[error("the position differs on a second visit: `undo` leaves something changed")]
     Replay,
     /// Two positions that play differently have one key.
-    #[error("the key {key:#x} also belongs to a different position, {}", place(.other_line))]
+    #[error(
+        "the key {key:#x} also belongs to a different position, after the moves [{}]",
+        .other_line.join(" ")
+    )]
+    #[non_exhaustive]
     SharedKey {
         /// The key.
         key: u64,
@@ -52,6 +52,7 @@ pub enum Fault {
     MissingKey,
     /// A hint for solvers says something that the rules contradict.
     #[error("`{method}` {problem}")]
+    #[non_exhaustive]
     Hint {
         /// The method of [`Game`].
         method: &'static str,
@@ -62,17 +63,13 @@ pub enum Fault {
 
 /// A fault, with the line of play that shows it.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{}: {fault}", place(.line))]
+#[error("{}{fault}", after_moves(.line))]
 #[non_exhaustive]
 pub struct CheckError {
     /// The moves from the given position to the faulty one, in the game's notation.
     pub line: Vec<String>,
     /// What is wrong there.
     pub fault: Fault,
-}
-
-fn place(line: &[String]) -> String {
-    if line.is_empty() { "at the start".to_owned() } else { format!("after {}", line.join(" ")) }
 }
 
 /// Tests a game's rules on seeded random playouts from the given position: undo, keys, outcomes,
@@ -114,18 +111,13 @@ impl<M> View<M> {
             Turn::Over(Outcome::Payoff(points)) if !points.is_finite() => {
                 return Err(GameError::BadPayoff(points).into());
             }
-            Turn::Over(_) => return Ok(Self { turn, key, moves: Vec::new() }),
-            _ => game.moves().take(MOST_MOVES + 1).map(|mv| {
+            Turn::Over(_) => Vec::new(),
+            _ => list_moves(game.moves().map(|mv| {
                 let weight = if turn == Turn::Chance { game.weight(&mv) } else { 1 };
                 (mv, weight)
-            }),
+            }))?,
         };
-        let moves: Vec<_> = moves.collect();
-        match moves.len() {
-            0 => Err(GameError::NoMoves.into()),
-            1..=MOST_MOVES => Ok(Self { turn, key, moves }),
-            _ => Err(Fault::TooManyMoves),
-        }
+        Ok(Self { turn, key, moves })
     }
 }
 
@@ -218,7 +210,7 @@ impl Checker {
     fn inspect<G: Game>(&mut self, game: &G, view: &View<G::Move>) -> Result<(), Fault> {
         self.moves_listed += view.moves.len();
         if view.turn == Turn::Chance {
-            total_weight(game)?;
+            total_weight(view.moves.iter().map(|(_, weight)| *weight))?;
         }
         if view.key.is_some() != self.keyed {
             return Err(Fault::MissingKey);
@@ -229,6 +221,10 @@ impl Checker {
         let mut names = FxHashSet::default();
         for (mv, weight) in &view.moves {
             let name = game.format_move(mv);
+            // Proofs and game records separate moves by spaces.
+            if name.is_empty() || name.contains(char::is_whitespace) {
+                return Err(Fault::Notation(name));
+            }
             (&name, weight).hash(&mut hasher);
             if let Some(name) = names.replace(name) {
                 return Err(Fault::RepeatedMove(name));

@@ -19,6 +19,9 @@ pub enum GameError {
     /// The game is not over, yet nothing can be played.
     #[error("the game is not over, but the position has no moves")]
     NoMoves,
+    /// The position has more than [`MAX_MOVES`](crate::MAX_MOVES) moves.
+    #[error("the position has more than {} moves", crate::MAX_MOVES)]
+    TooManyMoves,
     /// No outcome of a chance node can happen.
     #[error("every weight of the chance node is 0")]
     ZeroWeights,
@@ -28,6 +31,9 @@ pub enum GameError {
     /// A payoff is not finite, or is too large for a [`Score`](crate::Score).
     #[error("the payoff {0} is not a finite number in the range of the value type")]
     BadPayoff(f64),
+    /// A payoff lies outside the evaluator's bounds, in a search that relies on them.
+    #[error("the payoff {0} is outside the evaluator's bounds")]
+    PayoffOutOfBounds(f64),
     /// The evaluator returned NaN.
     #[error("the evaluator returned NaN")]
     EstimateIsNan,

@@ -1,17 +1,17 @@
 //! The rules of a game, as the rest of the library sees them.
 
-mod chance;
 mod check;
 mod error;
 mod hints;
+mod moves;
 mod rules;
 mod state;
 mod turn;
 
-pub(crate) use chance::total_weight;
-pub use chance::{add_weight, draw_outcome};
 pub use check::{CheckError, Fault, check_game};
 pub use error::GameError;
+pub(crate) use moves::weight_of_all;
+pub use moves::{MAX_MOVES, check_move_count, draw_outcome, list_moves, total_weight};
 pub use rules::Game;
 pub use state::{Copying, State};
 pub use turn::{Outcome, Side, Turn};

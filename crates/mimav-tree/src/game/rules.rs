@@ -45,7 +45,8 @@ pub trait Game {
     /// Who acts now, or how the game ended.
     fn turn(&self) -> Turn;
 
-    /// The legal moves: at least one, each once, and in the same order every time.
+    /// The legal moves: from one to [`MAX_MOVES`](crate::MAX_MOVES), each once, and in the same
+    /// order every time.
     ///
     /// It is not called on a finished position. The iterator must not borrow the position,
     /// because moves are played while it runs; `+ use<>` on the return type says so.
@@ -142,7 +143,7 @@ pub trait Game {
 
     /// A legal move in the game's notation, without white space.
     fn format_move(&self, mv: &Self::Move) -> String {
-        format!("{mv:?}").split_whitespace().collect()
+        default_name(mv)
     }
 
     /// The legal move that [`format_move`](Self::format_move) writes as `text`. Letter case
@@ -176,4 +177,9 @@ pub trait Game {
         self.play(mv);
         Ok(())
     }
+}
+
+/// The name of a move in a game that has no notation of its own.
+pub(super) fn default_name(mv: &impl Debug) -> String {
+    format!("{mv:?}").split_whitespace().collect()
 }

@@ -1,10 +1,11 @@
 //! Games in which a move makes a new position, instead of changing the old one.
 
 use std::fmt::Debug;
-use std::mem;
-use std::ops::Deref;
+use std::ops::{Deref, RangeInclusive};
+use std::{iter, mem};
 
-use crate::{Game, Turn};
+use crate::game::rules::default_name;
+use crate::{Game, Rational, Score, Side, Turn};
 
 /// A position that is copied rather than undone. [`Copying`] makes a [`Game`] of it, and the
 /// methods mean what they mean there.
@@ -53,6 +54,56 @@ pub trait State {
     /// See [`Game::key`].
     fn key(&self) -> Option<u64> {
         None
+    }
+
+    /// See [`Game::exact_payoff`].
+    fn exact_payoff(&self) -> Option<Rational> {
+        None
+    }
+
+    /// See [`Game::priority`].
+    fn priority(&self, _mv: &Self::Move) -> i32 {
+        0
+    }
+
+    /// See [`Game::move_id`].
+    fn move_id(&self, _mv: &Self::Move) -> Option<u16> {
+        None
+    }
+
+    /// See [`Game::is_tactical`].
+    fn is_tactical(&self, _mv: &Self::Move) -> bool {
+        false
+    }
+
+    /// See [`Game::is_threatened`].
+    fn is_threatened(&self) -> bool {
+        false
+    }
+
+    /// See [`Game::sensible_moves`].
+    fn sensible_moves(&self) -> impl Iterator<Item = Self::Move> + use<Self> {
+        self.moves()
+    }
+
+    /// See [`Game::forcing_moves`].
+    fn forcing_moves(&self) -> impl Iterator<Item = Self::Move> + use<Self> {
+        iter::empty()
+    }
+
+    /// See [`Game::known_value`].
+    fn known_value(&self) -> RangeInclusive<Score> {
+        Score::win(Side::Min, 1)..=Score::win(Side::Max, 1)
+    }
+
+    /// See [`Game::canonical_key`].
+    fn canonical_key(&self) -> Option<u128> {
+        self.key().map(u128::from)
+    }
+
+    /// See [`Game::format_move`].
+    fn format_move(&self, mv: &Self::Move) -> String {
+        default_name(mv)
     }
 }
 
@@ -107,5 +158,45 @@ impl<S: State> Game for Copying<S> {
 
     fn key(&self) -> Option<u64> {
         self.current.key()
+    }
+
+    fn exact_payoff(&self) -> Option<Rational> {
+        self.current.exact_payoff()
+    }
+
+    fn priority(&self, mv: &S::Move) -> i32 {
+        self.current.priority(mv)
+    }
+
+    fn move_id(&self, mv: &S::Move) -> Option<u16> {
+        self.current.move_id(mv)
+    }
+
+    fn is_tactical(&self, mv: &S::Move) -> bool {
+        self.current.is_tactical(mv)
+    }
+
+    fn is_threatened(&self) -> bool {
+        self.current.is_threatened()
+    }
+
+    fn sensible_moves(&self) -> impl Iterator<Item = S::Move> + use<S> {
+        self.current.sensible_moves()
+    }
+
+    fn forcing_moves(&self) -> impl Iterator<Item = S::Move> + use<S> {
+        self.current.forcing_moves()
+    }
+
+    fn known_value(&self) -> RangeInclusive<Score> {
+        self.current.known_value()
+    }
+
+    fn canonical_key(&self) -> Option<u128> {
+        self.current.canonical_key()
+    }
+
+    fn format_move(&self, mv: &S::Move) -> String {
+        self.current.format_move(mv)
     }
 }

@@ -5,7 +5,7 @@ use std::fmt::{Debug, Display};
 use num_traits::{Float, ToPrimitive, Zero};
 
 use super::{parse, rational};
-use crate::{Bounds, Game, GameError, Outcome, Rational, Scalar, Score, add_weight, ratio};
+use crate::{Bounds, Game, GameError, Outcome, Rational, Scalar, Score, ratio, total_weight};
 
 mod sealed {
     pub trait Sealed {}
@@ -63,14 +63,6 @@ pub trait Value:
     fn as_rational(&self) -> Rational;
 }
 
-fn total_weight<V>(outcomes: &[(u64, V)]) -> Result<u64, GameError> {
-    match outcomes.iter().try_fold(0, |total, (weight, _)| add_weight(total, *weight))? {
-        0 if outcomes.is_empty() => Err(GameError::NoMoves),
-        0 => Err(GameError::ZeroWeights),
-        total => Ok(total),
-    }
-}
-
 #[inline]
 fn scalar_outcome<S: Scalar>(outcome: Outcome, bounds: &Bounds<S>) -> Result<S, GameError> {
     match outcome {
@@ -82,7 +74,7 @@ fn scalar_outcome<S: Scalar>(outcome: Outcome, bounds: &Bounds<S>) -> Result<S, 
 }
 
 fn scalar_average<S: Scalar>(outcomes: &[(u64, S)]) -> Result<S, GameError> {
-    let total = total_weight(outcomes)?;
+    let total = total_weight(outcomes.iter().map(|(weight, _)| *weight))?;
     Ok(S::mean(outcomes.iter().map(|(weight, value)| (S::from_ratio(*weight, total), value))))
 }
 
@@ -192,7 +184,7 @@ impl Value for Score {
     }
 
     fn average(outcomes: &[(u64, Self)], bounds: &Bounds<Self>) -> Result<Self, GameError> {
-        let total = i128::from(total_weight(outcomes)?);
+        let total = i128::from(total_weight(outcomes.iter().map(|(weight, _)| *weight))?);
         let possible = || outcomes.iter().filter(|(weight, _)| *weight > 0);
         let slowest = possible().map(|(_, score)| *score).min_by_key(|score| score.raw().abs());
         if let Some(slowest) = slowest.filter(|slowest| slowest.winner().is_some())

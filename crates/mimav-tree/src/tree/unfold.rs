@@ -1,6 +1,7 @@
 //! Writing out the top of a game as a tree.
 
-use crate::game::total_weight;
+use crate::game::weight_of_all;
+use crate::text::after_moves;
 use crate::{
     Bounds, Evaluator, Game, GameError, NodeId, Scalar, Tree, TreeBuilder, TreeError, Turn,
 };
@@ -23,7 +24,8 @@ pub enum Extent {
 #[non_exhaustive]
 pub enum UnfoldError {
     /// The game or the evaluator broke its contract.
-    #[error("after the moves [{}]: {cause}", .line.join(" "))]
+    #[error("{}{cause}", after_moves(.line))]
+    #[non_exhaustive]
     Game {
         /// The moves that lead to the position.
         line: Vec<String>,
@@ -53,11 +55,6 @@ impl<M, S: Scalar> Unfolding<M, S> {
     /// The tree.
     pub fn tree(&self) -> &Tree<S> {
         &self.tree
-    }
-
-    /// The tree, without the rest.
-    pub fn into_tree(self) -> Tree<S> {
-        self.tree
     }
 
     /// The move that leads to a node from its parent; `None` for the root.
@@ -144,8 +141,8 @@ pub fn unfold<S: Scalar, G: Game, E: Evaluator<G>>(
                 }
                 None => {
                     builder.avg();
-                    let unequal = game.moves().any(|mv| game.weight(&mv) != 1);
-                    totals.push(Some(total_weight(game)?).filter(|_| unequal));
+                    let total = weight_of_all(game)?;
+                    totals.push(game.moves().any(|mv| game.weight(&mv) != 1).then_some(total));
                 }
             },
             Step::End => {

@@ -15,6 +15,7 @@ enum Bug {
     ZeroWeights,
     HugeWeights,
     NanPayoff,
+    SpaceInName,
 }
 
 /// Max, chance and Min each add a digit to a sum, twice over.
@@ -73,6 +74,10 @@ impl Game for Digits {
             _ => Some(self.sum * 8 + self.ply),
         }
     }
+
+    fn format_move(&self, digit: &u64) -> String {
+        if self.bug == Bug::SpaceInName { format!("add {digit}") } else { digit.to_string() }
+    }
 }
 
 fn check(bug: Bug) -> Option<(usize, Fault)> {
@@ -91,7 +96,8 @@ fn faults_come_with_their_line() {
     assert_eq!(check(Bug::ZeroWeights), Some((1, GameError::ZeroWeights.into())));
     assert_eq!(check(Bug::HugeWeights), Some((1, GameError::WeightsTooLarge.into())));
     assert_eq!(check(Bug::MoveTwice), Some((0, Fault::RepeatedMove("0".into()))));
-    assert_eq!(check(Bug::EndlessMoves), Some((0, Fault::TooManyMoves)));
+    assert_eq!(check(Bug::SpaceInName), Some((0, Fault::Notation("add 0".into()))));
+    assert_eq!(check(Bug::EndlessMoves), Some((0, GameError::TooManyMoves.into())));
     assert_eq!(check(Bug::KeySometimesMissing), Some((2, Fault::MissingKey)));
     assert_eq!(check(Bug::UndoKeepsHiddenState), Some((1, Fault::Replay)));
     assert!(matches!(check(Bug::UndoKeepsTheSum), Some((_, Fault::Undo(_)))));

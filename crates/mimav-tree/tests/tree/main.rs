@@ -2,6 +2,7 @@
 
 mod builder;
 mod check_game;
+mod copying;
 mod efg;
 mod fuzz;
 mod notation;

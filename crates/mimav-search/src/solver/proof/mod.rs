@@ -5,9 +5,8 @@ mod text;
 
 use std::fmt;
 
+use mimav_tree::text::after_moves;
 use mimav_tree::{GameError, Outcome, Side};
-
-use crate::error::place;
 
 /// What a proof shows. A payoff counts as a win for the side that it favours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -123,7 +122,7 @@ pub enum ProofError {
         problem: String,
     },
     /// The proof does not hold.
-    #[error("{}{flaw}", place(.line))]
+    #[error("{}{flaw}", after_moves(.line))]
     Flawed {
         /// The moves from the root to the position, in the game's notation.
         line: Vec<String>,

@@ -1,0 +1,61 @@
+//! Listing a position's moves, and drawing from those of a chance node.
+
+use crate::{Game, GameError, SeededRng};
+
+/// The most moves that a position may have.
+pub const MAX_MOVES: usize = 1 << 16;
+
+/// Refuses a position that has no moves, or more than [`MAX_MOVES`].
+#[doc(hidden)]
+#[inline]
+pub fn check_move_count(count: usize) -> Result<(), GameError> {
+    match count {
+        0 => Err(GameError::NoMoves),
+        1..=MAX_MOVES => Ok(()),
+        _ => Err(GameError::TooManyMoves),
+    }
+}
+
+/// Collects a position's moves, unless there are none or too many. It ends even if they do not.
+#[doc(hidden)]
+pub fn list_moves<M>(moves: impl Iterator<Item = M>) -> Result<Vec<M>, GameError> {
+    let moves: Vec<_> = moves.take(MAX_MOVES + 1).collect();
+    check_move_count(moves.len()).map(|()| moves)
+}
+
+/// The sum of a chance node's weights, unless it is 0 or does not fit.
+#[doc(hidden)]
+#[inline]
+pub fn total_weight(weights: impl Iterator<Item = u64>) -> Result<u64, GameError> {
+    let (mut count, mut total) = (0, 0_u64);
+    for weight in weights {
+        count += 1;
+        total = total.checked_add(weight).ok_or(GameError::WeightsTooLarge)?;
+    }
+    match (count, total) {
+        (0, _) => Err(GameError::NoMoves),
+        (_, 0) => Err(GameError::ZeroWeights),
+        _ => Ok(total),
+    }
+}
+
+/// The sum of the weights at a game's chance node.
+pub(crate) fn weight_of_all<G: Game>(game: &G) -> Result<u64, GameError> {
+    check_move_count(game.moves().take(MAX_MOVES + 1).count())?;
+    total_weight(game.moves().map(|mv| game.weight(&mv)))
+}
+
+/// Draws a move at a chance node, in proportion to its weight.
+///
+/// # Errors
+/// If there are no moves or too many, or the weights add up to 0 or overflow.
+pub fn draw_outcome<G: Game>(game: &G, rng: &mut SeededRng) -> Result<G::Move, GameError> {
+    let mut ticket = rng.below(weight_of_all(game)?);
+    for mv in game.moves() {
+        match ticket.checked_sub(game.weight(&mv)) {
+            Some(rest) => ticket = rest,
+            None => return Ok(mv),
+        }
+    }
+    Err(GameError::NoMoves)
+}
