@@ -6,6 +6,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::number::parse_any_length;
 use crate::{Scalar, Score, Side, Tree};
 
 /// The version of a stored format. It is written as a number, and reading refuses any but `N`.
@@ -30,6 +31,7 @@ impl<'de, const N: u32> Deserialize<'de> for FormatVersion<N> {
 }
 
 /// A number stored as text, such as `"7/8"` or `"1e-15"`, so that no format can round it.
+/// A fraction may have any length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Text<S>(pub S);
 
@@ -41,7 +43,17 @@ impl<S: Scalar> Serialize for Text<S> {
 
 impl<'de, S: Scalar> Deserialize<'de> for Text<S> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        S::parse(&String::deserialize(deserializer)?).map(Self).map_err(D::Error::custom)
+        let text = String::deserialize(deserializer)?;
+        let number = parse_any_length(&text).map_err(D::Error::custom)?;
+        // Only floats are written with an exponent. A greater one takes memory out of all
+        // proportion to the document.
+        if S::EXACT
+            && text.contains(['e', 'E'])
+            && (text.contains('/') || f64::parse(&text).is_err())
+        {
+            return Err(D::Error::custom("a stored number with an exponent must fit an f64"));
+        }
+        Ok(Self(number))
     }
 }
 
@@ -61,7 +73,8 @@ impl<S: Scalar> Serialize for Tree<S> {
 
 impl<'de, S: Scalar> Deserialize<'de> for Tree<S> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        StoredTree::deserialize(deserializer)?.tree.parse().map_err(D::Error::custom)
+        let stored = StoredTree::deserialize(deserializer)?;
+        Self::from_notation(&stored.tree, parse_any_length).map_err(D::Error::custom)
     }
 }
 

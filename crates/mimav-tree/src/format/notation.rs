@@ -8,7 +8,7 @@
 use std::str::FromStr;
 
 use super::scanner::{Dialect, Scanner};
-use crate::{Kind, NodeId, ParseError, Scalar, Tree, TreeBuilder, TreeError};
+use crate::{Kind, NodeId, NumberError, ParseError, Scalar, Tree, TreeBuilder, TreeError};
 
 pub(super) static NOTATION: Dialect = Dialect {
     punctuation: &['(', ')', ',', ':', '=', '/', '"', '#', ';'],
@@ -31,8 +31,16 @@ impl<S: Scalar> FromStr for Tree<S> {
     /// Keywords may be in any case, white space means nothing, and `#` begins a comment. Weights
     /// left out are equal. A label that is not one word goes in double quotes.
     fn from_str(text: &str) -> Result<Self, ParseError> {
+        Self::from_notation(text, S::parse)
+    }
+}
+
+type ParseNumber<S> = fn(&str) -> Result<S, NumberError>;
+
+impl<S: Scalar> Tree<S> {
+    pub(crate) fn from_notation(text: &str, parse: ParseNumber<S>) -> Result<Self, ParseError> {
         let most_nodes = 1 + text.bytes().filter(|byte| matches!(byte, b'(' | b',')).count();
-        let mut reader = Reader::<S>::new(text, most_nodes);
+        let mut reader = Reader::new(text, parse, most_nodes);
         let error = match reader.read(None).and_then(|()| Ok(reader.builder.build()?)) {
             Ok(tree) => return Ok(tree),
             Err(Stop::Syntax(error)) => return Err(error),
@@ -40,7 +48,7 @@ impl<S: Scalar> FromStr for Tree<S> {
         };
         // Keeping every node's place would cost memory, so read again as far as the faulty one.
         if let Some(node) = error.node() {
-            reader = Reader::new(text, 0);
+            reader = Reader::new(text, parse, 0);
             let _ = reader.read(Some(node));
         }
         Err(reader.scanner.error(error))
@@ -67,12 +75,17 @@ impl From<TreeError> for Stop {
 
 struct Reader<'a, S: Scalar> {
     scanner: Scanner<'a>,
+    parse: ParseNumber<S>,
     builder: TreeBuilder<S>,
 }
 
 impl<'a, S: Scalar> Reader<'a, S> {
-    fn new(text: &'a str, nodes: usize) -> Self {
-        Self { scanner: Scanner::new(text, &NOTATION), builder: TreeBuilder::with_capacity(nodes) }
+    fn new(text: &'a str, parse: ParseNumber<S>, nodes: usize) -> Self {
+        Self {
+            scanner: Scanner::new(text, &NOTATION),
+            parse,
+            builder: TreeBuilder::with_capacity(nodes),
+        }
     }
 
     /// Reads the whole text, or up to the start of the node `until`.
@@ -119,7 +132,7 @@ impl<'a, S: Scalar> Reader<'a, S> {
                 return Err(start.unexpected(A_NODE));
             }
             self.scanner = start;
-            let number = self.scanner.number(A_NODE)?;
+            let number = self.scanner.number(A_NODE, |text| Ok((self.parse)(text)?))?;
             if weighted || !self.scanner.eat(':') {
                 self.builder.leaf(number);
                 return Ok(false);

@@ -1,7 +1,7 @@
 //! A cursor over text, shared by the readers of the tree formats.
 
 use crate::text::{Place, excerpt};
-use crate::{ParseError, ParseErrorKind, Scalar};
+use crate::{ParseError, ParseErrorKind};
 
 /// What differs between the formats at the level of characters.
 pub(super) struct Dialect {
@@ -60,17 +60,18 @@ impl<'a> Scanner<'a> {
     }
 
     /// Takes a decimal or a fraction, which may have spaces around its slash.
-    pub(super) fn number<S: Scalar>(&mut self, what: &'static str) -> Result<S, ParseError> {
+    pub(super) fn number<S>(
+        &mut self,
+        what: &'static str,
+        parse: impl FnOnce(&str) -> Result<S, ParseErrorKind>,
+    ) -> Result<S, ParseError> {
         let start = *self;
         let word = self.word();
         if word.is_empty() {
             return Err(start.unexpected(what));
         }
-        let number = if self.eat('/') {
-            S::parse(&format!("{word}/{}", self.word()))
-        } else {
-            S::parse(word)
-        };
+        let number =
+            if self.eat('/') { parse(&format!("{word}/{}", self.word())) } else { parse(word) };
         number.map_err(|error| start.error(error))
     }
 

@@ -9,6 +9,9 @@ mod value;
 
 pub use bounds::{Bounds, BoundsError};
 pub use parse::NumberError;
+pub(crate) use parse::convert;
+#[cfg(feature = "serde")]
+pub(crate) use parse::parse_any_length;
 pub use rational::{Rational, ratio};
 pub use scalar::Scalar;
 pub use score::Score;

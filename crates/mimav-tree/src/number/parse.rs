@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_traits::{Pow, Zero};
 
 use crate::text::excerpt;
-use crate::{Rational, Value, ratio};
+use crate::{Rational, Scalar, ratio};
 
 const LONGEST: usize = 100_000;
 /// A few characters of exponent stand for many digits, so they get a tighter limit.
@@ -121,13 +121,39 @@ pub(super) fn exact(text: &str) -> Result<Rational, NumberError> {
 
 pub(super) fn float(text: &str) -> Result<f64, NumberError> {
     let text = text.trim();
-    let (value, is_zero) = match (Decimal::read(text), text.parse::<f64>()) {
-        (Ok(decimal), Ok(value)) => (value, decimal.digits().all(|digit| digit == b'0')),
-        _ => exact(text).map(|value| (value.as_f64(), value.is_zero()))?,
-    };
-    if value.is_finite() && (value != 0.0 || is_zero) {
-        Ok(value)
-    } else {
-        Err(NumberError::OutOfRange(excerpt(text)))
+    match (Decimal::read(text), text.parse::<f64>()) {
+        (Ok(decimal), Ok(value)) => in_range(value, decimal.digits().all(|digit| digit == b'0')),
+        _ => convert(&exact(text)?),
     }
+    .ok_or_else(|| NumberError::OutOfRange(excerpt(text)))
+}
+
+/// [`Scalar::parse`], but an integer or a fraction of two may have any length, as results do.
+#[cfg(feature = "serde")]
+pub(crate) fn parse_any_length<S: Scalar>(text: &str) -> Result<S, NumberError> {
+    if text.len() <= LONGEST {
+        return S::parse(text);
+    }
+    // Unlike num-bigint, dashu reads digits in less than quadratic time.
+    let integer = |digits: &str| {
+        let size = all_digits(digits).then(|| digits.parse::<dashu_int::UBig>().ok())??;
+        Some(BigInt::from_bytes_le(num_bigint::Sign::Plus, &size.to_le_bytes()))
+    };
+    let (negative, unsigned) = split_sign(text);
+    let (above, below) = unsigned.split_once('/').unwrap_or((unsigned, "1"));
+    let Some((above, below)) = integer(above).zip(integer(below)) else { return S::parse(text) };
+    if below.is_zero() {
+        return Err(NumberError::ZeroDenominator(excerpt(text)));
+    }
+    convert(&ratio(if negative { -above } else { above }, below))
+        .ok_or_else(|| NumberError::OutOfRange(excerpt(text)))
+}
+
+/// The number as an `S`, unless it would overflow or vanish there.
+pub(crate) fn convert<S: Scalar>(exact: &Rational) -> Option<S> {
+    in_range(S::from_value(exact), exact.is_zero())
+}
+
+fn in_range<S: Scalar>(rounded: S, is_zero: bool) -> Option<S> {
+    (rounded.is_plain() && rounded.is_zero() == is_zero).then_some(rounded)
 }

@@ -34,7 +34,8 @@ pub trait Scalar: Value + NumRef + NumAssignRef + Signed {
     /// ±4,000, or does not fit an `f64` when that is the type.
     fn parse(text: &str) -> Result<Self, NumberError>;
 
-    /// The number as short text that [`parse`](Self::parse) reads back unchanged.
+    /// The number as short text that [`parse`](Self::parse) reads back unchanged, within its
+    /// limit on length.
     fn display(&self) -> impl Display;
 
     /// Adds `a * b`. For long fractions it is far quicker than the operators.

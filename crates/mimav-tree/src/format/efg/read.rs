@@ -227,7 +227,6 @@ fn rescale(mut actions: Vec<Action>) -> Vec<Action> {
 }
 
 fn convert<S: Scalar>(exact: &Rational) -> Result<S, NumberError> {
-    Some(S::from_value(exact))
-        .filter(|value| value.is_plain() && value.is_zero() == exact.is_zero())
+    crate::number::convert(exact)
         .ok_or_else(|| NumberError::OutOfRange(crate::text::excerpt(&exact.to_string())))
 }

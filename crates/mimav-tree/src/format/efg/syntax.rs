@@ -9,7 +9,7 @@
 //! ```
 
 use crate::format::scanner::{Dialect, Scanner};
-use crate::{ParseError, ParseErrorKind, Rational, Unsupported};
+use crate::{ParseError, ParseErrorKind, Rational, Scalar, Unsupported};
 
 pub(super) static EFG: Dialect = Dialect {
     punctuation: &['{', '}', ',', ';', '"', '/'],
@@ -61,13 +61,17 @@ pub(super) fn record(scanner: &mut Scanner) -> Result<Record, ParseError> {
         scanner.string()?;
         actions = list(scanner, |scanner| {
             let name = quoted(scanner, "an action's name in quotes, or `}`")?;
-            let probability = (kind == "c").then(|| scanner.number("a probability")).transpose()?;
+            let probability = (kind == "c")
+                .then(|| scanner.number("a probability", |text| Ok(Rational::parse(text)?)))
+                .transpose()?;
             Ok(Action { name, probability })
         })?;
     }
     let outcome = whole(scanner, 0, "the number of an outcome")?;
     scanner.string()?;
-    let payoffs = list(scanner, |scanner| scanner.number("a payoff, or `}`"))?;
+    let payoffs = list(scanner, |scanner| {
+        scanner.number("a payoff, or `}`", |text| Ok(Rational::parse(text)?))
+    })?;
     Ok(Record { name, set, actions, outcome, payoffs })
 }
 
