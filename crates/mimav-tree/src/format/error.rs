@@ -39,7 +39,7 @@ pub enum ParseErrorKind {
     #[error("the text is neither UTF-8 nor UTF-16; save it as UTF-8")]
     Encoding,
     /// A list has too few or too many entries.
-    #[error("found {found} {what} for {expected} players")]
+    #[error("found {found} {what} for {expected} players{}", comma_hint(found > expected))]
     WrongCount {
         /// What the list holds.
         what: &'static str,
@@ -47,6 +47,20 @@ pub enum ParseErrorKind {
         expected: usize,
         /// The number of entries.
         found: usize,
+    },
+    /// Exponents, or parts that are repeated by their number, make a short text stand for too much.
+    #[error("written out, the numbers and labels up to here take more than {limit} bytes")]
+    #[non_exhaustive]
+    TooLarge {
+        /// The limit for a text of this length.
+        limit: u64,
+    },
+    /// Payoffs are added exactly, whatever the tree's type, and their sum is too long.
+    #[error("the payoffs add up to a fraction of more than {limit} bits; write them as decimals")]
+    #[non_exhaustive]
+    PayoffsTooLong {
+        /// The limit on the bits of a denominator.
+        limit: u64,
     },
     /// A number refers to something that the file has not described.
     #[error("{0} has not been described")]
@@ -57,6 +71,10 @@ pub enum ParseErrorKind {
     /// The file holds a game that is not a MAX/MIN/AVG tree, for each of these reasons.
     #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "))]
     Unsupported(Vec<Unsupported>),
+}
+
+fn comma_hint(too_many: bool) -> &'static str {
+    if too_many { "; is a comma a decimal mark?" } else { "" }
 }
 
 /// A way in which a game in a file is more than a MAX/MIN/AVG tree can hold.

@@ -7,6 +7,7 @@
 
 use std::str::FromStr;
 
+use super::allowance::Allowance;
 use super::scanner::{Dialect, Scanner};
 use crate::{Kind, NodeId, NumberError, ParseError, Scalar, Tree, TreeBuilder, TreeError};
 
@@ -29,7 +30,8 @@ impl<S: Scalar> FromStr for Tree<S> {
     /// Reads the notation, as in `max(1, min(0.25, 3/4), risky = avg(1/3: 1, 2/3: 0))`.
     ///
     /// Keywords may be in any case, white space means nothing, and `#` begins a comment. Weights
-    /// left out are equal. A label that is not one word goes in double quotes.
+    /// left out are equal, and those that add up to within 1e-5 of 1 are scaled to 1. A label that
+    /// is not one word goes in double quotes.
     fn from_str(text: &str) -> Result<Self, ParseError> {
         Self::from_notation(text, S::parse)
     }
@@ -39,8 +41,7 @@ type ParseNumber<S> = fn(&str) -> Result<S, NumberError>;
 
 impl<S: Scalar> Tree<S> {
     pub(crate) fn from_notation(text: &str, parse: ParseNumber<S>) -> Result<Self, ParseError> {
-        let most_nodes = 1 + text.bytes().filter(|byte| matches!(byte, b'(' | b',')).count();
-        let mut reader = Reader::new(text, parse, most_nodes);
+        let mut reader = Reader::new(text, parse);
         let error = match reader.read(None).and_then(|()| Ok(reader.builder.build()?)) {
             Ok(tree) => return Ok(tree),
             Err(Stop::Syntax(error)) => return Err(error),
@@ -48,7 +49,7 @@ impl<S: Scalar> Tree<S> {
         };
         // Keeping every node's place would cost memory, so read again as far as the faulty one.
         if let Some(node) = error.node() {
-            reader = Reader::new(text, parse, 0);
+            reader = Reader::new(text, parse);
             let _ = reader.read(Some(node));
         }
         Err(reader.scanner.error(error))
@@ -74,18 +75,17 @@ impl From<TreeError> for Stop {
 }
 
 struct Reader<'a, S: Scalar> {
+    text: &'a str,
     scanner: Scanner<'a>,
     parse: ParseNumber<S>,
+    allowance: Allowance,
     builder: TreeBuilder<S>,
 }
 
 impl<'a, S: Scalar> Reader<'a, S> {
-    fn new(text: &'a str, parse: ParseNumber<S>, nodes: usize) -> Self {
-        Self {
-            scanner: Scanner::new(text, &NOTATION),
-            parse,
-            builder: TreeBuilder::with_capacity(nodes),
-        }
+    fn new(text: &'a str, parse: ParseNumber<S>) -> Self {
+        let (scanner, allowance) = (Scanner::new(text, &NOTATION), Allowance::new(text));
+        Self { text, scanner, parse, allowance, builder: TreeBuilder::for_rounded_weights() }
     }
 
     /// Reads the whole text, or up to the start of the node `until`.
@@ -93,6 +93,11 @@ impl<'a, S: Scalar> Reader<'a, S> {
         while until != Some(self.builder.next_id()) {
             let opened = self.node()?;
             self.builder.check()?;
+            // Only a text that begins like a tree gets room for all that it may hold.
+            if opened && self.builder.open() == Some(NodeId::ROOT) {
+                self.builder
+                    .reserve(self.text.bytes().filter(|b| matches!(b, b'(' | b',')).count());
+            }
             if opened && self.scanner.peek() != Some(')') {
                 continue;
             }
@@ -132,7 +137,8 @@ impl<'a, S: Scalar> Reader<'a, S> {
                 return Err(start.unexpected(A_NODE));
             }
             self.scanner = start;
-            let number = self.scanner.number(A_NODE, |text| Ok((self.parse)(text)?))?;
+            let number =
+                self.scanner.number(A_NODE, |text| self.allowance.admit((self.parse)(text)?))?;
             if weighted || !self.scanner.eat(':') {
                 self.builder.leaf(number);
                 return Ok(false);

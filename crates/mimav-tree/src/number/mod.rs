@@ -13,6 +13,7 @@ pub(crate) use parse::convert;
 #[cfg(feature = "serde")]
 pub(crate) use parse::parse_any_length;
 pub use rational::{Rational, ratio};
+pub(crate) use rational::{as_exact, equal};
 pub use scalar::Scalar;
 pub use score::Score;
 pub use value::Value;

@@ -3,6 +3,7 @@
 //! The operators of num-rational reduce every result by a bit-by-bit gcd. That is quadratic in
 //! the bits even when one operand is tiny, and dominates any long computation.
 
+use std::any::Any;
 use std::cmp::Ordering;
 
 use dashu_int::UBig;
@@ -30,6 +31,16 @@ pub fn ratio(numerator: impl Into<BigInt>, denominator: impl Into<BigInt>) -> Ra
         return Rational::new_raw(numerator, denominator);
     }
     Rational::new_raw(numerator / &common, denominator / &common)
+}
+
+/// The number itself, if its type is the exact one.
+pub(crate) fn as_exact(number: &impl Any) -> Option<&Rational> {
+    (number as &dyn Any).downcast_ref()
+}
+
+/// `a == b`. The operator recurses once for each term that their continued fractions share.
+pub(crate) fn equal(a: &Rational, b: &Rational) -> bool {
+    compare(a, b).is_eq()
 }
 
 fn gcd(a: &BigInt, b: &BigInt) -> BigInt {

@@ -3,11 +3,10 @@
 use std::mem;
 
 use super::arena::EQUAL_WEIGHTS;
+use super::weights;
 use crate::text::excerpt;
 use crate::{Kind, NodeId, Scalar, Side, Tree, TreeError};
 
-/// How far `f64` weights may add up from 1.
-const WEIGHT_TOLERANCE: f64 = 1e-9;
 /// Stands in `ends` for the parent of the root.
 const NO_PARENT: u32 = u32::MAX;
 
@@ -37,6 +36,7 @@ pub struct TreeBuilder<S: Scalar = f64> {
     weight_counts: Vec<(NodeId, usize)>,
     next_weight: Option<S>,
     next_label: Option<Box<str>>,
+    weights_may_be_rounded: bool,
     error: Option<TreeError>,
 }
 
@@ -52,25 +52,48 @@ impl<S> std::fmt::Debug for Growing<S> {
 
 impl<S: Scalar> Default for TreeBuilder<S> {
     fn default() -> Self {
-        Self::with_capacity(0)
+        let tree = Growing(Tree {
+            kinds: Vec::new(),
+            ends: Vec::new(),
+            degrees: Vec::new(),
+            slots: Vec::new(),
+            leaves: Vec::new(),
+            weights: Vec::new(),
+            labels: Vec::new(),
+        });
+        Self {
+            tree,
+            open: None,
+            open_weights: Vec::new(),
+            weight_counts: Vec::new(),
+            next_weight: None,
+            next_label: None,
+            weights_may_be_rounded: false,
+            error: None,
+        }
     }
 }
 
 impl<S: Scalar> TreeBuilder<S> {
     pub(crate) fn with_capacity(nodes: usize) -> Self {
-        let nodes = nodes.min(Tree::<S>::MAX_NODES);
-        let tree = Growing(Tree {
-            kinds: Vec::with_capacity(nodes),
-            ends: Vec::with_capacity(nodes),
-            degrees: Vec::with_capacity(nodes),
-            slots: Vec::with_capacity(nodes),
-            leaves: Vec::with_capacity(if S::EXACT { 0 } else { nodes }),
-            weights: Vec::new(),
-            labels: Vec::new(),
-        });
-        let (open, next_weight, next_label, error) = (None, None, None, None);
-        let (open_weights, weight_counts) = (Vec::new(), Vec::new());
-        Self { tree, open, open_weights, weight_counts, next_weight, next_label, error }
+        let mut builder = Self::default();
+        builder.reserve(nodes);
+        builder
+    }
+
+    /// A builder that scales weights to 1 if they add up to nearly that.
+    pub(crate) fn for_rounded_weights() -> Self {
+        Self { weights_may_be_rounded: true, ..Self::default() }
+    }
+
+    /// Makes room for more nodes, if there is any: their number may be a guess that is far too high.
+    pub(crate) fn reserve(&mut self, nodes: usize) {
+        let (nodes, tree) = (nodes.min(Tree::<S>::MAX_NODES), &mut self.tree.0);
+        _ = tree.kinds.try_reserve_exact(nodes);
+        for column in [&mut tree.ends, &mut tree.degrees, &mut tree.slots] {
+            _ = column.try_reserve_exact(nodes);
+        }
+        _ = tree.leaves.try_reserve_exact(if S::EXACT { 0 } else { nodes });
     }
 
     /// Begins a MAX node.
@@ -242,19 +265,10 @@ impl<S: Scalar> TreeBuilder<S> {
         if stated != tree.degrees[node.index()] as usize {
             return Err(TreeError::SomeWeightsMissing(node));
         }
-        tree.slots[node.index()] = tree.weights.len() as u32;
-        let (one, mut sum) = (S::one(), S::zero());
-        for weight in self.open_weights.drain(self.open_weights.len() - stated..) {
-            sum.add_product(&weight, &one);
-            super::values::check_length(node, &sum)?;
-            tree.weights.push(weight);
-        }
-        let close = !S::EXACT && (sum.as_f64() - 1.0).abs() <= WEIGHT_TOLERANCE;
-        if close || sum.is_one() {
-            Ok(())
-        } else {
-            Err(TreeError::WeightSum { node, sum: excerpt(&sum.display().to_string()) })
-        }
+        let first = tree.weights.len();
+        tree.slots[node.index()] = first as u32;
+        tree.weights.extend(self.open_weights.drain(self.open_weights.len() - stated..));
+        weights::settle(node, &mut tree.weights[first..], self.weights_may_be_rounded)
     }
 
     fn check_nothing_pending(&self) -> Result<(), TreeError> {

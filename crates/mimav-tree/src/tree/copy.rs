@@ -3,15 +3,18 @@
 use crate::{NodeId, Scalar, Tree, TreeBuilder, TreeError};
 
 impl<S: Scalar> Tree<S> {
-    /// The same tree with other leaf values, which may be of the other number type.
+    /// The same tree with other leaf values, which may be of the other number type. Weights
+    /// that become exact are read as decimals, and scaled to add up to 1.
     ///
     /// # Errors
-    /// If a new leaf is not finite, or `f64` weights, read as decimals, do not add up to exactly 1.
+    /// If a new leaf is not finite, or an exact value would be too long.
     pub fn map_leaves<T: Scalar>(
         &self,
         leaf: impl FnMut(NodeId, &S) -> T,
     ) -> Result<Tree<T>, TreeError> {
-        TreeBuilder::with_capacity(self.node_count()).copy(self, NodeId::ROOT, leaf).build()
+        let mut builder = TreeBuilder::for_rounded_weights();
+        builder.reserve(self.node_count());
+        builder.copy(self, NodeId::ROOT, leaf).build()
     }
 }
 

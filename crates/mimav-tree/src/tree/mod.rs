@@ -10,6 +10,7 @@ mod random;
 mod strategy;
 mod unfold;
 mod values;
+mod weights;
 
 pub use arena::{Children, Kind, NodeId, Tree};
 pub use as_game::TreeGame;
@@ -19,4 +20,5 @@ pub use random::RandomTree;
 pub use strategy::Strategy;
 pub use unfold::{Extent, UnfoldError, Unfolding, unfold};
 pub use values::NodeValues;
-pub(crate) use values::check_length;
+pub(crate) use values::{LONGEST_VALUE, is_too_long};
+pub(crate) use weights::exact_shares;

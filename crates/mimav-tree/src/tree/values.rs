@@ -4,11 +4,12 @@ use std::convert::Infallible;
 use std::ops::Index;
 use std::vec::Drain;
 
+use crate::number::as_exact;
 use crate::{Bounds, Kind, NodeId, Scalar, Tree, TreeError};
 
 /// The most bits in the denominator of an exact value. Each nested AVG node can add a few, and
 /// without a limit a long chain of them would take quadratic time and memory.
-const LONGEST_VALUE: u64 = 1 << 17;
+pub(crate) const LONGEST_VALUE: u64 = 1 << 17;
 
 /// The mimav value of every node of a tree, indexed by [`NodeId`].
 #[derive(Clone, Debug, PartialEq)]
@@ -190,8 +191,12 @@ impl<S: Scalar> Tree<S> {
     }
 }
 
-pub(crate) fn check_length<S: Scalar>(node: NodeId, value: &S) -> Result<(), TreeError> {
-    if S::EXACT && value.as_rational().denom().bits() > LONGEST_VALUE {
+pub(crate) fn is_too_long<S: Scalar>(value: &S) -> bool {
+    as_exact(value).is_some_and(|value| value.denom().bits() > LONGEST_VALUE)
+}
+
+pub(super) fn check_length<S: Scalar>(node: NodeId, value: &S) -> Result<(), TreeError> {
+    if is_too_long(value) {
         return Err(TreeError::ValueTooLong { node, limit: LONGEST_VALUE });
     }
     Ok(())

@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::PathBuf;
 
-use mimav_tree::{Kind, ParseError, Rational, Tree, ratio};
+use mimav_tree::num_bigint::BigInt;
+use mimav_tree::{Kind, ParseError, ParseErrorKind, Rational, Tree, ratio};
 use proptest::prelude::*;
 
-use crate::{any_tree, seeded};
+use crate::{any_tree, on_a_small_stack, seeded};
 
 pub(crate) const SAMPLE: &str = r#"EFG 2 R "A \"fair\" bet" { "Punter" "House" }
 "A comment
@@ -21,8 +22,10 @@ t "" 3
 t "" 4 "" { 5, 5 }
 "#;
 
+const HEADER: &str = "EFG 2 R \"\" { \"A\" \"B\" }\n";
+
 fn read(nodes: &str) -> Result<Tree<Rational>, ParseError> {
-    Tree::read(format!("EFG 2 R \"\" {{ \"A\" \"B\" }}\n{nodes}").as_bytes())
+    Tree::read(format!("{HEADER}{nodes}").as_bytes())
 }
 
 #[test]
@@ -55,6 +58,8 @@ fn faults_give_their_line() {
     let two = "p \"\" 1 1 \"\" { \"a\" \"b\" } 0\nt \"\" 1 \"\" { 1 -1 }\n";
     let cases = [
         ("t \"\" 2 \"\" { 1 }", 4, "found 1 payoffs for 2 players"),
+        ("t \"\" 2 \"\" { 0,5 -0,5 }", 4, "4 payoffs for 2 players; is a comma a decimal mark?"),
+        ("c \"\" 1 \"\" { \"\" 0,5 \"\" 0,5 } 0", 4, "`0,5` has a comma"),
         ("t \"\" 1\nt \"\" 1", 5, "nothing after the end of the tree"),
         ("", 4, "found the end of the text"),
         ("t \"\" 2", 4, "outcome 2 has not been described"),
@@ -70,6 +75,84 @@ fn faults_give_their_line() {
         let error = read(&format!("{two}{rest}")).unwrap_err();
         assert!(error.place.line == line && error.to_string().contains(cause), "{rest}: {error}");
     }
+}
+
+/// Fractions of 100 digits, whose denominators have hardly a factor in common.
+fn unlike_fractions() -> impl Iterator<Item = String> {
+    (1..=500).map(|k| format!("1/1{k:0100}"))
+}
+
+#[test]
+fn probabilities_with_a_long_sum_are_refused_or_read_as_floats() {
+    let actions: String = unlike_fractions().map(|p| format!("\"\" {p} ")).collect();
+    let leaves = "t \"\" 0\n".repeat(500);
+    let nodes =
+        format!("c \"\" 1 \"\" {{ \"\" 0.999999 {actions}}} 0\nt \"\" 1 {{ 3 -3 }}\n{leaves}");
+    let error = read(&nodes).map(drop).unwrap_err();
+    assert!(error.place.line == 2 && error.to_string().contains("use f64"), "{error}");
+    assert_eq!(Tree::<f64>::from_efg(&format!("{HEADER}{nodes}")).unwrap().value(), 3.0);
+}
+
+#[test]
+fn payoffs_with_a_long_sum_get_advice_that_holds_for_floats() {
+    let node = |(k, fee)| format!("p \"\" 1 {k} {{ \"\" }} {k} {{ {fee} -{fee} }}\n");
+    let path: String = (1..).zip(unlike_fractions()).map(node).collect();
+    let error = Tree::<f64>::from_efg(&format!("{HEADER}{path}t \"\" 0")).map(drop).unwrap_err();
+    assert!(error.place.line > 390 && error.to_string().ends_with("as decimals"), "{error}");
+}
+
+#[test]
+fn a_value_that_is_too_long_is_reported_at_its_node() {
+    // Each node adds 13,288 bits, so the tenth from the bottom is the first past 2^17.
+    let toss = format!("c \"\" 1 {{ \"\" 0.{} \"\" 1e-4000 }} 0 t \"\" 0\n", "9".repeat(4_000));
+    let error = read(&format!("{}t \"\" 1 {{ 1 -1 }}", toss.repeat(12))).map(drop).unwrap_err();
+    assert!(
+        error.to_string().starts_with("line 4, column 1: the exact value of node 4"),
+        "{error}"
+    );
+}
+
+#[test]
+fn what_is_repeated_by_number_counts_in_full() {
+    let (long, many) = ("7".repeat(20_000), "\"\" ".repeat(10_000));
+    let firsts_and_repeats = [
+        (format!("t \"\" 1 {{ {long} 0 }}"), "t \"\" 1 "),
+        (format!("c \"\" 1 {{ \"{long}\" 1 }} 0 t \"\" 0"), "c \"\" 1 0 t \"\" 0 "),
+    ];
+    for (first, repeat) in firsts_and_repeats {
+        let nodes = format!("p \"\" 1 1 {{ {many}}} 0 {first} {}", repeat.repeat(9_999));
+        let error = read(&nodes).map(drop).unwrap_err();
+        assert!(matches!(error.kind, ParseErrorKind::TooLarge { .. }), "{error}");
+    }
+}
+
+#[test]
+fn many_players_at_many_leaves_take_linear_time() {
+    let [names, payoffs, leaves] = ["\"\" ", "1 ", "t \"\" 1 "].map(|part| part.repeat(20_000));
+    let text =
+        format!("EFG 2 R \"\" {{ {names}}} p \"\" 1 1 {{ {names}}} 1 {{ {payoffs}}} {leaves}");
+    let refusal = Tree::<f64>::from_efg(&text).map(drop).unwrap_err().to_string();
+    assert!(refusal.ends_with("not two players: the game has 20000"), "{refusal}");
+}
+
+#[test]
+fn long_fractions_that_nearly_agree_are_compared_without_recursion() {
+    let (mut a, mut b) = (BigInt::from(1), BigInt::from(1));
+    (0..10_000).for_each(|_| (a, b) = (b.clone(), &a + &b));
+    let (x, y) = (format!("{a}/{b}"), format!("{b}/{}", &a + &b));
+    let cases = [
+        (
+            format!("p \"\" 1 1 {{ \"\" \"\" }} 0 t \"\" 1 {{ {x} 0 }} t \"\" 2 {{ {y} 0 }}"),
+            "constant",
+        ),
+        (format!("p \"\" 1 1 {{ \"\" }} 1 {{ {x} 0 }} t \"\" 1 {{ {y} 0 }}"), "differently"),
+        (format!("c \"\" 1 {{ \"\" {x} }} 0 c \"\" 1 {{ \"\" {y} }} 0"), "differently"),
+    ];
+    on_a_small_stack(move || {
+        for (nodes, cause) in cases {
+            assert!(read(&nodes).map(drop).unwrap_err().to_string().contains(cause));
+        }
+    });
 }
 
 #[test]

@@ -37,6 +37,10 @@ fn any_tree() -> impl Strategy<Value = Tree<Rational>> {
     any::<u64>().prop_map(|seed| recipe().generate(seed).unwrap())
 }
 
+fn on_a_small_stack(job: impl FnOnce() + Send + 'static) {
+    std::thread::Builder::new().stack_size(128 << 10).spawn(job).unwrap().join().unwrap();
+}
+
 fn exact(text: &str) -> Tree<Rational> {
     text.parse().unwrap()
 }

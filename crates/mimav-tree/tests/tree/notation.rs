@@ -1,6 +1,6 @@
 //! The text notation.
 
-use mimav_tree::{NodeId, Rational, Tree, ratio};
+use mimav_tree::{NodeId, ParseErrorKind, Rational, Tree, Value, ratio};
 use proptest::prelude::*;
 
 use crate::{any_tree, exact, recipe, seeded};
@@ -75,4 +75,35 @@ fn errors_give_the_line_the_column_and_the_cause() {
         let message = text.parse::<Tree<Rational>>().unwrap_err().to_string();
         assert!(message.starts_with(expected), "{text:?} gave: {message}");
     }
+}
+
+#[test]
+fn rounded_weights_are_scaled() {
+    let thirds = exact("avg(1/3: 1, 2/3: 0)");
+    let floats = thirds.map_leaves(|_, value| value.as_f64()).unwrap();
+    assert_eq!(floats.to_string(), "avg(0.3333333333333333: 1, 0.6666666666666666: 0)");
+    assert_eq!(exact(&floats.to_string()), thirds);
+    assert_eq!(floats.map_leaves(|_, value| value.as_rational()), Ok(thirds.clone()));
+    assert_eq!(exact("avg(0.333333: 1, 0.666666: 0)"), thirds);
+    assert_eq!("avg(0.333336: 1, 0.666672: 0)".parse(), Ok(floats));
+    assert_eq!(exact("avg(1: 0, 5e-324: 0)").leaf_count(), 2);
+    for text in
+        ["avg(0.33332: 1, 0.66664: 0)", "avg(0.33334: 1, 0.66668: 0)", "avg(1: 0, 1e-700: 0)"]
+    {
+        assert!(text.parse::<Tree<Rational>>().unwrap_err().to_string().ends_with("not 1"));
+    }
+}
+
+#[test]
+fn a_short_text_may_not_stand_for_a_huge_tree() {
+    let text = format!("max({})", "1e4000,".repeat(50_000));
+    let error = text.parse::<Tree<Rational>>().map(drop).unwrap_err();
+    assert!(matches!(error.kind, ParseErrorKind::TooLarge { .. }), "{error}");
+}
+
+#[test]
+fn a_wrong_file_is_refused_before_room_is_made_for_it() {
+    let table = "a,".repeat(100_000);
+    let refuse = || assert_eq!(table.parse::<Tree>().unwrap_err().place.column, 1);
+    assert!(allocation_counter::measure(refuse).bytes_max < 1_000);
 }

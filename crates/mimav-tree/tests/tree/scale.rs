@@ -2,11 +2,9 @@
 
 use mimav_tree::{Bounds, Constant, Extent, Side, Tree, Unfolding, unfold};
 
-const MILLION: u32 = 1_000_000;
+use crate::on_a_small_stack;
 
-fn on_a_small_stack(job: fn()) {
-    std::thread::Builder::new().stack_size(128 << 10).spawn(job).unwrap().join().unwrap();
-}
+const MILLION: u32 = 1_000_000;
 
 #[test]
 fn a_chain_a_million_deep_needs_no_stack() {

@@ -1,5 +1,6 @@
 //! Gambit's extensive-form files.
 
+mod paid;
 mod read;
 mod syntax;
 mod write;

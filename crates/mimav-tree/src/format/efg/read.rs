@@ -5,17 +5,18 @@ use std::hash::Hash;
 use std::mem::discriminant;
 use std::rc::Rc;
 
-use num_traits::{One, Zero};
+use num_traits::Zero;
 
+use super::paid::Paid;
 use super::syntax::{self, Action, EFG, InformationSet, Record};
+use crate::format::allowance::Allowance;
 use crate::format::scanner::Scanner;
+use crate::number::{convert, equal};
+use crate::text::excerpt;
 use crate::{
-    NumberError, ParseError, ParseErrorKind, Rational, Scalar, Tree, TreeBuilder, Unsupported,
-    Value,
+    NodeId, NumberError, ParseError, ParseErrorKind, Rational, Scalar, Tree, TreeBuilder,
+    Unsupported,
 };
-
-/// How far the probabilities of a node may add up from 1, as three times 0.333333 do.
-const ROUNDING_TOLERANCE: f64 = 1e-5;
 
 impl<S: Scalar> Tree<S> {
     /// Reads a game in Gambit's `.efg` format. The first player is Max, and each leaf is that
@@ -41,13 +42,14 @@ impl<S: Scalar> Tree<S> {
     pub fn from_efg(text: &str) -> Result<Self, ParseError> {
         let mut scanner = Scanner::new(text, &EFG);
         let start = scanner;
-        let mut reader = Reader::<S>::new(syntax::header(&mut scanner)?);
+        let mut reader = Reader::<S>::new(syntax::header(&mut scanner)?, Allowance::new(text));
         if reader.players != 2 {
             reader.note(start, |reader, _| Unsupported::Players(reader.players));
         }
         loop {
             let here = scanner;
-            reader.add(syntax::record(&mut scanner)?, here).map_err(|kind| here.error(kind))?;
+            let record = syntax::record(&mut scanner, &mut reader.allowance)?;
+            reader.add(record, here).map_err(|kind| here.error(kind))?;
             if !reader.move_on()? {
                 break;
             }
@@ -60,41 +62,48 @@ impl<S: Scalar> Tree<S> {
                 let reasons = reader.unsupported.iter().map(|(_, why)| why.clone()).collect();
                 Err(first.error(ParseErrorKind::Unsupported(reasons)))
             }
-            None => reader.builder.build().map_err(|error| start.error(error)),
+            None => reader.builder.build().or_else(|error| {
+                Err(start_of(error.node().unwrap_or(NodeId::ROOT), text)?.error(error))
+            }),
         }
     }
 }
 
-/// What has been paid on the way to a node.
-#[derive(Default)]
-struct Paid {
-    to_first: Rational,
-    to_all: Rational,
+/// Keeping every node's place would cost memory, so this reads again as far as the node.
+fn start_of(node: NodeId, text: &str) -> Result<Scanner<'_>, ParseError> {
+    let (mut scanner, mut allowance) = (Scanner::new(text, &EFG), Allowance::new(text));
+    syntax::header(&mut scanner)?;
+    for _ in 0..node.index() {
+        syntax::record(&mut scanner, &mut allowance)?;
+    }
+    Ok(scanner)
 }
 
 struct OpenNode<'a> {
     place: Scanner<'a>,
-    actions: Rc<[Action]>,
+    actions: Rc<Vec<Action>>,
     children_begun: usize,
     paid: Rc<Paid>,
 }
 
 struct Reader<'a, S: Scalar> {
     players: usize,
+    allowance: Allowance,
     builder: TreeBuilder<S>,
     open: Vec<OpenNode<'a>>,
-    sets: HashMap<InformationSet, Rc<[Action]>>,
-    outcomes: HashMap<u64, Rc<[Rational]>>,
+    sets: HashMap<InformationSet, Rc<Vec<Action>>>,
+    outcomes: HashMap<u64, Rc<Paid>>,
     constant_sum: Option<Rational>,
     /// Reading goes on after such a finding, so that one message can name them all.
     unsupported: Vec<(Scanner<'a>, Unsupported)>,
 }
 
 impl<'a, S: Scalar> Reader<'a, S> {
-    fn new(players: usize) -> Self {
+    fn new(players: usize, allowance: Allowance) -> Self {
         Self {
             players,
-            builder: Tree::builder(),
+            allowance,
+            builder: TreeBuilder::for_rounded_weights(),
             open: Vec::new(),
             sets: HashMap::new(),
             outcomes: HashMap::new(),
@@ -107,10 +116,12 @@ impl<'a, S: Scalar> Reader<'a, S> {
         let paid = self.pay(record.outcome, record.payoffs)?;
         self.add_arc(&record.name)?;
         let Some(set @ (player, number)) = record.set else {
-            if *self.constant_sum.get_or_insert_with(|| paid.to_all.clone()) != paid.to_all {
+            self.allowance.spend_on(&paid.to_all)?;
+            if !equal(self.constant_sum.get_or_insert_with(|| paid.to_all.clone()), &paid.to_all) {
                 self.note(place, |_, line| Unsupported::NotConstantSum(line));
             }
-            return Ok(self.builder.leaf(convert(&paid.to_first)?).check()?);
+            let value = copy(&paid.to_first, &mut self.allowance)?;
+            return Ok(self.builder.leaf(value).check()?);
         };
         if player > self.players as u64 {
             return Err(ParseErrorKind::Undefined(format!("player {player}")));
@@ -119,7 +130,7 @@ impl<'a, S: Scalar> Reader<'a, S> {
             self.note(place, |_, line| Unsupported::ImperfectInformation(line));
         }
         let name = || format!("information set {number}");
-        let actions = recall(&mut self.sets, set, record.actions.map(rescale), name)?;
+        let actions = recall(&mut self.sets, set, record.actions, name)?;
         match player {
             0 => self.builder.avg(),
             1 => self.builder.max(),
@@ -136,13 +147,14 @@ impl<'a, S: Scalar> Reader<'a, S> {
             let action = &parent.actions[parent.children_begun];
             parent.children_begun += 1;
             if let Some(probability) = &action.probability {
-                self.builder.weight(convert(probability)?);
+                self.builder.weight(copy(probability, &mut self.allowance)?);
             }
             if !action.name.is_empty() {
                 label = &action.name;
             }
         }
         if !label.is_empty() {
+            self.allowance.spend(label.len() as u64)?;
             self.builder.label(label);
         }
         Ok(())
@@ -168,13 +180,15 @@ impl<'a, S: Scalar> Reader<'a, S> {
                 false => Err(ParseErrorKind::Redefined("outcome 0, which pays nothing,".into())),
             };
         }
-        let payoffs =
-            recall(&mut self.outcomes, outcome, payoffs, || format!("outcome {outcome}"))?;
-        let to_first = total([&above.to_first].into_iter().chain(payoffs.first()));
-        let to_all = total([&above.to_all].into_iter().chain(&*payoffs));
-        crate::tree::check_length(self.builder.next_id(), &to_first)?;
-        crate::tree::check_length(self.builder.next_id(), &to_all)?;
-        Ok(Rc::new(Paid { to_first, to_all }))
+        let given = payoffs.as_deref().map(Paid::new).transpose()?;
+        let here = recall(&mut self.outcomes, outcome, given, || format!("outcome {outcome}"))?;
+        let paid = above.plus(&here)?;
+        // Long terms take time even where they cancel.
+        for sum in [&*above, &*here] {
+            self.allowance.spend_on(&sum.to_first)?;
+            self.allowance.spend_on(&sum.to_all)?;
+        }
+        Ok(Rc::new(paid))
     }
 
     /// Ends the nodes that have all their children, and says whether any remain open.
@@ -197,36 +211,23 @@ impl<'a, S: Scalar> Reader<'a, S> {
 /// The description of a numbered thing: the one given, which must agree with any earlier one, or
 /// else the earlier one.
 fn recall<K: Hash + Eq, T: PartialEq>(
-    known: &mut HashMap<K, Rc<[T]>>,
+    known: &mut HashMap<K, Rc<T>>,
     key: K,
-    given: Option<Vec<T>>,
+    given: Option<T>,
     name: impl Fn() -> String,
-) -> Result<Rc<[T]>, ParseErrorKind> {
+) -> Result<Rc<T>, ParseErrorKind> {
     match (known.entry(key), given) {
         (Entry::Vacant(entry), Some(given)) => Ok(entry.insert(given.into()).clone()),
         (Entry::Vacant(_), None) => Err(ParseErrorKind::Undefined(name())),
-        (Entry::Occupied(earlier), Some(given)) if **earlier.get() != *given => {
+        (Entry::Occupied(earlier), Some(given)) if **earlier.get() != given => {
             Err(ParseErrorKind::Redefined(name()))
         }
         (Entry::Occupied(earlier), _) => Ok(earlier.get().clone()),
     }
 }
 
-pub(super) fn total<'a>(terms: impl Iterator<Item = &'a Rational>) -> Rational {
-    let one = Rational::one();
-    Rational::mean(terms.map(|term| (&one, term)))
-}
-
-/// Makes rounded probabilities add up to 1. Any others are left for the builder to refuse.
-fn rescale(mut actions: Vec<Action>) -> Vec<Action> {
-    let sum = total(actions.iter().filter_map(|action| action.probability.as_ref()));
-    if !sum.is_one() && (sum.as_f64() - 1.0).abs() <= ROUNDING_TOLERANCE {
-        actions.iter_mut().flat_map(|action| &mut action.probability).for_each(|p| *p /= &sum);
-    }
-    actions
-}
-
-fn convert<S: Scalar>(exact: &Rational) -> Result<S, NumberError> {
-    crate::number::convert(exact)
-        .ok_or_else(|| NumberError::OutOfRange(crate::text::excerpt(&exact.to_string())))
+/// A number of the file, as one of the tree.
+fn copy<S: Scalar>(exact: &Rational, allowance: &mut Allowance) -> Result<S, ParseErrorKind> {
+    allowance.spend_on(exact)?;
+    Ok(convert(exact).ok_or_else(|| NumberError::OutOfRange(excerpt(&exact.to_string())))?)
 }

@@ -8,8 +8,11 @@
 //! outcome = number ["name"] [{ payoff … }]
 //! ```
 
+use crate::format::allowance::Allowance;
 use crate::format::scanner::{Dialect, Scanner};
-use crate::{ParseError, ParseErrorKind, Rational, Scalar, Unsupported};
+use crate::number::equal;
+use crate::text::excerpt;
+use crate::{NumberError, ParseError, ParseErrorKind, Rational, Scalar, Unsupported};
 
 pub(super) static EFG: Dialect = Dialect {
     punctuation: &['{', '}', ',', ';', '"', '/'],
@@ -20,10 +23,16 @@ pub(super) static EFG: Dialect = Dialect {
 /// Who acts at a set of nodes: 0 for chance, else the player's number; and the set's number.
 pub(super) type InformationSet = (u64, u64);
 
-#[derive(Clone, PartialEq)]
 pub(super) struct Action {
     pub(super) name: String,
     pub(super) probability: Option<Rational>,
+}
+
+impl PartialEq for Action {
+    fn eq(&self, other: &Self) -> bool {
+        let mut probabilities = self.probability.iter().zip(&other.probability);
+        self.name == other.name && probabilities.all(|(a, b)| equal(a, b))
+    }
 }
 
 /// One node, as written. What an earlier record described may be left out.
@@ -51,7 +60,10 @@ pub(super) fn header(scanner: &mut Scanner) -> Result<usize, ParseError> {
     Ok(players.len())
 }
 
-pub(super) fn record(scanner: &mut Scanner) -> Result<Record, ParseError> {
+pub(super) fn record(
+    scanner: &mut Scanner,
+    allowance: &mut Allowance,
+) -> Result<Record, ParseError> {
     let kind = keyword(scanner, &["p", "c", "t"], "a node: `p`, `c` or `t`")?;
     let name = quoted(scanner, "the node's name in quotes")?;
     let (mut set, mut actions) = (None, None);
@@ -61,18 +73,34 @@ pub(super) fn record(scanner: &mut Scanner) -> Result<Record, ParseError> {
         scanner.string()?;
         actions = list(scanner, |scanner| {
             let name = quoted(scanner, "an action's name in quotes, or `}`")?;
-            let probability = (kind == "c")
-                .then(|| scanner.number("a probability", |text| Ok(Rational::parse(text)?)))
-                .transpose()?;
+            let probability = (kind == "c").then(|| probability(scanner, allowance)).transpose()?;
             Ok(Action { name, probability })
         })?;
     }
     let outcome = whole(scanner, 0, "the number of an outcome")?;
     scanner.string()?;
-    let payoffs = list(scanner, |scanner| {
-        scanner.number("a payoff, or `}`", |text| Ok(Rational::parse(text)?))
-    })?;
+    let payoffs = list(scanner, |scanner| number(scanner, allowance, "a payoff, or `}`"))?;
     Ok(Record { name, set, actions, outcome, payoffs })
+}
+
+fn number(
+    scanner: &mut Scanner,
+    allowance: &mut Allowance,
+    what: &'static str,
+) -> Result<Rational, ParseError> {
+    scanner.number(what, |text| allowance.admit(Rational::parse(text)?))
+}
+
+fn probability(scanner: &mut Scanner, allowance: &mut Allowance) -> Result<Rational, ParseError> {
+    let start = *scanner;
+    let probability = number(scanner, allowance, "a probability")?;
+    // A comma that separates is followed by the next action's name.
+    let mut ahead = *scanner;
+    if ahead.eat(',') && ahead.peek().is_some_and(|c| c.is_ascii_digit()) {
+        let written = format!("{},{}", { start }.word(), ahead.word());
+        return Err(start.error(NumberError::Comma(excerpt(&written))));
+    }
+    Ok(probability)
 }
 
 fn keyword(

@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::read::total;
-use crate::{Kind, NodeId, Rational, Scalar, Tree};
+use crate::tree::exact_shares;
+use crate::{Kind, NodeId, Scalar, Tree};
 
 impl<S: Scalar> Tree<S> {
     /// The tree as a zero-sum game in Gambit's `.efg` format, with Max as the first player.
@@ -35,13 +35,13 @@ impl<S: Scalar> Tree<S> {
 
     fn write_actions(&self, f: &mut Formatter<'_>, node: NodeId) -> fmt::Result {
         // Gambit wants probabilities that add up to exactly 1, which `f64` weights may miss.
-        let weights: Vec<Rational> = self.weights(node).iter().map(S::as_rational).collect();
-        let sum = total(weights.iter());
+        let weights = self.weights(node);
+        let weights = if weights.is_empty() { Vec::new() } else { exact_shares(&weights) };
         f.write_str(" \"\" { ")?;
         for (index, child) in self.children(node).enumerate() {
             write!(f, "{} ", quote(self.label(child)))?;
             if let Some(weight) = weights.get(index) {
-                write!(f, "{} ", weight / &sum)?;
+                write!(f, "{weight} ")?;
             }
         }
         f.write_str("} 0\n")

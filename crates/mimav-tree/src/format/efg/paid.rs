@@ -1,0 +1,43 @@
+//! Adding up payoffs exactly.
+
+use num_traits::One;
+
+use crate::number::equal;
+use crate::tree::{LONGEST_VALUE, is_too_long};
+use crate::{ParseErrorKind, Rational, Scalar};
+
+/// What an outcome pays, or all the outcomes on the way to a node.
+#[derive(Default)]
+pub(super) struct Paid {
+    pub(super) to_first: Rational,
+    pub(super) to_all: Rational,
+}
+
+impl Paid {
+    /// From each player's payoff.
+    pub(super) fn new(payoffs: &[Rational]) -> Result<Self, ParseErrorKind> {
+        Ok(Self { to_first: total(payoffs.first())?, to_all: total(payoffs)? })
+    }
+
+    pub(super) fn plus(&self, other: &Self) -> Result<Self, ParseErrorKind> {
+        let to_first = total([&self.to_first, &other.to_first])?;
+        Ok(Self { to_first, to_all: total([&self.to_all, &other.to_all])? })
+    }
+}
+
+impl PartialEq for Paid {
+    fn eq(&self, other: &Self) -> bool {
+        equal(&self.to_first, &other.to_first) && equal(&self.to_all, &other.to_all)
+    }
+}
+
+fn total<'a>(terms: impl IntoIterator<Item = &'a Rational>) -> Result<Rational, ParseErrorKind> {
+    let (one, mut sum) = (Rational::one(), Rational::default());
+    for term in terms {
+        sum.add_product(term, &one);
+        if is_too_long(&sum) {
+            return Err(ParseErrorKind::PayoffsTooLong { limit: LONGEST_VALUE });
+        }
+    }
+    Ok(sum)
+}
