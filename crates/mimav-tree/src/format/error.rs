@@ -20,6 +20,7 @@ pub struct ParseError {
 pub enum ParseErrorKind {
     /// The text does not follow the grammar.
     #[error("expected {expected}, found {found}")]
+    #[non_exhaustive]
     Unexpected {
         /// What could have come.
         expected: &'static str,
@@ -40,6 +41,7 @@ pub enum ParseErrorKind {
     Encoding,
     /// A list has too few or too many entries.
     #[error("found {found} {what} for {expected} players{}", comma_hint(found > expected))]
+    #[non_exhaustive]
     WrongCount {
         /// What the list holds.
         what: &'static str,

@@ -46,7 +46,7 @@ impl<S: Scalar> Tree<S> {
     fn complete_size(branching: u32, height: u32) -> Result<usize, TreeError> {
         let (branching, levels) = (u128::from(branching), height.saturating_add(1));
         let nodes = match branching {
-            0 => return Err(TreeError::Impossible("a branching factor of 0")),
+            0 => return Err(TreeError::bad_setting("branching", 0, "at least 1")),
             1 => Some(levels.into()),
             _ => branching.checked_pow(levels).map(|power| (power - 1) / (branching - 1)),
         };

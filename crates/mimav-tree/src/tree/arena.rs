@@ -70,7 +70,8 @@ pub(super) const EQUAL_WEIGHTS: u32 = u32::MAX;
 ///
 /// A tree is valid by construction: inner nodes have children, leaves are finite, and weights add
 /// up to 1. It comes from [`Tree::builder`], from text, from [`RandomTree`](crate::RandomTree) or
-/// from [`unfold`](crate::unfold). Nothing about it recurses, so it may be of any depth.
+/// from [`unfold`](crate::unfold). Nothing about it recurses, so it may be of any depth,
+/// with up to 2^28 nodes.
 ///
 /// A node takes 13 bytes, plus one `S` for a leaf and one for a stated weight. Methods that take
 /// a [`NodeId`] panic if it is beyond this tree, as slice indexing does.
@@ -100,7 +101,7 @@ pub struct Tree<S = f64> {
 
 impl<S: Scalar> Tree<S> {
     /// The most nodes that a tree may have.
-    pub const MAX_NODES: usize = 1 << 28;
+    pub(super) const MAX_NODES: usize = 1 << 28;
 
     /// The number of nodes, which is at least 1.
     #[inline]

@@ -1,5 +1,7 @@
 //! Why something is not a tree.
 
+use std::fmt::Debug;
+
 use crate::NodeId;
 
 /// A rule of [`Tree`](crate::Tree) or [`Strategy`](crate::Strategy) that the input breaks.
@@ -26,6 +28,7 @@ pub enum TreeError {
     NotFinite(NodeId),
     /// A weight is negative, NaN or infinite.
     #[error("node {node} has the weight {weight}, which is not a probability")]
+    #[non_exhaustive]
     BadWeight {
         /// The child that carries the weight.
         node: NodeId,
@@ -40,6 +43,7 @@ pub enum TreeError {
     SomeWeightsMissing(NodeId),
     /// The weights of an AVG node do not add up to 1 (within 1e-9, for `f64`).
     #[error("the weights of AVG node {node} add up to {sum}, not 1")]
+    #[non_exhaustive]
     WeightSum {
         /// The AVG node.
         node: NodeId,
@@ -51,23 +55,34 @@ pub enum TreeError {
     WeightsDoNotFit(NodeId),
     /// The tree would be too large.
     #[error("the tree would have more than {limit} nodes")]
+    #[non_exhaustive]
     TooManyNodes {
         /// The limit that applies.
         limit: usize,
     },
-    /// Nested averages make an exact value too long to compute with.
+    /// Nested averages, or weights with unlike denominators, make an exact value too long to compute with.
     #[error("the exact value of node {node} needs more than {limit} bits; use f64 for this tree")]
+    #[non_exhaustive]
     ValueTooLong {
         /// The first node past the limit.
         node: NodeId,
         /// The limit on the bits of a denominator.
         limit: u64,
     },
-    /// A generator was asked for something that no tree has.
-    #[error("no tree has {0}")]
-    Impossible(&'static str),
+    /// A generator's setting is out of its range.
+    #[error("{name} is {value}, but must be {expected}")]
+    #[non_exhaustive]
+    BadSetting {
+        /// Which setting.
+        name: &'static str,
+        /// Its value.
+        value: String,
+        /// What it may be.
+        expected: &'static str,
+    },
     /// A set of nodes is not a strategy.
     #[error("the nodes are not a strategy: node {node} {reason}")]
+    #[non_exhaustive]
     NotAStrategy {
         /// The node at which a rule is broken.
         node: NodeId,
@@ -77,6 +92,14 @@ pub enum TreeError {
 }
 
 impl TreeError {
+    pub(super) fn bad_setting(
+        name: &'static str,
+        value: impl Debug,
+        expected: &'static str,
+    ) -> Self {
+        Self::BadSetting { name, value: format!("{value:?}"), expected }
+    }
+
     /// The node that the error is about, if it is about one.
     pub fn node(&self) -> Option<NodeId> {
         match *self {
@@ -91,7 +114,9 @@ impl TreeError {
             | Self::WeightSum { node, .. }
             | Self::ValueTooLong { node, .. }
             | Self::NotAStrategy { node, .. } => Some(node),
-            Self::Empty | Self::AfterRoot | Self::TooManyNodes { .. } | Self::Impossible(_) => None,
+            Self::Empty | Self::AfterRoot | Self::TooManyNodes { .. } | Self::BadSetting { .. } => {
+                None
+            }
         }
     }
 }

@@ -76,7 +76,7 @@ impl RandomTree {
     /// The tree of a seed. Both number types give the same tree.
     ///
     /// # Errors
-    /// If the recipe is impossible, or the tree is, or is expected to be, too large.
+    /// If a setting is out of its range, or the tree is, or is expected to be, too large.
     pub fn generate<S: Scalar>(&self, seed: u64) -> Result<Tree<S>, TreeError> {
         self.validate(Tree::<S>::MAX_NODES)?;
         let rng = &mut SeededRng::new(seed);
@@ -127,13 +127,16 @@ impl RandomTree {
 
     fn validate(&self, limit: usize) -> Result<(), TreeError> {
         if self.branching.is_empty() || *self.branching.start() == 0 {
-            return Err(TreeError::Impossible("inner nodes without children"));
+            let expected = "a range that is not empty, from 1 up";
+            return Err(TreeError::bad_setting("branching", &self.branching, expected));
         }
         if self.leaf_values < 2 {
-            return Err(TreeError::Impossible("fewer than two values that include 0 and 1"));
+            return Err(TreeError::bad_setting("leaf_values", self.leaf_values, "at least 2"));
         }
-        if ![self.chance, self.early_leaves].iter().all(|p| (0.0..=1.0).contains(p)) {
-            return Err(TreeError::Impossible("a probability outside [0, 1]"));
+        for (name, probability) in [("chance", self.chance), ("early_leaves", self.early_leaves)] {
+            if !(0.0..=1.0).contains(&probability) {
+                return Err(TreeError::bad_setting(name, probability, "between 0 and 1"));
+            }
         }
         let mean = f64::midpoint((*self.branching.start()).into(), (*self.branching.end()).into());
         let growth = mean * (1.0 - self.early_leaves);

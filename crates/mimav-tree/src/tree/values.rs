@@ -81,7 +81,7 @@ impl<S: Scalar> Tree<S> {
         mut leaf: impl FnMut(NodeId, &S) -> T,
         mut inner: impl FnMut(NodeId, Drain<'_, T>) -> T,
     ) -> T {
-        let Ok(result) = self.try_fold::<T, Infallible>(
+        let Ok(result) = self.try_fold_subtree::<T, Infallible>(
             NodeId::ROOT,
             |node, value| Ok(leaf(node, value)),
             |node, children| Ok(inner(node, children)),
@@ -94,7 +94,7 @@ impl<S: Scalar> Tree<S> {
     /// # Errors
     /// The first error of a step.
     #[inline]
-    pub fn try_fold<T, E>(
+    pub fn try_fold_subtree<T, E>(
         &self,
         top: NodeId,
         mut leaf: impl FnMut(NodeId, &S) -> Result<T, E>,
@@ -187,7 +187,7 @@ impl<S: Scalar> Tree<S> {
             }
             Ok(sum)
         };
-        self.try_fold(NodeId::ROOT, |_, value| Ok(value.clone()), inner).map(drop)
+        self.try_fold_subtree(NodeId::ROOT, |_, value| Ok(value.clone()), inner).map(drop)
     }
 }
 

@@ -38,18 +38,28 @@ fn rounded_float_weights_pass() {
 
 #[test]
 fn impossible_sizes_are_refused_at_once() {
-    let too_many = Err(TreeError::TooManyNodes { limit: Tree::<f64>::MAX_NODES });
+    let too_many = |tree: Result<Tree, _>| {
+        matches!(tree, Err(TreeError::TooManyNodes { limit: 0x1000_0000, .. }))
+    };
     for (branching, height) in [(2, 28), (1, u32::MAX), (u32::MAX, u32::MAX)] {
-        assert_eq!(Tree::alternating(Side::Max, branching, height, |_| 0.0), too_many);
-        assert_eq!(RandomTree::new(height).branching(branching..=branching).generate(0), too_many);
+        assert!(too_many(Tree::alternating(Side::Max, branching, height, |_| 0.0)));
+        assert!(too_many(RandomTree::new(height).branching(branching..=branching).generate(0)));
     }
-    let recipes = [
-        RandomTree::new(2).branching(0..=2),
-        RandomTree::new(2).leaf_values(1),
-        RandomTree::new(2).chance(f64::NAN),
+}
+
+#[test]
+fn bad_settings_are_named() {
+    let recipe = || RandomTree::new(2);
+    let refusals: [(Result<Tree, _>, _); 5] = [
+        (Tree::alternating(Side::Max, 0, 1, |_| 0.0), "branching is 0, but must be at least 1"),
+        (recipe().branching(0..=2).generate(0), "branching is 0..=2, but"),
+        (recipe().leaf_values(1).generate(0), "leaf_values is 1, but"),
+        (recipe().chance(f64::NAN).generate(0), "chance is NaN, but"),
+        (recipe().early_leaves(1.5).generate(0), "early_leaves is 1.5, but"),
     ];
-    for recipe in recipes {
-        assert!(matches!(recipe.generate::<f64>(0), Err(TreeError::Impossible(_))));
+    for (refusal, start) in refusals {
+        let message = refusal.unwrap_err().to_string();
+        assert!(message.starts_with(start), "{message}");
     }
 }
 
