@@ -6,6 +6,7 @@
 pub enum ChainError {
     /// The probabilities that leave a node are too far from adding up to 1.
     #[error("the probabilities that leave node {node} add up to {sum}, not 1")]
+    #[non_exhaustive]
     RowSum {
         /// The node.
         node: String,
@@ -14,6 +15,7 @@ pub enum ChainError {
     },
     /// A weight is negative, infinite or NaN.
     #[error("the arc from node {node} to {target} has weight {weight}: it must be finite and ≥ 0")]
+    #[non_exhaustive]
     Weight {
         /// Where the arc begins.
         node: String,
@@ -22,14 +24,30 @@ pub enum ChainError {
         /// The weight.
         weight: String,
     },
+    /// Exact weights would be too long to add and to scale.
+    #[error(
+        "at node {node}, exact weights over their common denominator pass the limit of \
+         {limit} {what}: use f64"
+    )]
+    #[non_exhaustive]
+    WeightsTooLong {
+        /// The node.
+        node: String,
+        /// What there are too many of.
+        what: &'static str,
+        /// How many there may be.
+        limit: u64,
+    },
     /// A sink has no payoff.
     #[error("node {node} has neither arcs nor a payoff")]
+    #[non_exhaustive]
     MissingPayoff {
         /// The sink.
         node: String,
     },
     /// An `f64` payoff is NaN, or too large to compute with.
     #[error("node {node} has payoff {payoff}: it must be a number within ±1e300")]
+    #[non_exhaustive]
     Payoff {
         /// The sink.
         node: String,
@@ -40,23 +58,26 @@ pub enum ChainError {
     #[error(
         "node {node} cannot reach a sink, so it has no value unless closed classes get a payoff"
     )]
+    #[non_exhaustive]
     ClosedClass {
         /// The first such node.
         node: String,
     },
     /// Two nodes would be written alike.
     #[error("two nodes are both called {node}")]
+    #[non_exhaustive]
     DuplicateName {
         /// The name.
         node: String,
     },
     /// The graph is past a limit on size.
     #[error("the chain is past the limit of {limit} {what}")]
+    #[non_exhaustive]
     TooLarge {
         /// What there are too many of.
         what: &'static str,
         /// How many there may be.
-        limit: usize,
+        limit: u64,
     },
 }
 
@@ -82,6 +103,7 @@ pub enum FuelError {
     },
     /// A policy steers along an arc that is missing or has weight 0.
     #[error("the policy steers from node {node} to {target}, but no arc of positive weight does")]
+    #[non_exhaustive]
     IllegalSteering {
         /// Where it spends, in `Debug` form.
         node: String,
@@ -93,6 +115,7 @@ pub enum FuelError {
         "rounding errors may reach {bound:.1e}, above the {allowed:.1e} allowed: \
          use exact numbers, or a wider tolerance"
     )]
+    #[non_exhaustive]
     Inaccurate {
         /// The bound on the error. It is infinite if the result overflows.
         bound: f64,
@@ -101,6 +124,7 @@ pub enum FuelError {
     },
     /// The work is past a limit on size.
     #[error("past the limit of {limit} {what}")]
+    #[non_exhaustive]
     TooLarge {
         /// What there is too much of, and what to do about it.
         what: &'static str,
@@ -109,18 +133,38 @@ pub enum FuelError {
     },
     /// A simulated walk did not reach a sink.
     #[error("trial {trial} reached no sink in {moves} moves")]
+    #[non_exhaustive]
     EndlessWalk {
-        /// The trial, from 0.
+        /// The trial's index.
         trial: u64,
         /// The limit on moves.
         moves: u64,
     },
     /// A setting or an argument is out of range.
-    #[error("{0}")]
-    Argument(&'static str),
+    #[error("{name} is {value}, but must be {expected}")]
+    #[non_exhaustive]
+    BadSetting {
+        /// Which setting.
+        name: &'static str,
+        /// Its value.
+        value: String,
+        /// What it may be.
+        expected: &'static str,
+    },
+    /// A simulation's averages do not fit an `f64`.
+    #[error("the payoffs or the steps of the walks are beyond the range of f64")]
+    Overflow,
 }
 
 impl FuelError {
+    pub(crate) fn bad_setting(
+        name: &'static str,
+        value: impl std::fmt::Debug,
+        expected: &'static str,
+    ) -> Self {
+        Self::BadSetting { name, value: format!("{value:?}"), expected }
+    }
+
     /// Refuses an `amount` above the limit.
     pub(crate) fn limit(amount: u64, limit: u64, what: &'static str) -> Result<(), Self> {
         if amount > limit { Err(Self::TooLarge { what, limit }) } else { Ok(()) }

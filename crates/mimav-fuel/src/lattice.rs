@@ -64,7 +64,7 @@ impl<const D: usize, S: Scalar> Lattice<D, S> {
         let steps = if self.steps.is_empty() { &nearest } else { &self.steps };
         let count = self.sides.iter().fold(1, |count: usize, &side| count.saturating_mul(side));
         if count.saturating_mul(steps.len()) > MOST_ARCS {
-            return Err(ChainError::TooLarge { what: "lattice arcs", limit: MOST_ARCS });
+            return Err(ChainError::TooLarge { what: "lattice arcs", limit: MOST_ARCS as u64 });
         }
         let cells: Vec<_> = (0..count).map(|position| self.cell(position)).collect();
         let mut payoffs: Vec<_> = cells.iter().map(|&cell| payoff(cell)).collect();

@@ -2,7 +2,8 @@
 //!
 //! A particle drifts along the arcs of a graph until a sink pays out. One unit of *fuel* lets you
 //! choose the next arc instead. This crate finds the best expected payoff and the policy that
-//! earns it, on any directed graph: exactly, or in `f64` with a bound on the error.
+//! earns it, on any directed graph: exactly, in [`tree::Rational`], or in `f64` with a bound on
+//! the error.
 //!
 //! ```
 //! use mimav_fuel::petgraph::graphmap::DiGraphMap;
@@ -44,6 +45,7 @@ mod files;
 mod lattice;
 mod linear;
 mod markov;
+mod numbers;
 mod pass;
 mod policy;
 mod rows;
@@ -52,6 +54,7 @@ mod simulation;
 mod stored;
 mod values;
 
+pub use mimav_tree as tree;
 pub use petgraph;
 
 pub use chain::{Chain, ChainBuilder, Node};

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::FuelError;
 use crate::chain::{Matrix, Stretch};
 use crate::linear::{self, BoxedSolver};
+use crate::numbers::{add, digit_bytes};
 
 /// Smaller components are set up anew in each pass, so that a million of them take no memory.
 const WORTH_KEEPING: usize = 32;
@@ -66,7 +67,7 @@ impl<'a, S: Scalar> Passes<'a, S> {
                         let terms = matrix.jumps.row(rank).map(|(to, p)| (p, &values[to]));
                         values[rank] = S::mean(terms);
                         if timed {
-                            values[rank].add_product(&matrix.holding_time(rank), &S::one());
+                            add(&mut values[rank], &matrix.holding_time(rank));
                         }
                         self.count_digits(&values[rank])?;
                     }
@@ -74,7 +75,7 @@ impl<'a, S: Scalar> Passes<'a, S> {
                 Stretch::Cyclic { ranks, height } => {
                     let mut inflow = self.inflow(ranks, values);
                     for (rank, inflow) in ranks.clone().zip(&mut inflow).filter(|_| timed) {
-                        *inflow += matrix.holding_time(rank);
+                        add(inflow, &matrix.holding_time(rank));
                     }
                     self.solve(ranks, *height, &mut |solver| {
                         solver.evaluate(&inflow, &fixed[ranks.clone()], &mut values[ranks.clone()])
@@ -227,12 +228,6 @@ impl<'a, S: Scalar> Passes<'a, S> {
         }
         Ok(())
     }
-}
-
-/// The heap memory behind a number.
-pub(crate) fn digit_bytes<S: Scalar>(value: &S) -> u64 {
-    let exact = (value as &dyn std::any::Any).downcast_ref::<mimav_tree::Rational>();
-    exact.map_or(0, |value| 16 + (value.numer().bits() + value.denom().bits()) / 8)
 }
 
 /// The first successor of greatest value, or the node itself if it is a sink.

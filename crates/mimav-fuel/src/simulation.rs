@@ -1,5 +1,7 @@
 //! Seeded walks under a policy.
 
+use std::ops::Range;
+
 use mimav_tree::{Estimate, Sample, Scalar, SeededRng};
 
 use crate::linear::magnitude;
@@ -23,7 +25,7 @@ pub struct Simulation<'a, N, S = f64> {
     chain: &'a Chain<N, S>,
     start: N,
     fuel: u32,
-    trials: u64,
+    trials: Range<u64>,
     seed: u64,
     max_moves: u64,
 }
@@ -57,9 +59,16 @@ struct Dice {
 }
 
 impl<N: Node, S: Scalar> Chain<N, S> {
-    /// Walks from `start`: by default 10,000 of them, without fuel, from seed 0.
+    /// Walks from `start`: by default trials `0..10_000`, without fuel, from seed 0.
     pub fn simulation(&self, start: N) -> Simulation<'_, N, S> {
-        Simulation { chain: self, start, fuel: 0, trials: 10_000, seed: 0, max_moves: 100_000_000 }
+        Simulation {
+            chain: self,
+            start,
+            fuel: 0,
+            trials: 0..10_000,
+            seed: 0,
+            max_moves: 100_000_000,
+        }
     }
 }
 
@@ -69,12 +78,12 @@ impl<N: Node, S: Scalar> Simulation<'_, N, S> {
         Self { fuel, ..self }
     }
 
-    /// The number of walks.
-    pub fn trials(self, trials: u64) -> Self {
+    /// The indices of the walks. A walk depends only on its index and the seed.
+    pub fn trials(self, trials: Range<u64>) -> Self {
         Self { trials, ..self }
     }
 
-    /// The seed. Each trial has its own stream.
+    /// The seed of all the walks.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
@@ -89,16 +98,18 @@ impl<N: Node, S: Scalar> Simulation<'_, N, S> {
     ///
     /// # Errors
     /// If the start is unknown, there are under two trials, the policy fails or steers where no arc
-    /// leads, or a walk is given up.
+    /// leads, a walk is given up, or an average does not fit an `f64`.
     pub fn run(&self, policy: &(impl Policy<N> + ?Sized)) -> Result<Walks, FuelError> {
-        if self.trials < 2 {
-            return Err(FuelError::Argument("a simulation needs at least two trials"));
+        let trials = self.trials.end.saturating_sub(self.trials.start);
+        if trials < 2 {
+            let expected = "at least two long";
+            return Err(FuelError::bad_setting("the range of trials", &self.trials, expected));
         }
         let (dice, payoffs) = (self.dice(), &self.chain.matrix.payoffs);
         // In this unit no square of a payoff overflows.
         let unit = magnitude(payoffs).max(f64::MIN_POSITIVE);
         let [mut payoff, mut steps, mut fuel] = [Sample::default(); 3];
-        for trial in 0..self.trials {
+        for trial in self.trials.clone() {
             let walk = self.walk(&dice, policy, trial, |_| ())?;
             payoff.push(payoffs[walk.sink].as_f64() / unit);
             steps.push(walk.steps);
@@ -106,9 +117,9 @@ impl<N: Node, S: Scalar> Simulation<'_, N, S> {
         }
         match (payoff.mean(), steps.mean(), fuel.mean()) {
             (Some(payoff), Some(steps), Some(fuel)) if unit.is_finite() => {
-                Ok(Walks { trials: self.trials, payoff: payoff.rescaled(unit, 0.0), steps, fuel })
+                Ok(Walks { trials, payoff: payoff.rescaled(unit, 0.0), steps, fuel })
             }
-            _ => Err(FuelError::Argument("the payoffs or the steps are beyond the range of f64")),
+            _ => Err(FuelError::Overflow),
         }
     }
 

@@ -11,6 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::chain::{Draft, Nodes};
 use crate::control::Plenty;
 use crate::linear::magnitude;
+use crate::numbers::same;
 use crate::pass::{Level, best_target};
 use crate::{Chain, ChainBuilder, Node, Solution, Values, Walks};
 
@@ -29,7 +30,7 @@ fn is_size(size: f64) -> bool {
 }
 
 fn ensure_size(size: f64) -> Checked<()> {
-    ensure(is_size(size), "an error or a tolerance is out of range")
+    ensure(is_size(size), "the error bound is out of range")
 }
 
 /// Lets `$public` be stored as `$stored`, which has `new` and `check`.
@@ -74,15 +75,13 @@ impl<N: Node, S: Scalar> StoredChain<N, S> {
             arcs.extend(row.map(|(to, p)| (from, positions[to], Text(p.clone()))));
             payoffs.extend(chain.matrix.payoffs.get(rank).map(|f| (from, Text(f.clone()))));
         }
-        // JSON has no infinity.
-        let tolerance = chain.tolerance.clamp(0.0, f64::MAX);
+        let tolerance = chain.tolerance;
         Self { version: FormatVersion, nodes: chain.nodes().collect(), arcs, payoffs, tolerance }
     }
 
     fn check(self) -> Checked<Chain<N, S>> {
         let Self { nodes, tolerance, .. } = self;
         ensure_distinct(&nodes)?;
-        ensure_size(tolerance)?;
         let ends = self.arcs.iter().flat_map(|arc| [arc.0, arc.1]);
         let mut positions = ends.chain(self.payoffs.iter().map(|sink| sink.0));
         ensure(positions.all(|at| (at as usize) < nodes.len()), "a position has no node")?;
@@ -97,7 +96,7 @@ impl<N: Node, S: Scalar> StoredChain<N, S> {
         }
         let name = &|node: usize| format!("{:?}", nodes[node]);
         let draft = Draft { arcs, payoff: &mut |node| payoffs[node].take(), name };
-        Ok(ChainBuilder::new().finish(&nodes, draft)?.tolerance(tolerance))
+        Ok(ChainBuilder::new().finish(&nodes, draft)?.tolerance(tolerance)?)
     }
 }
 
@@ -213,11 +212,12 @@ fn is_optimal<N: Node, S: Scalar>(solution: &Solution<N, S>) -> bool {
         };
         chosen && forced.into_iter().chain([&drift]).all(|other| at_least(&values[rank], other))
     };
+    let begins_with = |all: &[S], first: &[S]| all.iter().zip(first).all(|(a, b)| same(a, b));
     let is_ample = |plenty: &Plenty| {
         let spare = plenty.level(matrix).values;
-        levels.iter().rev().take(2).all(|level| level.values == spare)
+        levels.iter().rev().take(2).all(|level| begins_with(&level.values, &spare))
     };
-    levels.iter().all(|level| level.values.starts_with(&matrix.payoffs))
+    levels.iter().all(|level| begins_with(&level.values, &matrix.payoffs))
         && (0..levels.len()).all(|index| matrix.inner().all(|rank| fits(index, rank)))
         && solution.plenty.as_ref().is_none_or(is_ample)
 }

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use indicatif::ProgressBar;
-use mimav::fuel::{Action, ChainFile, ReadError};
+use mimav::fuel::{Action, ChainError, ChainFile, ReadError};
 use mimav::tree::{Rational, Scalar};
 
 /// Up to this budget every level is printed; past it, the first few and the last.
@@ -23,7 +23,7 @@ struct Args {
     /// An arc list (lines `FROM TO PROBABILITY` and `SINK PAYOFF`), or a .tra or .drn file
     file: PathBuf,
     /// How many moves may be chosen instead of drawn
-    #[arg(long)]
+    #[arg(long, default_value_t = 1)]
     fuel: u32,
     /// The start node [default: the initial state, or the first node named]
     #[arg(long, allow_hyphen_values = true)]
@@ -35,7 +35,7 @@ struct Args {
     #[arg(long)]
     exact: bool,
     /// The rounding error to accept, as a share of the largest payoff
-    #[arg(long, default_value_t = 1e-9)]
+    #[arg(long, default_value_t = 1e-9, allow_hyphen_values = true)]
     tolerance: f64,
     /// Also draw the policy into this Graphviz file
     #[arg(long)]
@@ -54,7 +54,10 @@ fn report<S: Scalar>(args: &Args, out: &mut dyn Write) -> Result<()> {
     let chain =
         match args.target.as_deref().map_or_else(|| file.chain(), |t| file.chain_to_target(t)) {
             Err(error @ ReadError::NoPayoffs { .. }) => bail!("{error}; name it with --target"),
-            chain => chain?.tolerance(args.tolerance),
+            Err(error @ ReadError::Chain(ChainError::ClosedClass { .. })) => {
+                bail!("{error}; with --target NODE they pay 0")
+            }
+            chain => chain?.tolerance(args.tolerance)?,
         };
     let start = match &args.start {
         Some(name) => file.find(name).with_context(|| format!("there is no node `{name}`"))?,

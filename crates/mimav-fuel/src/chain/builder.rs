@@ -8,6 +8,7 @@ use petgraph::visit::{EdgeRef, GraphProp, IntoEdgeReferences, IntoNodeIdentifier
 
 use super::components::components;
 use super::{Matrix, Nodes, weights};
+use crate::numbers::add;
 use crate::rows::Rows;
 use crate::{Chain, ChainError, Node};
 
@@ -79,7 +80,8 @@ impl<S: Scalar> ChainBuilder<S> {
     ///
     /// # Errors
     /// Naming the node, if a weight is negative or not finite, probabilities do not add up to 1,
-    /// a sink has no usable payoff, or a node cannot reach a sink. Also past 2³¹ − 1 nodes or arcs.
+    /// a sink has no usable payoff, or a node cannot reach a sink. Also past 2³¹ − 1 nodes or arcs,
+    /// and if exact weights over their common denominator pass 2²⁷ bits a node or 2³⁰ in all.
     pub fn build<G>(
         &self,
         graph: G,
@@ -146,7 +148,7 @@ impl<S: Scalar> ChainBuilder<S> {
         draft: &mut Draft<'_, S>,
     ) -> Result<(Rows<S>, impl Iterator<Item = S> + use<S>), ChainError> {
         let mut rows = Rows::with_capacity(draft.arcs.len(), draft.arcs.arc_count());
-        let (mut payoffs, mut row) = (Vec::new(), Vec::new());
+        let (mut payoffs, mut row, mut adder) = (Vec::new(), Vec::new(), weights::Adder::default());
         for node in 0..draft.arcs.len() {
             draft.positive_arcs(node, &mut row)?;
             let leaves = row.iter().any(|arc| arc.0 != node);
@@ -158,7 +160,7 @@ impl<S: Scalar> ChainBuilder<S> {
             if draft.arcs.span(node).is_empty() {
                 return Err(ChainError::MissingPayoff { node: (draft.name)(node) });
             }
-            let sum = weights::total(row.iter().map(|arc| &arc.1));
+            let sum = adder.total(row.iter().map(|arc| &arc.1), || (draft.name)(node))?;
             let tolerance = self.row_tolerance.max(weights::rounding::<S>(row.len()));
             if row.is_empty() || !weights::is_one(&sum, tolerance) {
                 let sum = weights::show_sum(&sum);
@@ -175,7 +177,7 @@ impl<S: Scalar> Draft<'_, S> {
     /// Groups `(from, to, weight)` triples by their first node.
     pub(crate) fn arcs(nodes: usize, triples: Vec<(u32, u32, S)>) -> Result<Rows<S>, ChainError> {
         if nodes.max(triples.len()) > MOST_ITEMS {
-            return Err(ChainError::TooLarge { what: "nodes or arcs", limit: MOST_ITEMS });
+            return Err(ChainError::TooLarge { what: "nodes or arcs", limit: MOST_ITEMS as u64 });
         }
         Ok(Rows::group(nodes, triples.iter().cloned()))
     }
@@ -203,7 +205,7 @@ fn merge_parallel<S: Scalar>(rows: Rows<S>) -> Rows<S> {
         let start = merged.arc_count();
         for (target, weight) in rows.row(node) {
             if latest[target] as usize > start {
-                merged.weights[latest[target] as usize - 1] += weight;
+                add(&mut merged.weights[latest[target] as usize - 1], weight);
             } else {
                 merged.push(target, weight.clone());
                 latest[target] = merged.arc_count() as u32;

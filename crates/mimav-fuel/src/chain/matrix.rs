@@ -5,7 +5,8 @@ use std::ops::Range;
 use mimav_tree::Scalar;
 
 use super::components::Components;
-use super::weights::{rescale, total};
+use super::weights::rescale;
+use crate::numbers::{divide, total};
 use crate::rows::Rows;
 
 /// Consecutive ranks that are solved in one way.
@@ -79,11 +80,11 @@ impl<S: Scalar> Matrix<S> {
     /// The expected steps until the particle leaves a node that is not a sink. The chance of
     /// leaving is a sum, since 1 minus the chance of staying can lose all its digits.
     pub(crate) fn holding_time(&self, rank: usize) -> S {
-        let arcs = self.given().row(rank);
-        if arcs.len() == self.jumps.span(rank).len() {
-            return S::one();
+        let (arcs, mut time) = (self.given().row(rank), S::one());
+        if arcs.len() != self.jumps.span(rank).len() {
+            divide(&mut time, &total(arcs.filter(|arc| arc.0 != rank).map(|arc| arc.1)));
         }
-        S::one() / total(arcs.filter(|&(target, _)| target != rank).map(|(_, weight)| weight))
+        time
     }
 
     /// A value for each node: the payoffs, and 0 for the rest.

@@ -52,9 +52,15 @@ impl<N: Node, S: Scalar> Chain<N, S> {
     /// Sets the error that an `f64` result may have, as a share of its largest value: for payoffs,
     /// that is the largest payoff in size. A result that cannot be guaranteed so is refused with
     /// [`FuelError::Inaccurate`]. The default is 1e-9.
-    #[must_use]
-    pub fn tolerance(self, tolerance: f64) -> Self {
-        Self { tolerance, ..self }
+    ///
+    /// # Errors
+    /// If the tolerance is negative or NaN.
+    pub fn tolerance(self, tolerance: f64) -> Result<Self, FuelError> {
+        if tolerance.is_nan() || tolerance < 0.0 {
+            return Err(FuelError::bad_setting("the tolerance", tolerance, "at least 0"));
+        }
+        // JSON has no infinity.
+        Ok(Self { tolerance: tolerance.min(f64::MAX), ..self })
     }
 
     /// The nodes, in the graph's order.

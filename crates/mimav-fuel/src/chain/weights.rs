@@ -1,11 +1,58 @@
 //! Turning a node's weights into probabilities.
 
-use mimav_tree::Scalar;
+use mimav_tree::num_bigint::BigInt;
+use mimav_tree::num_traits::Zero;
+use mimav_tree::{Scalar, ratio};
 
-pub(crate) fn total<'a, S: Scalar>(weights: impl IntoIterator<Item = &'a S>) -> S {
-    let (mut total, one) = (S::zero(), S::one());
-    weights.into_iter().for_each(|weight| total.add_product(weight, &one));
-    total
+use crate::ChainError;
+use crate::numbers::{as_exact, divide, total};
+
+/// The bits of each weight that do not count towards the limits below.
+const FREE_BITS: u64 = 256;
+/// This bounds the time, since the work of a node grows with the square of its weights' length.
+const MOST_BITS_OF_A_NODE: u64 = 1 << 27;
+/// This bounds the memory.
+const MOST_BITS: u64 = 1 << 30;
+
+/// Adds up the weights of one node after another, and keeps exact ones within the limits. Each
+/// counts as long as it is over the node's common denominator, since scaling can make it so.
+#[derive(Default)]
+pub(crate) struct Adder {
+    bits: u64,
+}
+
+impl Adder {
+    pub(crate) fn total<'a, S: Scalar>(
+        &mut self,
+        weights: impl ExactSizeIterator<Item = &'a S> + Clone,
+        name: impl Fn() -> String,
+    ) -> Result<S, ChainError> {
+        if S::EXACT {
+            let too_long = |what, limit| ChainError::WeightsTooLong { node: name(), what, limit };
+            let bits = common_bits(weights.clone());
+            self.bits += bits.ok_or_else(|| too_long("bits for one node", MOST_BITS_OF_A_NODE))?;
+            if self.bits > MOST_BITS {
+                return Err(too_long("bits for all nodes", MOST_BITS));
+            }
+        }
+        Ok(total(weights))
+    }
+}
+
+/// The bits of one node's weights, or `None` as soon as they are known to be too many.
+fn common_bits<'a, S: Scalar>(weights: impl ExactSizeIterator<Item = &'a S>) -> Option<u64> {
+    let (count, mut common, mut whole_bits, mut bits) = (weights.len(), BigInt::from(1), 0, 0);
+    for weight in weights.filter_map(as_exact) {
+        if !(&common % weight.denom()).is_zero() {
+            common *= ratio(common.clone(), weight.denom().clone()).denom();
+        }
+        whole_bits = weight.numer().bits().saturating_sub(weight.denom().bits()).max(whole_bits);
+        bits = (common.bits() + whole_bits).saturating_sub(FREE_BITS).saturating_mul(count as u64);
+        if bits > MOST_BITS_OF_A_NODE {
+            return None;
+        }
+    }
+    Some(bits)
 }
 
 /// Scales positive weights to a sum of 1. Floats that miss it only by rounding stay as they are,
@@ -18,7 +65,7 @@ pub(super) fn rescale<S: Scalar>(weights: &mut [S]) {
         sum = total(&*weights);
     }
     if !is_one(&sum, rounding::<S>(weights.len())) {
-        weights.iter_mut().for_each(|weight| *weight /= &sum);
+        weights.iter_mut().for_each(|weight| divide(weight, &sum));
     }
 }
 

@@ -4,7 +4,8 @@ use mimav_tree::Scalar;
 
 use super::plenty::Plenty;
 use crate::linear::magnitude;
-use crate::pass::{Level, Passes, digit_bytes};
+use crate::numbers::digit_bytes;
+use crate::pass::{Level, Passes};
 use crate::{Chain, FuelError, Node, Solution};
 
 /// The most memory that the kept levels may take.

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use mimav_tree::Scalar;
 
 use crate::chain::{Matrix, Stretch};
+use crate::numbers::same;
 use crate::pass::Level;
 use crate::rows::{Rows, UNREACHED};
 use crate::{Chain, Node};
@@ -34,7 +35,7 @@ impl Plenty {
                 Stretch::Cyclic { ranks, .. } => settle(ranks.clone()),
             }
         }
-        let alike = |a: usize, b: usize| payoffs[goals[a]] == payoffs[goals[b]];
+        let alike = |a: usize, b: usize| same(&payoffs[goals[a]], &payoffs[goals[b]]);
         let distances = jumps.reversed().distances(0..payoffs.len(), alike);
         Self { goals, distances }
     }
@@ -55,7 +56,7 @@ impl Plenty {
                 continue;
             }
             needed[rank] = fuel;
-            for from in reversed.targets(rank).filter(|&from| values[from] == values[rank]) {
+            for from in reversed.targets(rank).filter(|&from| same(&values[from], &values[rank])) {
                 if spends[from] {
                     waiting.push_back((from, fuel + 1));
                 } else {
@@ -74,14 +75,15 @@ impl Plenty {
     pub(crate) fn level<S: Scalar>(&self, matrix: &Matrix<S>) -> Level<S> {
         let values: Vec<_> =
             (0..matrix.len()).map(|rank| self.value(matrix, rank).clone()).collect();
-        let risky = |rank: usize| matrix.jumps.targets(rank).any(|to| values[to] != values[rank]);
+        let risky =
+            |rank: usize| matrix.jumps.targets(rank).any(|to| !same(&values[to], &values[rank]));
         Level { spends: (0..matrix.len()).map(risky).collect(), values }
     }
 
     /// The next node on a shortest way to the goal. Successors that merely tie in value could
     /// lead round in circles for as long as the fuel lasts.
     pub(super) fn route<S: Scalar>(&self, matrix: &Matrix<S>, rank: usize) -> usize {
-        let keeps_value = |&to: &usize| self.value(matrix, to) == self.value(matrix, rank);
+        let keeps_value = |&to: &usize| same(self.value(matrix, to), self.value(matrix, rank));
         let targets = matrix.jumps.targets(rank).filter(keeps_value);
         targets.min_by_key(|&to| self.distances[to]).unwrap_or(rank)
     }
@@ -97,7 +99,7 @@ impl<N: Node, S: Scalar> Chain<N, S> {
             return Vec::new();
         };
         let (tops, others): (Vec<_>, Vec<_>) =
-            (0..matrix.payoffs.len()).partition(|&sink| matrix.payoffs[sink] == *top);
+            (0..matrix.payoffs.len()).partition(|&sink| same(&matrix.payoffs[sink], top));
         let reversed = matrix.jumps.reversed();
         let distances = reversed.distances(tops.into_iter(), |_, _| true);
         if distances.iter().all(|&distance| distance == UNREACHED || distance <= fuel) {

@@ -12,7 +12,7 @@ use crate::{Chain, FuelError, Node, Solution};
 /// Below this budget, looking for a short cut costs more than it can save.
 const WORTH_A_SEARCH: u32 = 64;
 
-type Callback<'a, N, S> = Box<dyn FnMut(&Solution<N, S>) + 'a>;
+type Callback<'a, N, S> = Box<dyn FnMut(&Solution<N, S>) + Send + 'a>;
 
 /// Settings for solving a chain. [`Chain::solver`] makes them.
 ///
@@ -57,7 +57,7 @@ impl<N: Node, S: Scalar> Chain<N, S> {
     pub fn least_fuel(&self, node: N, target: &S) -> Result<Option<u32>, FuelError> {
         let rank = self.nodes.rank(node)?;
         if target.as_f64().is_nan() {
-            return Err(FuelError::Argument("the target value is NaN"));
+            return Err(FuelError::bad_setting("the target value", f64::NAN, "a number"));
         }
         if target.exceeds(Plenty::new(&self.matrix).value(&self.matrix, rank)) {
             return Ok(None);
@@ -85,7 +85,7 @@ impl<'a, N: Node, S: Scalar> Solver<'a, N, S> {
     /// Calls `callback` with the solution so far after each level that is computed; its
     /// [`fuel`](Solution::fuel) is that level. No level is passed over until the values have
     /// stopped changing.
-    pub fn on_progress(self, callback: impl FnMut(&Solution<N, S>) + 'a) -> Self {
+    pub fn on_progress(self, callback: impl FnMut(&Solution<N, S>) + Send + 'a) -> Self {
         Self { on_progress: Some(Box::new(callback)), ..self }
     }
 

@@ -8,44 +8,47 @@ use mimav_tree::Scalar;
 use mimav_tree::text::excerpt;
 use rustc_hash::FxHashSet;
 
-use super::records::{Record, Records, is_separator, number};
+use super::records::{Numbers, Record, Records, is_separator};
 use super::{ChainFile, Format, Labels, ReadError};
 use crate::chain::Draft;
+use crate::numbers::same;
 use crate::{Chain, ChainError, Node};
 
 /// The words that end a row of column titles.
 const TITLES: [&str; 6] = ["probability", "prob", "p", "weight", "payoff", "value"];
 
 pub(super) fn read<S: Scalar>(text: &str) -> Result<ChainFile<S>, ReadError> {
-    let mut numbers = HashMap::new();
+    let (mut nodes, mut numbers) = (HashMap::new(), Numbers::default());
     let (mut triples, mut sinks) = (Vec::new(), Vec::new());
     let mut records = if is_table(text) { Records::of_table(text) } else { Records::new(text) };
     while let Some(record) = records.next()? {
-        if numbers.is_empty() && is_preamble(&record) {
+        if nodes.is_empty() && is_preamble(&record) {
             continue;
         }
         record.refuse_decimal_comma()?;
         let line = record.line;
         match record.fields {
             [from, to, probability] => {
-                let (from, to) = (node(&mut numbers, from), node(&mut numbers, to));
-                triples.push((from, to, number::<S>(line, probability)?));
+                let (from, to) = (node(&mut nodes, from), node(&mut nodes, to));
+                triples.push((from, to, numbers.read::<S>(line, probability)?));
             }
-            [sink, payoff] => sinks.push((line, node(&mut numbers, sink), number(line, payoff)?)),
+            [sink, payoff] => {
+                sinks.push((line, node(&mut nodes, sink), numbers.read(line, payoff)?))
+            }
             _ => {
                 let expected = "`FROM TO PROBABILITY` or `SINK PAYOFF` (quote a name with spaces)";
                 return Err(record.unexpected(expected));
             }
         }
     }
-    let mut names = vec![String::new(); numbers.len()];
-    numbers.into_iter().for_each(|(name, node)| names[node as usize] = name.into_owned());
+    let mut names = vec![String::new(); nodes.len()];
+    nodes.into_iter().for_each(|(name, node)| names[node as usize] = name.into_owned());
     let (arcs, mut payoffs) = (Draft::arcs(names.len(), triples)?, vec![None; names.len()]);
     for (line, sink, payoff) in sinks {
         let sink = sink as usize;
         let conflict = |what| ReadError::Conflict { line, node: excerpt(&names[sink]), what };
         match &payoffs[sink] {
-            Some(known) if *known == payoff => {}
+            Some(known) if same(known, &payoff) => {}
             Some(_) => return Err(conflict("another payoff")),
             None if arcs.row(sink).any(|(to, weight)| to != sink && !weight.is_zero()) => {
                 return Err(conflict("arcs to other nodes"));
@@ -57,9 +60,9 @@ pub(super) fn read<S: Scalar>(text: &str) -> Result<ChainFile<S>, ReadError> {
 }
 
 #[expect(clippy::ptr_arg, reason = "the key borrows from the text, which outlives the record")]
-fn node<'a>(numbers: &mut HashMap<Cow<'a, str>, u32>, name: &Cow<'a, str>) -> u32 {
-    let next = numbers.len() as u32;
-    *numbers.entry(name.clone()).or_insert(next)
+fn node<'a>(nodes: &mut HashMap<Cow<'a, str>, u32>, name: &Cow<'a, str>) -> u32 {
+    let next = nodes.len() as u32;
+    *nodes.entry(name.clone()).or_insert(next)
 }
 
 /// Whether some arc makes sense only if spaces belong to names, as in `New York,Boston,0.5`.

@@ -13,6 +13,7 @@ use crate::ChainError;
 pub enum ReadError {
     /// A file cannot be read.
     #[error("cannot read {}: {cause}", path.display())]
+    #[non_exhaustive]
     Io {
         /// The file.
         path: PathBuf,
@@ -27,6 +28,7 @@ pub enum ReadError {
     Empty,
     /// A line is not what the format has there.
     #[error("line {line}: expected {expected}, found `{found}`")]
+    #[non_exhaustive]
     Syntax {
         /// The line.
         line: usize,
@@ -37,6 +39,7 @@ pub enum ReadError {
     },
     /// A probability or a payoff is not a usable number.
     #[error("line {line}: {cause}")]
+    #[non_exhaustive]
     Number {
         /// The line.
         line: usize,
@@ -45,6 +48,7 @@ pub enum ReadError {
     },
     /// A node of an arc list has two payoffs, or a payoff and an arc to another node.
     #[error("line {line}: node {node} has a payoff, so it is a sink and cannot have {what}")]
+    #[non_exhaustive]
     Conflict {
         /// The line of the payoff.
         line: usize,
@@ -55,6 +59,7 @@ pub enum ReadError {
     },
     /// The file holds another kind of model.
     #[error("line {line}: this is {model}; only discrete-time Markov chains (DTMC) can be read")]
+    #[non_exhaustive]
     Unsupported {
         /// The line that shows it.
         line: usize,
@@ -66,6 +71,7 @@ pub enum ReadError {
         "the probabilities that leave state {state} add up to {sum}, not 1; \
          if they are rates, this is a continuous-time chain (CTMC), which cannot be read"
     )]
+    #[non_exhaustive]
     Rates {
         /// The state.
         state: usize,
@@ -74,6 +80,7 @@ pub enum ReadError {
     },
     /// A state's number is not below the number of states.
     #[error("line {line}: there is no state {state}, since the {states} states count from 0")]
+    #[non_exhaustive]
     NoSuchState {
         /// The line.
         line: usize,
@@ -84,6 +91,7 @@ pub enum ReadError {
     },
     /// The header disagrees with the rest.
     #[error("the header promises {declared} {what}, but the file has {found}")]
+    #[non_exhaustive]
     Count {
         /// What is counted.
         what: &'static str,
@@ -94,6 +102,7 @@ pub enum ReadError {
     },
     /// The file claims far more states than it describes.
     #[error("line {line}: {states} states are past the limit of {limit} for a file of this size")]
+    #[non_exhaustive]
     TooManyStates {
         /// The line that claims them.
         line: usize,
@@ -102,8 +111,18 @@ pub enum ReadError {
         /// How many there may be.
         limit: u64,
     },
+    /// The exponents of exact numbers stand for too many digits.
+    #[error("line {line}: written out, the exponents so far pass the limit of {limit} bytes")]
+    #[non_exhaustive]
+    TooManyDigits {
+        /// The line that passes the limit.
+        line: usize,
+        /// How many bytes they may take.
+        limit: u64,
+    },
     /// The `.lab` file beside a `.tra` file is faulty.
     #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
     LabelFile {
         /// The file.
         path: PathBuf,
@@ -112,12 +131,14 @@ pub enum ReadError {
     },
     /// A model checker's file was asked for payoffs.
     #[error("this format has no payoffs, so it needs a target: {}", choices(labels))]
+    #[non_exhaustive]
     NoPayoffs {
         /// The first of its labels.
         labels: Vec<String>,
     },
     /// The target is neither a label nor a node.
     #[error("there is no target `{target}`: use {}", choices(labels))]
+    #[non_exhaustive]
     UnknownTarget {
         /// The target.
         target: String,

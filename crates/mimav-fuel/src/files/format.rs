@@ -52,7 +52,7 @@ fn has_tra_header(text: &str) -> bool {
     let states = match header.fields {
         [word] => return tra::MODEL_TYPES.iter().any(|kind| word.eq_ignore_ascii_case(kind)),
         [states, arcs] if arcs.parse::<u64>().is_ok() => states.parse::<u64>(),
-        _ => return false,
+        _ => return tra::has_choices(text),
     };
     let (Ok(states), mut has_arcs) = (states, false) else { return false };
     while let Ok(Some(record)) = records.next() {

@@ -14,13 +14,14 @@ pub(super) fn read(text: &str, states: usize) -> Result<Labels, ReadError> {
     let mut declaring = false;
     for (line, content) in lines(text) {
         let content = content.trim_matches(is_separator);
-        let mut words = content.split(|c| is_separator(c) || c == ':').filter(|w| !w.is_empty());
+        let words = content.split(|c| is_separator(c) || c == ':').filter(|w| !w.is_empty());
+        let mut words = words.take_while(|word| !word.starts_with('#'));
         if content.starts_with('#') {
             let is = |mark: &str| content.eq_ignore_ascii_case(mark);
             declaring = is("#DECLARATION") || (declaring && !is("#END"));
         } else if declaring {
             declared.extend(words.map(|label| (label, (label, Vec::new()))));
-        } else if content.contains('=') {
+        } else if words.clone().any(|word| word.contains('=') && !declared.contains_key(word)) {
             for word in words {
                 let malformed = || ReadError::syntax(line, "labels like `0=\"init\"`", word);
                 let (number, label) = word.split_once('=').ok_or_else(malformed)?;
@@ -30,7 +31,7 @@ pub(super) fn read(text: &str, states: usize) -> Result<Labels, ReadError> {
             }
         } else if let Some(state) = words.next() {
             let state = known_state(line, state, states as u64)?;
-            for word in words.take_while(|word| !word.starts_with('#')) {
+            for word in words {
                 let undeclared = || ReadError::syntax(line, "a label that is declared above", word);
                 declared.get_mut(word).ok_or_else(undeclared)?.1.push(state);
             }

@@ -37,7 +37,7 @@ type Labels = BTreeMap<String, Vec<usize>>;
 ///
 /// ```
 /// use mimav_fuel::ChainFile;
-/// use mimav_tree::{Rational, ratio};
+/// use mimav_fuel::tree::{Rational, ratio};
 ///
 /// let file = ChainFile::<Rational>::parse("s s 2/5 \n s win 1/5 \n s lose 2/5 \n win 1 \n lose 0")?;
 /// let solution = file.chain()?.solve(1)?;
@@ -101,12 +101,15 @@ impl<S: Scalar> ChainFile<S> {
         if file.arcs.len() == 0 { Err(ReadError::Empty) } else { Ok(file) }
     }
 
-    /// Adds the labels of a `.lab` text in PRISM's or Storm's dialect.
+    /// Adds the labels of a `.lab` text in PRISM's or Storm's dialect. A label that the file
+    /// already has keeps its states.
     ///
     /// # Errors
     /// If it is malformed, or names a state or a label that is not declared.
     pub fn with_labels(mut self, text: &str) -> Result<Self, ReadError> {
-        self.labels.append(&mut labels::read(text, self.arcs.len())?);
+        for (label, states) in labels::read(text, self.arcs.len())? {
+            self.labels.entry(label).or_default().extend(states);
+        }
         Ok(self)
     }
 

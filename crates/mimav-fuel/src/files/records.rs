@@ -8,6 +8,10 @@ use std::borrow::Cow;
 use mimav_tree::Scalar;
 
 use super::ReadError;
+use crate::numbers::digit_bytes;
+
+/// The most memory that exact numbers may take beyond their text: `1e4000` takes 1.7 KB.
+const MOST_EXTRA_BYTES: u64 = 1 << 26;
 
 pub(super) struct Records<'a> {
     rest: &'a str,
@@ -105,10 +109,11 @@ impl Record<'_, '_> {
     /// Refuses `a b 0,5`: where commas do not separate the other fields, one between digits is a
     /// decimal mark or groups thousands, and to split there would misread the line.
     pub(super) fn refuse_decimal_comma(&self) -> Result<(), ReadError> {
-        if !self.text.contains(',') || self.text.contains('"') {
+        if !self.text.contains(',') {
             return Ok(());
         }
-        let words = self.text.split(|c| c != ',' && ends_field(c, self.keeps_spaces));
+        let text = self.without_quoted();
+        let words = text.split(|c| c != ',' && ends_field(c, self.keeps_spaces));
         let mut words = words.map(str::trim).filter(|word| !word.is_empty());
         match (words.next(), words.find(|word| has_decimal_comma(word))) {
             (Some(first), Some(word)) if !first.contains(',') => {
@@ -116,6 +121,24 @@ impl Record<'_, '_> {
             }
             _ => Ok(()),
         }
+    }
+
+    /// The line with `_` for each quoted field.
+    fn without_quoted(&self) -> Cow<'_, str> {
+        if !self.text.contains('"') {
+            return self.text.into();
+        }
+        let mut fields = Records { keeps_spaces: self.keeps_spaces, ..Records::new(self.text) };
+        let (mut text, mut before) = (String::new(), self.text);
+        while let Ok(Some(_)) = fields.field() {
+            let written = &before[..before.len() - fields.rest.len()];
+            match written.split_once('"') {
+                Some((gap, _)) if gap.chars().all(is_separator) => text.extend([gap, "_"]),
+                _ => text.push_str(written),
+            }
+            before = fields.rest;
+        }
+        text.into()
     }
 }
 
@@ -125,7 +148,24 @@ fn has_decimal_comma(word: &str) -> bool {
     mantissa.split_once(',').is_some_and(|(whole, rest)| is_digits(whole) && is_digits(rest))
 }
 
-pub(super) fn number<S: Scalar>(line: usize, text: &str) -> Result<S, ReadError> {
+/// Reads the numbers of one file, and keeps their memory in proportion to it.
+#[derive(Default)]
+pub(super) struct Numbers {
+    extra_bytes: u64,
+}
+
+impl Numbers {
+    pub(super) fn read<S: Scalar>(&mut self, line: usize, text: &str) -> Result<S, ReadError> {
+        let value = number(line, text)?;
+        self.extra_bytes += digit_bytes(&value).saturating_sub(64 + text.len() as u64);
+        if self.extra_bytes > MOST_EXTRA_BYTES {
+            return Err(ReadError::TooManyDigits { line, limit: MOST_EXTRA_BYTES });
+        }
+        Ok(value)
+    }
+}
+
+fn number<S: Scalar>(line: usize, text: &str) -> Result<S, ReadError> {
     S::parse(text).map_err(|cause| ReadError::Number { line, cause })
 }
 

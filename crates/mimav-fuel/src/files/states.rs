@@ -2,7 +2,7 @@
 
 use mimav_tree::Scalar;
 
-use super::records::{number, whole};
+use super::records::{Numbers, whole};
 use super::{ChainFile, Format, Labels, ROW_TOLERANCE, ReadError};
 use crate::chain::{Draft, weights};
 
@@ -15,13 +15,14 @@ pub(super) struct Transitions<S> {
     states: u64,
     declared: bool,
     limit: u64,
+    numbers: Numbers,
 }
 
 impl<S: Scalar> Transitions<S> {
     pub(super) fn new(text: &str) -> Self {
         // To mention a state takes at least two bytes.
         let limit = (MOST_UNMENTIONED + text.len() as u64 / 2).min(i32::MAX as u64);
-        Self { triples: Vec::new(), states: 0, declared: false, limit }
+        Self { triples: Vec::new(), states: 0, declared: false, limit, numbers: Numbers::default() }
     }
 
     pub(super) fn len(&self) -> u64 {
@@ -58,7 +59,7 @@ impl<S: Scalar> Transitions<S> {
         to: &str,
         probability: &str,
     ) -> Result<(), ReadError> {
-        let (to, weight) = (self.state(line, to)?, number::<S>(line, probability)?);
+        let (to, weight) = (self.state(line, to)?, self.numbers.read::<S>(line, probability)?);
         if weight < S::zero() {
             return Err(ReadError::syntax(line, "a probability that is not negative", probability));
         }
@@ -69,8 +70,9 @@ impl<S: Scalar> Transitions<S> {
     /// Checks every row now, since a target would hide its own from later checks.
     pub(super) fn finish(self, format: Format, labels: Labels) -> Result<ChainFile<S>, ReadError> {
         let arcs = Draft::arcs(self.states as usize, self.triples)?;
+        let mut adder = weights::Adder::default();
         for state in (0..arcs.len()).filter(|&state| !arcs.span(state).is_empty()) {
-            let sum = weights::total(&arcs.weights[arcs.span(state)]);
+            let sum = adder.total(arcs.weights[arcs.span(state)].iter(), || state.to_string())?;
             if !weights::is_one(&sum, ROW_TOLERANCE) {
                 let sum = weights::show_sum(&sum);
                 return Err(match format {

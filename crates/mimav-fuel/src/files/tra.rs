@@ -3,7 +3,7 @@
 use mimav_tree::Scalar;
 use mimav_tree::text::lines;
 
-use super::records::{Records, whole};
+use super::records::{Record, Records, whole};
 use super::states::{Transitions, check_count};
 use super::{ChainFile, Format, Labels, ReadError};
 
@@ -25,13 +25,26 @@ pub(super) fn commented_type(text: &str) -> Option<(usize, &str)> {
     )
 }
 
+/// Whether the text begins as PRISM's MDPs do: with the numbers of states, choices and transitions,
+/// and then `FROM CHOICE TO PROBABILITY [ACTION]`. The first line alone could be a transition.
+pub(super) fn has_choices(text: &str) -> bool {
+    let (mut records, is_count) = (Records::new(text), |field: &str| field.parse::<u64>().is_ok());
+    let Ok(Some(Record { fields: counts @ [_, _, _], .. })) = records.next() else { return false };
+    let has_counts = counts.iter().all(|field| is_count(field));
+    let Ok(Some(row)) = records.next() else { return false };
+    let [from, choice, to, probability, ..] = row.fields else { return false };
+    has_counts
+        && [from, choice, to].into_iter().all(|field| is_count(field))
+        && f64::parse(probability).is_ok()
+        && row.refuse_decimal_comma().is_ok()
+}
+
 pub(super) fn read<S: Scalar>(text: &str) -> Result<ChainFile<S>, ReadError> {
     if let Some((line, kind)) = commented_type(text) {
         ReadError::check_model(line, kind)?;
     }
     let (mut records, mut transitions) = (Records::new(text), Transitions::new(text));
     let header = records.next()?.ok_or(ReadError::Empty)?;
-    let is_count = |field: &std::borrow::Cow<str>| field.parse::<u64>().is_ok();
     let declared = match header.fields {
         [kind] if MODEL_TYPES.iter().any(|known| kind.eq_ignore_ascii_case(known)) => {
             ReadError::check_model(header.line, kind).map(|()| None)?
@@ -40,10 +53,7 @@ pub(super) fn read<S: Scalar>(text: &str) -> Result<ChainFile<S>, ReadError> {
             transitions.declare(header.line, states)?;
             Some(whole(header.line, arcs, "the number of transitions")?)
         }
-        // The third count is that of the choices. A first transition `0 1 1` is not taken for it.
-        [states, _, _] if states != "0" && header.fields.iter().all(is_count) => {
-            ReadError::check_model(header.line, "MDP").map(|()| None)?
-        }
+        _ if has_choices(text) => ReadError::check_model(header.line, "MDP").map(|()| None)?,
         _ => return Err(header.unexpected("a first line `STATES TRANSITIONS` or `dtmc`")),
     };
     while let Some(record) = records.next()? {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use mimav_tree::Scalar;
 
 use super::entry::Entry;
+use crate::numbers::add;
 use crate::rows::Rows;
 
 /// A component with its nodes numbered from 0.
@@ -23,7 +24,7 @@ impl<S: Scalar> Block<S> {
             for (target, weight) in jumps.row(rank) {
                 match target.checked_sub(ranks.start) {
                     Some(target) => arcs.push(target, weight.clone()),
-                    None => *exit += weight,
+                    None => add(exit, weight),
                 }
             }
             arcs.end_row();

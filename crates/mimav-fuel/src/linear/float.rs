@@ -132,7 +132,7 @@ impl FloatSolver {
 
     /// The error is the solution for the residual. That solution is not exact either, so what it
     /// leaves over, and all rounding in the residuals, is sent through the system in full.
-    fn measure(
+    pub(super) fn measure(
         &self,
         solve: impl Fn(&mut [f64]),
         inflow: &[f64],

@@ -8,6 +8,8 @@ mod float;
 mod mixing;
 mod plan;
 mod stopping;
+#[cfg(test)]
+mod tests;
 mod wide;
 
 use std::any::Any;

@@ -5,7 +5,7 @@ use mimav_fuel::{Chain, FuelError, Lattice, Node};
 use mimav_tree::{Rational, SeededRng, Value};
 use proptest::prelude::*;
 
-use crate::support::{Sample, assert_close, grid, levels, listed, seeded, walk};
+use crate::support::{Sample, assert_close, assert_refused, grid, levels, listed, seeded, walk};
 
 /// The values are within their bound, and so is what the `f64` policy really earns.
 #[track_caller]
@@ -117,7 +117,11 @@ fn a_biased_lattice_is_full_of_near_ties() {
 
 #[test]
 fn a_tolerance_that_cannot_be_met_is_refused() {
-    let refusal = grid::<f64>(11).tolerance(1e-17).solve(1).unwrap_err();
-    assert!(matches!(refusal, FuelError::Inaccurate { bound, allowed } if bound > allowed));
-    assert_eq!(grid::<Rational>(5).tolerance(0.0).solve(1).unwrap().error_bound(), 0.0);
+    let refusal = grid::<f64>(11).tolerance(1e-17).unwrap().solve(1).unwrap_err();
+    assert!(matches!(refusal, FuelError::Inaccurate { bound, allowed, .. } if bound > allowed));
+    assert_eq!(grid::<Rational>(5).tolerance(0.0).unwrap().solve(1).unwrap().error_bound(), 0.0);
+    for bad in [f64::NAN, -0.5] {
+        let message = format!("the tolerance is {bad}, but must be at least 0");
+        assert_refused(grid::<f64>(3).tolerance(bad), &message);
+    }
 }

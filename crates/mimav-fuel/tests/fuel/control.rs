@@ -3,7 +3,7 @@
 use mimav_fuel::{Action, AlwaysDrift, Chain, FuelError, Solution, Values};
 use mimav_tree::{Rational, ratio};
 
-use crate::support::{Sample, grid, levels, listed, walk};
+use crate::support::{Sample, assert_close, assert_refused, grid, levels, listed, walk};
 
 fn fair_walk() -> Chain<[usize; 1], Rational> {
     walk(4, [1, 1], [ratio(0, 1), ratio(1, 1)])
@@ -13,6 +13,10 @@ fn fair_walk() -> Chain<[usize; 1], Rational> {
 fn results_can_be_shared_between_threads() {
     fn shareable<T: Clone + Send + Sync + std::fmt::Debug + 'static>() {}
     shareable::<(Chain<u8>, Solution<u8, Rational>, Values<u8>, FuelError)>();
+    let (chain, mut levels) = (fair_walk(), 0);
+    let solver = chain.solver().on_progress(|_| levels += 1);
+    std::thread::scope(|scope| scope.spawn(|| solver.solve(1)).join().unwrap()).unwrap();
+    assert_eq!(levels, 2);
 }
 
 #[test]
@@ -30,7 +34,10 @@ fn the_fair_walk_has_its_known_levels() {
 fn a_float_target_is_not_missed_by_rounding() {
     let chain = walk(10, [1, 1], [0.0, 1.0]);
     assert!((1..10).all(|x| chain.least_fuel([x], &(x as f64 / 10.0)) == Ok(Some(0))));
-    assert!(matches!(chain.least_fuel([1], &f64::NAN), Err(FuelError::Argument(_))));
+    assert_refused(
+        chain.least_fuel([1], &f64::NAN),
+        "the target value is NaN, but must be a number",
+    );
 }
 
 #[test]
@@ -82,9 +89,9 @@ fn a_users_policy_is_scored_and_checked() {
     assert_eq!(chain.evaluate(&AlwaysDrift, u32::MAX).unwrap()[[3]], ratio(3, 4));
 
     let leap = |_: [usize; 1], _: u32| Action::Spend([4]);
-    let illegal = FuelError::IllegalSteering { node: "[1]".into(), target: "[4]".into() };
-    assert_eq!(chain.evaluate(&leap, 1).unwrap_err(), illegal);
-    assert_eq!(chain.simulation([1]).fuel(1).run(&leap), Err(illegal));
+    let illegal = "the policy steers from node [1] to [4], but no arc of positive weight does";
+    assert_refused(chain.evaluate(&leap, 1), illegal);
+    assert_refused(chain.simulation([1]).fuel(1).run(&leap), illegal);
 }
 
 #[test]
@@ -92,7 +99,7 @@ fn spending_on_a_self_loop_only_burns_fuel() {
     let chain = listed::<f64>("s s .5\ns win .125\ns lose .375");
     let idle = |node: usize, _: u32| Action::Spend(node);
     assert_eq!(chain.evaluate(&idle, 3).unwrap()[0], 0.25);
-    let walks = chain.simulation(0).fuel(3).trials(10).run(&idle).unwrap();
+    let walks = chain.simulation(0).fuel(3).trials(0..10).run(&idle).unwrap();
     assert_eq!((walks.fuel.value, walks.steps.value), (3.0, 5.0));
 }
 
@@ -116,10 +123,38 @@ fn simulation_agrees_with_the_solver_and_repeats() {
 #[test]
 fn a_walk_that_does_not_end_is_given_up() {
     let chain = listed::<f64>("a b 1\nb a .999999999999999\nb win 1e-15");
-    let simulation = chain.simulation(0).max_moves(1_000);
-    assert_eq!(
-        simulation.run(&AlwaysDrift),
-        Err(FuelError::EndlessWalk { trial: 0, moves: 1_000 })
-    );
-    assert!(matches!(simulation.trials(0).run(&AlwaysDrift), Err(FuelError::Argument(_))));
+    let simulation = chain.simulation(0).trials(7..9).max_moves(1_000);
+    assert_refused(simulation.run(&AlwaysDrift), "trial 7 reached no sink in 1000 moves");
+}
+
+#[test]
+fn a_range_of_trials_averages_their_paths() {
+    let chain = fair_walk();
+    let simulation = chain.simulation([2]).seed(3);
+    let steps = |trial| simulation.path(&AlwaysDrift, trial).unwrap().len() - 1;
+    let walks = simulation.clone().trials(100..120).run(&AlwaysDrift).unwrap();
+    assert_eq!(walks.trials, 20);
+    assert_close(walks.steps.value, (100..120).map(steps).sum::<usize>() as f64 / 20.0);
+    for (start, end) in [(5, 6), (9, 2)] {
+        let message =
+            format!("the range of trials is {start}..{end}, but must be at least two long");
+        assert_refused(simulation.clone().trials(start..end).run(&AlwaysDrift), &message);
+    }
+}
+
+#[test]
+fn averages_beyond_f64_are_refused() {
+    for arcs in ["s huge 1\nhuge 1e400", "s s 1\ns win 1e-400"] {
+        let walks = listed::<Rational>(arcs).simulation(0).trials(0..2).run(&AlwaysDrift);
+        assert_eq!(walks, Err(FuelError::Overflow));
+    }
+}
+
+#[test]
+fn a_simulation_takes_payoffs_whose_squares_overflow() {
+    let chain = walk(2, [1, 3], [-1e300, 1e300]);
+    let payoff = chain.simulation([1]).trials(0..1_000).run(&AlwaysDrift).unwrap().payoff;
+    let share = payoff.value / 1e300;
+    assert!(payoff.agrees_with(0.5e300, 4.0), "{payoff}");
+    assert_close(payoff.standard_error / 1e300, ((1.0 - share * share) / 999.0).sqrt());
 }

@@ -181,7 +181,7 @@ fn a_written_arc_list_reads_back_to_the_last_bit() {
         assert_reads_back::<Rational>(&sample);
     }
     let alike = listed::<f64>("s win 1").to_arc_list(|_| "x".into());
-    assert_eq!(alike, Err(ChainError::DuplicateName { node: "x".into() }));
+    assert!(matches!(alike, Err(ChainError::DuplicateName { node, .. }) if node == "x"));
 }
 
 #[test]
@@ -198,4 +198,50 @@ fn a_drawing_shows_the_policy_and_keeps_names_as_text() {
 }
 "#;
     assert_eq!(dot, expected);
+}
+
+#[test]
+fn a_decimal_comma_is_refused_beside_quoted_names() {
+    for (text, number) in [
+        ("\"big win\";0,1", "0,1"),
+        ("\"New York\";win;0,5", "0,5"),
+        ("\"a,b\" \"say \"\"1,5\"\"\" 0,25", "0,25"),
+        ("5\";0,1", "0,1"),
+    ] {
+        let message = refusal(text, Format::ArcList);
+        assert!(message.starts_with(&format!("line 1: `{number}` has a comma")), "{message}");
+    }
+    for (text, target) in [("a;\"b 0,5 c\";1", "b 0,5 c"), ("\"a\",0,1", "0"), ("a \"7\",1", "7")] {
+        assert_eq!(ChainFile::<f64>::parse(text).unwrap().name(1), target);
+    }
+}
+
+#[test]
+fn a_decision_process_is_told_by_its_rows() {
+    for text in ["2 1 1\n0 0 1 1", "2 2 3\n0 0 1 0.5 go\n0 0 0 0.5 go\n1 0 1 1"] {
+        let message = ChainFile::<f64>::parse(text).unwrap_err().to_string();
+        assert!(message.starts_with("line 1: this is a Markov decision"), "{message}");
+    }
+    for text in ["1 2 1\n2 2 1", "1 2 1\n2 3 1 go", "1;2;1\n2;3;0,5", "1,2,1\n2,New York,1"] {
+        assert_eq!(Format::detect(text), Format::ArcList, "{text}");
+        assert!(refusal(text, Format::Tra).starts_with("line 1: expected a first line"), "{text}");
+    }
+}
+
+#[test]
+fn a_comment_among_labels_may_hold_anything() {
+    for labels in [
+        "0=\"init\" 1=\"x=5\" # two\n1: 0\n3: 1 # x=5",
+        "#DECLARATION\ninit x=5 # two\n#END\n1 init # y=0\n3 x=5",
+    ] {
+        let file = ChainFile::parse(STORM).unwrap().with_labels(labels).unwrap();
+        assert!(file.labels().eq(["init", "x=5"]));
+        assert_eq!(reach(&file, "x=5"), ["1/2", "1"]);
+    }
+}
+
+#[test]
+fn further_labels_add_to_the_first() {
+    let file = ChainFile::parse(STORM).unwrap().with_labels(PRISM_LABELS).unwrap();
+    assert_eq!(reach(&file.with_labels("0=\"goal\"\n2: 0").unwrap(), "goal"), ["2/3", "1"]);
 }

@@ -27,7 +27,7 @@ fn documents_are_as_they_were_frozen() {
     assert_eq!(to_string(&chain).unwrap(), CHAIN);
     assert_eq!(to_string(&chain.harmonic_extension().unwrap()).unwrap(), VALUES);
     assert_eq!(to_string(&chain.solve(1).unwrap()).unwrap(), solution_document());
-    let walks = listed::<f64>("s win 1").simulation(0).trials(2).run(&AlwaysDrift).unwrap();
+    let walks = listed::<f64>("s win 1").simulation(0).trials(0..2).run(&AlwaysDrift).unwrap();
     assert_eq!(to_string(&walks).unwrap(), WALKS);
     assert_eq!(to_string(&[Action::Drift, Action::Spend(1)]).unwrap(), r#"["drift",{"spend":1}]"#);
 
@@ -51,6 +51,8 @@ fn float_solutions_come_back_unchanged() {
             assert_eq!(again.action(node, fuel), solution.action(node, fuel));
         }
     }
+    let lenient = chain.tolerance(f64::INFINITY).unwrap();
+    from_str::<Chain<[usize; 2]>>(&to_string(&lenient).unwrap()).unwrap();
     let near_ties = walk(200, [3, 7], [0.0, 1.0]).solve(5).unwrap();
     from_str::<Solution<[usize; 1]>>(&to_string(&near_ties).unwrap()).unwrap();
 }

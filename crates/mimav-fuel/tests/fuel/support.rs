@@ -1,7 +1,7 @@
 //! Small chains to test on.
 
 use mimav_fuel::petgraph::graph::{DiGraph, NodeIndex};
-use mimav_fuel::{Chain, ChainBuilder, ChainFile, Lattice, Node};
+use mimav_fuel::{Chain, ChainBuilder, ChainFile, FuelError, Lattice, Node};
 use mimav_tree::{Rational, Scalar, SeededRng};
 use proptest::test_runner::{Config, RngSeed};
 
@@ -37,6 +37,11 @@ pub(crate) fn walk<S: Scalar>(
     let [left, right] = weights.map(|weight| S::from_ratio(weight, 1));
     let line = Lattice::new([last + 1]).step([-1], left).step([1], right);
     line.chain(|[x]| line.is_border([x]).then(|| ends[x / last].clone())).unwrap()
+}
+
+#[track_caller]
+pub(crate) fn assert_refused<T>(result: Result<T, FuelError>, message: &str) {
+    assert_eq!(result.err().expect("it must be refused").to_string(), message);
 }
 
 #[track_caller]

@@ -35,7 +35,7 @@ fn a_huge_budget_prints_the_first_levels_and_the_last() {
 fn a_target_comes_from_the_label_file_or_from_a_number() {
     let files = [("m.tra", TRA), ("m.lab", LAB)];
     for target in ["goal", "state:3"] {
-        let run = fuel_policy(&files, &["--fuel", "1", "--exact", "--target", target]);
+        let run = fuel_policy(&files, &["--exact", "--target", target]);
         assert_eq!(["start", "V0", "V1"].map(|key| run.value(key)), ["1", "1/2", "1"]);
     }
     fuel_policy(&files, &["--fuel", "1"]).assert_refused("--target");
@@ -58,6 +58,9 @@ fn faults_are_named_on_one_line() {
     };
     refused("s win 0.7\ns lose 0.6\nwin 1\nlose 0", &[], "node s add up to 1.3");
     refused("mdp\n0 0 1 1\n", &["--target", "state:1"], "MDP");
+    refused("s win 1/2\ns a 1/2\na b 1\nb a 1\nwin 1", &[], "--target");
+    refused(WALK, &["--tolerance", "NaN"], "the tolerance is NaN");
+    refused(WALK, &["--tolerance", "-1e-9"], "the tolerance is -1e-9");
     refused(WALK, &["--start", "9"], "no node `9`");
     example("fuel_policy", &["no-such-file", "--fuel", "1"], "").assert_refused("no-such-file");
 }

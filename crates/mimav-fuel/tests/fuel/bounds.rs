@@ -1,0 +1,59 @@
+//! Error bounds against the same sums done by hand. A bound that is too wide still holds, and one
+//! that is too narrow mostly does, so comparing with exact values does not pin them down.
+
+use mimav_fuel::{Action, FuelError};
+
+use crate::support::{assert_close, listed};
+
+/// The bounds for 0 to 2 units of fuel, in units of ε.
+fn assert_bounds(arcs: &str, expected: [f64; 3]) {
+    for (fuel, expected) in (0..).zip(expected) {
+        assert_close(
+            listed::<f64>(arcs).solve(fuel).unwrap().error_bound() / f64::EPSILON,
+            expected,
+        );
+    }
+}
+
+#[test]
+fn means_add_their_rounding_along_a_walk() {
+    // A mean of k terms errs by (k + 1)ε of the largest payoff, and a single term by ε/2.
+    assert_bounds("s a 1\na win .25\na lose .25\na pit .5\npit -8", [4.5 * 8.0; 3]);
+
+    // A drifting walk meets 1 + 1/4 + 1/16 of these means, each unit starts another, and no walk
+    // meets more than three.
+    let ladder = "s a .25\ns lose .75\na b .25\na lose .75\nb top .25\nb lose .75\ntop 8";
+    let expected = [21.0 / 16.0, 21.0 / 8.0, 3.0].map(|means| means * 3.0 * 8.0);
+    assert_bounds(ladder, expected);
+    let drifting = listed::<f64>(ladder).evaluate(&|_, _| Action::Drift, 1).unwrap();
+    assert_close(drifting.error_bound() / f64::EPSILON, expected[1]);
+}
+
+#[test]
+fn solves_add_their_errors_along_a_walk_but_not_side_by_side() {
+    // Each node of such a cycle is worth what its exit is.
+    let cycle = |name: char, exit: &str| {
+        format!("{name} {name}2 .5\n{name}2 {name} .5\n{name} {exit} .5\n{name}2 {exit} .5\n")
+    };
+    let bound = |cycles: &[(char, &str)]| {
+        let arcs: String = cycles.iter().map(|&(name, exit)| cycle(name, exit)).collect();
+        let chain = listed::<f64>(&format!("{arcs}top 8\nmid 4\nlow 2"));
+        let bound = chain.harmonic_extension().unwrap().error_bound();
+        assert_eq!(chain.solve(0).unwrap().error_bound(), bound);
+        bound / f64::EPSILON
+    };
+    // Four factor entries and two values give 2 · 6 ε of a cycle's value. Leaving it is a mean.
+    let (solve, leave) = (12.0, 3.0 * 8.0);
+    assert_close(bound(&[('a', "mid")]), solve * 4.0 + leave);
+    assert_close(bound(&[('a', "b"), ('b', "mid")]), 2.0 * (solve * 4.0 + leave));
+    assert_close(bound(&[('a', "mid"), ('b', "low"), ('c', "top")]), solve * 8.0 + leave);
+}
+
+#[test]
+fn a_tolerance_is_a_share_of_the_largest_payoff() {
+    let chain = listed::<f64>("s top .5\ns lose .5\ntop 8");
+    let solve = |units: f64| chain.clone().tolerance(units * f64::EPSILON).unwrap().solve(0);
+    assert_eq!(solve(3.0).unwrap().error_bound(), 24.0 * f64::EPSILON);
+    let Err(FuelError::Inaccurate { bound, allowed, .. }) = solve(2.5) else { panic!("accepted") };
+    assert_eq!([bound, allowed], [24.0, 20.0].map(|units| units * f64::EPSILON));
+}
