@@ -6,7 +6,7 @@ use std::ops::Range;
 use mimav_games::synthetic::ModelError;
 
 /// Any error of a search or solver that is plugged into a study, so that `?` works on all of them.
-pub type Fault = Box<dyn std::error::Error + Send + Sync>;
+pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
 
 /// Why an experiment, a fit or a chart gave no result.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -14,6 +14,7 @@ pub type Fault = Box<dyn std::error::Error + Send + Sync>;
 pub enum LabError {
     /// A setting is out of its range.
     #[error("{name} is {value}, but must be {expected}")]
+    #[non_exhaustive]
     BadSetting {
         /// Which setting.
         name: &'static str,
@@ -28,6 +29,7 @@ pub enum LabError {
     /// A search or solver failed, or no suitable position was found. Of all trials that fail, this
     /// is the first.
     #[error("trial {trial}: {cause}")]
+    #[non_exhaustive]
     Trial {
         /// The trial's index, with which it can be run again alone.
         trial: u64,
@@ -39,12 +41,14 @@ pub enum LabError {
     NoPosition(String),
     /// Two results share trials, which would count twice.
     #[error("both results hold the trials {trials:?}")]
+    #[non_exhaustive]
     Overlap {
         /// The first trials that they share.
         trials: Range<u64>,
     },
     /// Two results come from different experiments.
     #[error("the results differ in their {setting}: {ours} against {theirs}")]
+    #[non_exhaustive]
     Mismatch {
         /// The first setting that differs.
         setting: String,
@@ -55,12 +59,14 @@ pub enum LabError {
     },
     /// No player has this name.
     #[error("no player is called {name:?}")]
+    #[non_exhaustive]
     UnknownPlayer {
         /// The name.
         name: String,
     },
     /// A game record does not fit the game that it was replayed in.
     #[error("the record does not replay after {ply} moves: {cause}")]
+    #[non_exhaustive]
     Replay {
         /// How many moves did replay.
         ply: usize,
@@ -69,6 +75,7 @@ pub enum LabError {
     },
     /// The system or a library failed to start threads or to draw.
     #[error("could not {action}: {cause}")]
+    #[non_exhaustive]
     System {
         /// What was tried.
         action: &'static str,

@@ -38,13 +38,18 @@ mod trials;
 
 #[doc(no_inline)]
 pub use mimav_games::synthetic;
+pub use mimav_tree as tree;
 #[doc(no_inline)]
 pub use mimav_tree::Estimate;
 
-pub use error::{Fault, LabError};
+pub use error::{BoxError, LabError};
 pub use positions::Positions;
 pub use rating::{Ratings, Sprt, SprtDecision};
 pub use study::*;
 pub use table::Table;
 pub use tournament::{Ending, PlayedGame, Schedule, Tournament, TournamentResult};
 pub use trials::{Progress, TrialSet};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

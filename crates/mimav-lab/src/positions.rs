@@ -7,20 +7,21 @@ use mimav_games::synthetic::{Model, SyntheticGame};
 use mimav_search::solver::{SolveError, Solver};
 use mimav_search::textbook::{AlphaBeta, Searcher};
 use mimav_search::{Limits, MAX_DEPTH};
+use mimav_tree::text::after_moves;
 use mimav_tree::{
     Bounds, Constant, Game, GameError, Score, SeededRng, Turn, Value, Within, draw_outcome,
 };
 
 use crate::error::require;
 use crate::trials::Settings;
-use crate::{Fault, LabError};
+use crate::{BoxError, LabError};
 
 /// How many positions are drawn in search of a suitable one.
 const MAX_DRAWS: u64 = 10_000;
 const MAX_RANDOM_PLIES: u32 = 10_000;
 const DEFAULT_SOLVER_NODES: u64 = 20_000_000;
 
-type Solve<G> = Arc<dyn Fn(&mut G) -> Result<Score, Fault> + Send + Sync>;
+type Solve<G> = Arc<dyn Fn(&mut G) -> Result<Score, BoxError> + Send + Sync>;
 
 /// A seeded source of unfinished positions, and of their true values.
 ///
@@ -99,7 +100,7 @@ impl<G: Game> Positions<G> {
     /// expectiminimax where chance moves, and gives up after 20 million nodes.
     pub fn solver(
         self,
-        solve: impl Fn(&mut G) -> Result<Score, Fault> + Send + Sync + 'static,
+        solve: impl Fn(&mut G) -> Result<Score, BoxError> + Send + Sync + 'static,
     ) -> Self {
         Self { solver: Some(Arc::new(solve)), ..self }
     }
@@ -108,7 +109,7 @@ impl<G: Game> Positions<G> {
     pub fn solver_with<State: Send + 'static>(
         self,
         new: impl Fn() -> State + Send + Sync + 'static,
-        solve: impl Fn(&mut State, &mut G) -> Result<Score, Fault> + Send + Sync + 'static,
+        solve: impl Fn(&mut State, &mut G) -> Result<Score, BoxError> + Send + Sync + 'static,
     ) -> Self {
         let idle = Mutex::new(Vec::new());
         self.solver(move |game| {
@@ -147,7 +148,7 @@ impl<G: Game> Positions<G> {
         (self.start)(seed)
     }
 
-    pub(crate) fn opening(&self, seed: u64) -> Result<Opening<G>, Fault> {
+    pub(crate) fn opening(&self, seed: u64) -> Result<Opening<G>, BoxError> {
         self.find(seed, "is unfinished", |opening| Ok(Some(opening)))
     }
 
@@ -156,8 +157,8 @@ impl<G: Game> Positions<G> {
         &self,
         seed: u64,
         wanted: &str,
-        mut examine: impl FnMut(Opening<G>) -> Result<Option<T>, Fault>,
-    ) -> Result<T, Fault> {
+        mut examine: impl FnMut(Opening<G>) -> Result<Option<T>, BoxError>,
+    ) -> Result<T, BoxError> {
         for draw in 0..MAX_DRAWS {
             // The seed goes into game records, and many JSON tools round past 53 bits.
             if let Some(opening) = self.walk(SeededRng::derive(seed, draw) >> 11)?
@@ -185,7 +186,7 @@ impl<G: Game> Positions<G> {
     }
 
     /// The true value, in which all wins of a side are equal.
-    pub(crate) fn solve(&self, game: &mut G) -> Result<Score, Fault> {
+    pub(crate) fn solve(&self, game: &mut G) -> Result<Score, BoxError> {
         let value = match &self.solver {
             Some(solve) if game.turn().outcome().is_none() => solve(game)?,
             _ => solve_by_search(game, self.bounds)?,
@@ -194,7 +195,7 @@ impl<G: Game> Positions<G> {
     }
 
     /// The true value of each move, in the game's order.
-    pub(crate) fn solve_moves(&self, game: &mut G) -> Result<Vec<Score>, Fault> {
+    pub(crate) fn solve_moves(&self, game: &mut G) -> Result<Vec<Score>, BoxError> {
         each_move(game, |game| self.solve(game))
     }
 
@@ -208,7 +209,7 @@ impl<G: Game> Positions<G> {
     }
 
     /// A hash of what `probe` sees in a few fixed positions. Closures cannot be compared, but two
-    /// that differ will most likely differ here.
+    /// that differ will most likely differ here. The hash is stored; see [`Settings`].
     pub(crate) fn fingerprint(&self, probe: impl Fn(&mut G) -> Vec<u64>) -> String {
         let sample = (0..8).filter_map(|seed| self.walk(seed).ok()?);
         let seen = sample.flat_map(|mut opening| probe(&mut opening.game));
@@ -219,19 +220,19 @@ impl<G: Game> Positions<G> {
 /// What `examine` makes of the position after each move.
 pub(crate) fn each_move<G: Game, T>(
     game: &mut G,
-    examine: impl Fn(&mut G) -> Result<T, Fault>,
-) -> Result<Vec<T>, Fault> {
+    examine: impl Fn(&mut G) -> Result<T, BoxError>,
+) -> Result<Vec<T>, BoxError> {
     let examined = game.moves().map(|mv| {
         game.play(&mv);
         let found = examine(game);
         game.undo(&mv);
-        found.map_err(|fault| format!("after {}: {fault}", game.format_move(&mv)).into())
+        found.map_err(|fault| format!("{}{fault}", after_moves(&[game.format_move(&mv)])).into())
     });
     examined.collect()
 }
 
 /// The exact solver where it can be used, and expectiminimax where there is chance.
-fn solve_by_search<G: Game>(game: &mut G, bounds: Bounds<Score>) -> Result<Score, Fault> {
+fn solve_by_search<G: Game>(game: &mut G, bounds: Bounds<Score>) -> Result<Score, BoxError> {
     let limits = Limits::new().nodes(DEFAULT_SOLVER_NODES);
     let value = match Solver::new().limits(limits.clone()).value(game) {
         Err(SolveError::Chance { .. }) => {

@@ -1,6 +1,7 @@
 //! The sequential probability ratio test, on pairs of games.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use super::{ELO_PER_LOGIT, PAIR_POINTS, expected_score};
 use crate::LabError;
@@ -82,15 +83,15 @@ impl Sprt {
         log_likelihood(counts, self.scores[1]) - log_likelihood(counts, self.scores[0])
     }
 
-    /// The [`evidence`](Self::evidence) at which the test rejects, and that at which it accepts.
-    pub fn bounds(&self) -> (f64, f64) {
+    /// From the [`evidence`](Self::evidence) at which the test rejects to that at which it accepts.
+    pub fn bounds(&self) -> RangeInclusive<f64> {
         let (alpha, beta) = (self.false_accept, self.false_reject);
-        (libm::log(beta / (1.0 - alpha)), libm::log((1.0 - beta) / alpha))
+        libm::log(beta / (1.0 - alpha))..=libm::log((1.0 - beta) / alpha)
     }
 
     /// The decision on these pairs. Stop at the first one that is not undecided.
     pub fn decide(&self, pairs: [u64; 5]) -> SprtDecision {
-        match (self.evidence(pairs), self.bounds()) {
+        match (self.evidence(pairs), self.bounds().into_inner()) {
             (evidence, (_, accept)) if evidence >= accept => SprtDecision::Accepted,
             (evidence, (reject, _)) if evidence <= reject => SprtDecision::Rejected,
             _ => SprtDecision::Undecided,

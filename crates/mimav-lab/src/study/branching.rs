@@ -9,15 +9,15 @@ use super::DEFAULT_TRIALS;
 use super::mean::Mean;
 use super::tally::{Tally, check_depths, sorted_depths};
 use crate::table::Cell;
-use crate::trials::{Plan, Shard, plan_methods, shard_methods};
-use crate::{Estimate, Fault, LabError, Positions, Table};
+use crate::trials::{Plan, Shard, clone_and_debug, plan_methods, shard_methods};
+use crate::{BoxError, Estimate, LabError, Positions, Table};
 
 const EXPERIMENT: &str = "branching study";
 
 /// Binary logarithms of costs and of their ratios lie within half of this either way.
 const LOG_RANGE: f64 = 128.0;
 
-type Cost<G> = Arc<dyn Fn(&mut G, u32) -> Result<u64, Fault> + Send + Sync>;
+type Cost<G> = Arc<dyn Fn(&mut G, u32) -> Result<u64, BoxError> + Send + Sync>;
 
 /// Measures the effective branching factor of any search: by how much each ply multiplies its cost.
 ///
@@ -34,7 +34,6 @@ type Cost<G> = Arc<dyn Fn(&mut G, u32) -> Result<u64, Fault> + Send + Sync>;
 /// assert!(study.trials(0..100).run()?.factor(2, 4).unwrap().high < 3.0);
 /// # Ok::<(), mimav_lab::LabError>(())
 /// ```
-#[derive(Clone)]
 #[must_use]
 pub struct BranchingStudy<G> {
     positions: Positions<G>,
@@ -43,12 +42,14 @@ pub struct BranchingStudy<G> {
     plan: Plan,
 }
 
+clone_and_debug!(BranchingStudy<G>: positions, depths, plan; cost);
+
 impl<G: Game> BranchingStudy<G> {
     /// A study of `cost`, which searches a position to a depth and counts its nodes or leaves. A
     /// count of 0 is taken for 1.
     pub fn new(
         positions: &Positions<G>,
-        cost: impl Fn(&mut G, u32) -> Result<u64, Fault> + Send + Sync + 'static,
+        cost: impl Fn(&mut G, u32) -> Result<u64, BoxError> + Send + Sync + 'static,
     ) -> Self {
         let (positions, cost) = (positions.clone(), Arc::new(cost));
         Self { positions, cost, depths: vec![1, 2, 3, 4], plan: Plan::new(DEFAULT_TRIALS) }
@@ -77,7 +78,7 @@ impl<G: Game> BranchingStudy<G> {
             .map(BranchingResult)
     }
 
-    fn trial(&self, means: &mut [Mean], seed: u64) -> Result<(), Fault> {
+    fn trial(&self, means: &mut [Mean], seed: u64) -> Result<(), BoxError> {
         let mut game = self.positions.opening(seed)?.game;
         let mut logs = Vec::with_capacity(self.depths.len());
         for (place, &depth) in self.depths.iter().enumerate() {
@@ -154,15 +155,5 @@ impl BranchingResult {
 impl fmt::Display for BranchingResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.table().fmt(f)
-    }
-}
-
-impl<G> fmt::Debug for BranchingStudy<G> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("BranchingStudy")
-            .field("positions", &self.positions)
-            .field("depths", &self.depths)
-            .field("plan", &self.plan)
-            .finish_non_exhaustive()
     }
 }

@@ -8,8 +8,8 @@ use mimav_tree::{Game, Score};
 use super::DEFAULT_TRIALS;
 use super::mean::Mean;
 use super::tally::Tally;
-use crate::trials::{Plan, Shard, plan_methods, shard_methods};
-use crate::{Estimate, Fault, LabError, Positions, Table};
+use crate::trials::{Plan, Shard, clone_and_debug, plan_methods, shard_methods};
+use crate::{BoxError, Estimate, LabError, Positions, Table};
 
 const EXPERIMENT: &str = "clustering study";
 
@@ -34,12 +34,13 @@ const MEANS: usize = 6;
 /// assert!(result.agreement().unwrap().low > result.independent_agreement().unwrap());
 /// # Ok::<(), mimav_lab::LabError>(())
 /// ```
-#[derive(Clone, Debug)]
 #[must_use]
 pub struct ClusteringStudy<G> {
     positions: Positions<G>,
     plan: Plan,
 }
+
+clone_and_debug!(ClusteringStudy<G>: positions, plan);
 
 impl<G: Game> ClusteringStudy<G> {
     /// A study of these positions.
@@ -59,7 +60,7 @@ impl<G: Game> ClusteringStudy<G> {
         Tally::new(&[], MEANS).collect(&self.plan, settings, &trial).map(ClusteringResult)
     }
 
-    fn trial(&self, means: &mut [Mean], seed: u64) -> Result<(), Fault> {
+    fn trial(&self, means: &mut [Mean], seed: u64) -> Result<(), BoxError> {
         let (mut game, side) = self.positions.find(seed, "offers a choice", |opening| {
             let side = opening.game.turn().side().filter(|_| opening.game.moves().nth(1).is_some());
             Ok(side.map(|side| (opening.game, side)))

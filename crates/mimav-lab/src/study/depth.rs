@@ -8,8 +8,8 @@ use super::lookahead::{Lookahead, lookahead_methods};
 use super::mean::Mean;
 use super::tally::{Tally, check_depths, sorted_depths};
 use crate::positions::each_move;
-use crate::trials::{Plan, plan_methods};
-use crate::{Fault, LabError, Positions};
+use crate::trials::{Plan, clone_and_debug, plan_methods};
+use crate::{BoxError, LabError, Positions};
 
 /// Measures the quality of decisions and the error of values at each depth, against true values.
 ///
@@ -27,7 +27,6 @@ use crate::{Fault, LabError, Positions};
 /// assert!(product.quality(4).unwrap().value > minimax.quality(4).unwrap().value);
 /// # Ok::<(), mimav_lab::LabError>(())
 /// ```
-#[derive(Clone, Debug)]
 #[must_use]
 pub struct DepthStudy<G, E: Evaluator<G>> {
     positions: Positions<G>,
@@ -35,6 +34,8 @@ pub struct DepthStudy<G, E: Evaluator<G>> {
     depths: Vec<u32>,
     plan: Plan,
 }
+
+clone_and_debug!(DepthStudy<G, E>: positions, lookahead, depths, plan);
 
 /// A position in which a player can go wrong.
 struct Decision<G> {
@@ -73,7 +74,7 @@ impl<G: Game, E: Evaluator<G> + Send + Sync> DepthStudy<G, E> {
         tally.collect(&self.plan, settings, &|means, seed| self.trial(means, seed)).map(DepthResult)
     }
 
-    fn trial(&self, means: &mut [Mean], seed: u64) -> Result<(), Fault> {
+    fn trial(&self, means: &mut [Mean], seed: u64) -> Result<(), BoxError> {
         let Decision { mut game, side, truths } = self.decision(seed)?;
         let layout = Layout(self.depths.len());
         let mut qualities = Vec::with_capacity(self.depths.len());
@@ -90,7 +91,7 @@ impl<G: Game, E: Evaluator<G> + Send + Sync> DepthStudy<G, E> {
         Ok(())
     }
 
-    fn decision(&self, seed: u64) -> Result<Decision<G>, Fault> {
+    fn decision(&self, seed: u64) -> Result<Decision<G>, BoxError> {
         self.positions.find(seed, "has moves that differ in true value", |opening| {
             let mut game = opening.game;
             let Some(side) = game.turn().side() else { return Ok(None) };

@@ -12,6 +12,7 @@ pub(super) const EXPERIMENT: &str = "depth study";
 
 /// Whether searching deeper is worth it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Verdict {
     /// The deepest search decides better than the shallowest, and no single comparison, at 95%
     /// confidence, so much as suggests pathology.

@@ -7,10 +7,10 @@ use mimav_search::textbook::{Algorithm, AlphaBeta, Searcher};
 use mimav_tree::{Bounds, Evaluator, Game, Score, Side, Value};
 
 use crate::trials::Settings;
-use crate::{Fault, Positions};
+use crate::{BoxError, Positions};
 
 type Search<G, E> =
-    Arc<dyn Fn(&mut G, &E, u32) -> Result<<E as Evaluator<G>>::Value, Fault> + Send + Sync>;
+    Arc<dyn Fn(&mut G, &E, u32) -> Result<<E as Evaluator<G>>::Value, BoxError> + Send + Sync>;
 
 /// An evaluator, and a way to back its estimates up.
 pub(super) struct Lookahead<G, E: Evaluator<G>> {
@@ -29,7 +29,7 @@ impl<G: Game, E: Evaluator<G>> Lookahead<G, E> {
     }
 
     /// The value `depth` plies down. A finished game has its outcome, whatever the search.
-    pub(super) fn value(&self, game: &mut G, depth: u32) -> Result<E::Value, Fault> {
+    pub(super) fn value(&self, game: &mut G, depth: u32) -> Result<E::Value, BoxError> {
         let value = match &self.search {
             Some(search) if game.turn().outcome().is_none() => search(game, &self.evaluator, depth),
             _ => search_with(AlphaBeta, game, &*self.evaluator, depth),
@@ -37,7 +37,7 @@ impl<G: Game, E: Evaluator<G>> Lookahead<G, E> {
         if value.as_f64().is_nan() { Err("the search returned NaN".into()) } else { Ok(value) }
     }
 
-    pub(super) fn estimate(&self, game: &G) -> Result<E::Value, Fault> {
+    pub(super) fn estimate(&self, game: &G) -> Result<E::Value, BoxError> {
         Ok(self.evaluator.estimate(game)?)
     }
 
@@ -80,7 +80,7 @@ pub(super) fn search_with<G: Game, E: Evaluator<G>>(
     game: &mut G,
     evaluator: &E,
     depth: u32,
-) -> Result<E::Value, Fault> {
+) -> Result<E::Value, BoxError> {
     Ok(Searcher::new(algorithm, Borrowed(evaluator)).depth(depth).search(game)?.value)
 }
 
@@ -92,6 +92,14 @@ impl<G, E: Evaluator<G>> Evaluator<G> for Borrowed<'_, E> {
     #[inline]
     fn evaluate(&self, game: &G) -> E::Value {
         self.0.evaluate(game)
+    }
+
+    #[inline]
+    fn evaluate_after(&self, game: &G, mv: &G::Move) -> Option<E::Value>
+    where
+        G: Game,
+    {
+        self.0.evaluate_after(game, mv)
     }
 
     #[inline]
@@ -130,7 +138,10 @@ macro_rules! lookahead_methods {
         /// may be 0, and leaves the position as it was.
         pub fn search(
             mut self,
-            search: impl Fn(&mut G, &E, u32) -> Result<E::Value, $crate::Fault> + Send + Sync + 'static,
+            search: impl Fn(&mut G, &E, u32) -> Result<E::Value, $crate::BoxError>
+            + Send
+            + Sync
+            + 'static,
         ) -> Self {
             self.lookahead.search = Some(std::sync::Arc::new(search));
             self

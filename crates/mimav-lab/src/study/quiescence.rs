@@ -9,8 +9,8 @@ use super::lookahead::{Lookahead, lookahead_methods};
 use super::mean::Mean;
 use super::tally::{Tally, check_depths};
 use crate::error::require;
-use crate::trials::{Plan, Shard, plan_methods, shard_methods};
-use crate::{Estimate, Fault, LabError, Positions, Table};
+use crate::trials::{Plan, Shard, clone_and_debug, plan_methods, shard_methods};
+use crate::{BoxError, Estimate, LabError, Positions, Table};
 
 const EXPERIMENT: &str = "quiescence study";
 
@@ -37,7 +37,6 @@ const MEANS: usize = 7;
 /// assert!(quiescent.unwrap().value < restless.unwrap().value);
 /// # Ok::<(), mimav_lab::LabError>(())
 /// ```
-#[derive(Clone, Debug)]
 #[must_use]
 pub struct QuiescenceStudy<G, E: Evaluator<G>> {
     positions: Positions<G>,
@@ -46,6 +45,8 @@ pub struct QuiescenceStudy<G, E: Evaluator<G>> {
     tolerance: f64,
     plan: Plan,
 }
+
+clone_and_debug!(QuiescenceStudy<G, E>: positions, lookahead, plies, tolerance, plan);
 
 impl<G: Game, E: Evaluator<G> + Send + Sync> QuiescenceStudy<G, E> {
     /// A study of this evaluator on these positions.
@@ -81,7 +82,7 @@ impl<G: Game, E: Evaluator<G> + Send + Sync> QuiescenceStudy<G, E> {
         Tally::new(&[self.plies], MEANS).collect(&self.plan, settings, &trial).map(QuiescenceResult)
     }
 
-    fn trial(&self, means: &mut [Mean], seed: u64) -> Result<(), Fault> {
+    fn trial(&self, means: &mut [Mean], seed: u64) -> Result<(), BoxError> {
         let mut game = self.positions.opening(seed)?.game;
         let estimate = self.lookahead.points(&self.lookahead.estimate(&game)?);
         let searched = self.lookahead.points(&self.lookahead.value(&mut game, self.plies)?);

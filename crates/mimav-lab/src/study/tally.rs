@@ -5,13 +5,13 @@ use mimav_search::MAX_DEPTH;
 use super::mean::Mean;
 use crate::error::require;
 use crate::trials::{Data, Plan, Settings, Shard, TrialSet, same};
-use crate::{Fault, LabError};
+use crate::{BoxError, LabError};
 
 /// Every two depths are compared, so their number is kept modest.
 const MAX_DEPTHS: usize = 128;
 
 /// One trial: it adds to the means what it observes under its own seed.
-type Trial<'a> = dyn Fn(&mut [Mean], u64) -> Result<(), Fault> + Sync + 'a;
+type Trial<'a> = dyn Fn(&mut [Mean], u64) -> Result<(), BoxError> + Sync + 'a;
 
 /// The depths that a study searches to, and its means in an order of its own.
 #[derive(Clone, Debug, PartialEq, Eq)]

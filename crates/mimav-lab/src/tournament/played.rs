@@ -8,8 +8,6 @@ use crate::{LabError, Positions};
 
 /// How a game of a tournament ended.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "snake_case", deny_unknown_fields))]
 #[non_exhaustive]
 pub enum Ending {
     /// By the rules. A payoff is a win for the side that it favours.
@@ -17,6 +15,7 @@ pub enum Ending {
     /// At the limit on plies, which counts as a draw.
     TooLong,
     /// A player panicked, failed, chose an illegal move or left the position changed, and so lost.
+    #[non_exhaustive]
     Forfeit {
         /// The player at fault.
         side: Side,
@@ -52,10 +51,8 @@ impl fmt::Display for Ending {
     }
 }
 
-/// One game of a tournament.
+/// One game of a tournament. It is stored as part of a [`TournamentResult`](crate::TournamentResult).
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct PlayedGame {
     /// The trial that it belongs to.

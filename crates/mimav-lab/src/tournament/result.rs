@@ -17,6 +17,7 @@ use crate::{Ending, LabError, PlayedGame, Ratings, Sprt, SprtDecision, Table};
 pub(crate) struct Games {
     pub(super) players: Vec<String>,
     pub(super) pairings: Vec<[usize; 2]>,
+    #[cfg_attr(feature = "serde", serde(with = "super::stored"))]
     pub(super) games: Vec<PlayedGame>,
 }
 

@@ -12,8 +12,8 @@ use super::result::{Games, TournamentResult, pair_result};
 use crate::error::require;
 use crate::positions::Opening;
 use crate::rating::check_names;
-use crate::trials::{Plan, Shard, TrialSet, plan_methods};
-use crate::{Ending, Fault, LabError, PlayedGame, Positions, Sprt, SprtDecision};
+use crate::trials::{Plan, Shard, TrialSet, clone_and_debug, plan_methods};
+use crate::{BoxError, Ending, LabError, PlayedGame, Positions, Sprt, SprtDecision};
 
 /// Every game is kept, so one run plays no more than this.
 const MAX_GAMES: u64 = 10_000_000;
@@ -64,7 +64,6 @@ impl Schedule {
 /// assert!(result.ratings().difference("3 plies", "1 ply").unwrap().low > 0.0);
 /// # Ok::<(), mimav_lab::LabError>(())
 /// ```
-#[derive(Clone, Debug)]
 #[must_use]
 pub struct Tournament<G> {
     openings: Positions<G>,
@@ -74,6 +73,8 @@ pub struct Tournament<G> {
     sprt: Option<Sprt>,
     plan: Plan,
 }
+
+clone_and_debug!(Tournament<G>: openings, entrants, schedule, max_plies, sprt, plan);
 
 impl<G: Game> Tournament<G> {
     /// A tournament from these openings, as yet without players.
@@ -185,7 +186,7 @@ impl<G: Game> Tournament<G> {
         Ok(games)
     }
 
-    fn play(&self, trial: u64, seed: u64, [max, min]: [usize; 2]) -> Result<PlayedGame, Fault> {
+    fn play(&self, trial: u64, seed: u64, [max, min]: [usize; 2]) -> Result<PlayedGame, BoxError> {
         let Opening { mut game, seed, moves: opening } = self.openings.opening(seed)?;
         let [mut as_max, mut as_min] = [max, min].map(|player| self.entrants[player].seat());
         let dice = SeededRng::derive(seed, u64::MAX - 1);

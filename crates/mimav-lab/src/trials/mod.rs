@@ -5,7 +5,7 @@ mod set;
 mod shard;
 
 pub use plan::Progress;
-pub(crate) use plan::{Plan, plan_methods};
+pub(crate) use plan::{Plan, clone_and_debug, plan_methods};
 pub use set::TrialSet;
 pub(crate) use shard::{Data, Settings, Shard, same, shard_methods};
 

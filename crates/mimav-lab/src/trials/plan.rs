@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::MAX_TRIALS;
 use crate::error::require;
-use crate::{Fault, LabError};
+use crate::{BoxError, LabError};
 
 const MAX_THREADS: usize = 1_024;
 
@@ -82,7 +82,7 @@ impl Plan {
         trials: Range<u64>,
         parts: u64,
         empty: &T,
-        step: &(dyn Fn(&mut T, u64, u64) -> Result<(), Fault> + Sync),
+        step: &(dyn Fn(&mut T, u64, u64) -> Result<(), BoxError> + Sync),
     ) -> Result<(Vec<T>, Range<u64>), LabError> {
         let (next, end) = (AtomicU64::new(trials.start * parts), trials.end * parts);
         let done = AtomicU64::new((trials.start - self.trials.start) * parts);
@@ -107,7 +107,7 @@ impl Plan {
             Ok(tally)
         };
         let workers = (0..rayon::current_num_threads()).into_par_iter().with_max_len(1);
-        let results: Vec<Result<T, (u64, Fault)>> = workers.map(work).collect();
+        let results: Vec<Result<T, (u64, BoxError)>> = workers.map(work).collect();
         let faults = results.iter().filter_map(|result| result.as_ref().err());
         if let Some((unit, fault)) = faults.min_by_key(|(unit, _)| *unit) {
             return Err(LabError::Trial { trial: unit / parts, cause: fault.to_string() });
@@ -177,3 +177,26 @@ macro_rules! plan_methods {
     };
 }
 pub(crate) use plan_methods;
+
+/// `Clone` and `Debug` for an experiment, with a closure among its fields after the semicolon.
+/// Deriving them would ask the same of the game and the evaluator, which are only shared.
+macro_rules! clone_and_debug {
+    ($name:ident<G $(, $evaluator:ident)?>: $($field:ident),+ $(; $closure:ident)?) => {
+        impl<G $(, $evaluator: mimav_tree::Evaluator<G>)?> Clone for $name<G $(, $evaluator)?> {
+            fn clone(&self) -> Self {
+                Self { $($field: self.$field.clone(),)+ $($closure: self.$closure.clone())? }
+            }
+        }
+
+        impl<G $(, $evaluator: mimav_tree::Evaluator<G>)?> std::fmt::Debug
+            for $name<G $(, $evaluator)?>
+        {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_struct(stringify!($name))
+                    $(.field(stringify!($field), &self.$field))+
+                    .finish_non_exhaustive()
+            }
+        }
+    };
+}
+pub(crate) use clone_and_debug;

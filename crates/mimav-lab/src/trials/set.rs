@@ -6,7 +6,6 @@ use crate::LabError;
 
 /// The indices of the trials that a result holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
 pub struct TrialSet(Vec<Range<u64>>);
 
 impl TrialSet {
@@ -52,12 +51,26 @@ impl TrialSet {
     }
 }
 
+/// The form within a stored result, which has the version.
 #[cfg(feature = "serde")]
-impl<'de> serde::Deserialize<'de> for TrialSet {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+pub(super) mod stored {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::{Range, TrialSet};
+
+    pub(crate) fn serialize<S: Serializer>(
+        set: &TrialSet,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        set.0.serialize(serializer)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<TrialSet, D::Error> {
         let mut ranges = Vec::<Range<u64>>::deserialize(deserializer)?;
-        let checked = ranges.iter().try_for_each(super::plan::check_range);
+        let checked = ranges.iter().try_for_each(crate::trials::plan::check_range);
         ranges.retain(|range| !range.is_empty());
-        checked.and_then(|()| Self::joined(ranges)).map_err(serde::de::Error::custom)
+        checked.and_then(|()| TrialSet::joined(ranges)).map_err(serde::de::Error::custom)
     }
 }

@@ -7,6 +7,10 @@ use super::TrialSet;
 use crate::LabError;
 
 /// Everything that results must agree on to be added up, by name.
+///
+/// The texts are compared, and a missing name counts as an empty text. So the names, a model's
+/// `Display` and the fingerprints are all part of the stored format, and a new setting may be
+/// written only when it is not at its default.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub(crate) struct Settings(BTreeMap<String, String>);
@@ -58,6 +62,7 @@ pub(crate) struct Shard<D> {
     #[cfg(feature = "serde")]
     version: mimav_tree::stored::FormatVersion,
     pub(crate) settings: Settings,
+    #[cfg_attr(feature = "serde", serde(with = "super::set::stored"))]
     pub(crate) trials: TrialSet,
     pub(crate) data: D,
 }

@@ -1,5 +1,6 @@
 //! The lab, against theory, brute force and simulation.
 
+mod by_hand;
 mod export;
 mod ratings;
 mod shards;

@@ -1,9 +1,10 @@
 //! Elo by maximum likelihood, and the sequential test.
 
-use mimav_lab::{Ratings, Sprt, SprtDecision};
-use mimav_tree::SeededRng;
+use mimav_lab::{Estimate, Ratings, Sprt, SprtDecision};
+use mimav_search::textbook::{AlphaBeta, Searcher};
+use mimav_tree::{Constant, Score, SeededRng};
 
-use crate::{assert_near, assert_refused};
+use crate::{assert_near, assert_refused, random_players};
 
 fn expected_score(lead: f64) -> f64 {
     1.0 / (1.0 + 10f64.powf(-lead / 400.0))
@@ -19,6 +20,36 @@ fn two_players_have_the_textbook_lead_and_error() {
     assert_near(ratings.rating("b").unwrap().value, -lead.value / 2.0, 1e-9);
     let anchored = ratings.anchor("b", 1500.0).unwrap();
     assert_near(anchored.rating("a").unwrap().low, 1500.0 + lead.low, 1e-9);
+}
+
+#[test]
+fn variances_combine_as_resistances_do() {
+    let even = |first, second, games: f64| (first, second, games / 2.0, games / 2.0);
+    let results = [even("a", "b", 40.0), even("b", "c", 10.0), even("c", "a", 24.0)];
+    let ratings = Ratings::fit(results.into_iter().chain([even("c", "d", 8.0)])).unwrap();
+    let variance =
+        |lead: Option<Estimate>| (lead.unwrap().standard_error * 10f64.ln() / 400.0).powi(2);
+    // An even match of n games has the variance 4/n in log odds.
+    let across = 1.0 / (1.0 / (4.0 / 40.0 + 4.0 / 10.0) + 24.0 / 4.0);
+    assert_near(variance(ratings.difference("a", "c")), across, 1e-12);
+    assert_near(variance(ratings.difference("d", "a")), across + 4.0 / 8.0, 1e-12);
+}
+
+#[test]
+fn pairs_of_games_bring_their_own_spread() {
+    let first = || Searcher::new(AlphaBeta, Constant(Score::ZERO)).depth(1);
+    let result = random_players(&["a"]).player("b", first).trials(0..30).run().unwrap();
+    let pairs = result.pairs("a", "b").unwrap();
+    let points = (0..5).flat_map(|halves| vec![halves as f64 / 2.0; pairs[halves] as usize]);
+    let mean = points.clone().sum::<f64>() / 30.0;
+    let observed: f64 = points.map(|points| (points - mean).powi(2)).sum();
+    let modelled = 60.0 * mean / 2.0 * (1.0 - mean / 2.0);
+    // The thirty pairs are pooled with two imagined ones.
+    let error = ((30.0 * observed + 2.0 * modelled) / 32.0).sqrt() / modelled;
+    let lead = result.ratings().difference("a", "b").unwrap();
+    assert!(observed > 0.0 && mean != 1.0, "{pairs:?}");
+    assert_near(expected_score(lead.value), mean / 2.0, 1e-12);
+    assert_near(lead.standard_error, 400.0 / 10f64.ln() * error, 1e-9);
 }
 
 #[test]
@@ -75,7 +106,9 @@ fn bad_results_are_refused() {
     );
     assert_refused(Ratings::fit([("a", "b", 1.0, 1.0)]).unwrap().anchor("c", 0.0), "\"c\"");
     assert_refused(Sprt::new(5.0, 5.0), "ascending");
+    assert_refused(Sprt::new(-1_001.0, 5.0), "±1000");
     assert_refused(Sprt::new(0.0, 5.0).unwrap().error_rates(0.0, 0.1), "error rate is 0");
+    assert_refused(Sprt::new(0.0, 5.0).unwrap().error_rates(0.1, 0.5), "error rate is 0.5");
 }
 
 #[test]
@@ -90,6 +123,25 @@ fn the_evidence_nears_its_normal_approximation() {
     assert_near(Sprt::new(0.0, 3.0).unwrap().evidence(pairs), normal, 0.01);
     assert_near(Sprt::new(0.0, 3.0).unwrap().evidence([0; 5]), 0.0, 1e-5);
     assert_eq!(Sprt::new(0.0, 20.0).unwrap().decide([0, 0, 500, 0, 0]), SprtDecision::Rejected);
+}
+
+#[test]
+fn without_split_pairs_the_test_is_walds_on_a_coin() {
+    let sprt = Sprt::new(-100.0, 200.0).unwrap().error_rates(0.01, 0.2).unwrap();
+    let (reject, accept) = sprt.bounds().into_inner();
+    assert_near(reject, (20.0f64 / 99.0).ln(), 1e-12);
+    assert_near(accept, 80f64.ln(), 1e-12);
+    let (low, high) = (expected_score(-100.0), expected_score(200.0));
+    for (lost, won, decision) in [
+        (2, 8, SprtDecision::Undecided),
+        (2, 9, SprtDecision::Accepted),
+        (3, 2, SprtDecision::Undecided),
+        (4, 3, SprtDecision::Rejected),
+    ] {
+        let wald = won as f64 * (high / low).ln() + lost as f64 * ((1.0 - high) / (1.0 - low)).ln();
+        assert_near(sprt.evidence([lost, 0, 0, 0, won]), wald, 0.005);
+        assert_eq!(sprt.decide([lost, 0, 0, 0, won]), decision, "{wald}");
+    }
 }
 
 /// One test to its end, where 40% of the games are drawn and each opening favours a side.

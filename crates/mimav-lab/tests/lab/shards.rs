@@ -45,7 +45,7 @@ fn overlaps_and_other_settings_are_refused_and_change_nothing() {
     let first = small_study().trials(0..10).run().unwrap();
     let mut sum = first.clone();
     let overlap = sum.merge(&small_study().trials(7..20).run().unwrap());
-    assert_eq!(overlap, Err(LabError::Overlap { trials: 7..10 }));
+    assert!(matches!(overlap, Err(LabError::Overlap { trials, .. }) if trials == (7..10)));
 
     let next = || small_study().trials(10..20);
     let on = |positions| DepthStudy::new(&positions, WinCount).depths(1..=3).trials(10..20);
@@ -119,4 +119,16 @@ fn the_first_fault_is_the_same_on_any_number_of_threads() {
     let fault = |threads| DepthStudy::new(&flaky, WinCount).threads(threads).run().unwrap_err();
     assert!(matches!(fault(1), LabError::Trial { cause, .. } if cause.ends_with("out of luck")));
     assert_eq!(fault(4), fault(1));
+}
+
+#[test]
+fn experiments_are_shareable_whatever_their_game_and_evaluator() {
+    use mimav_lab::{BranchingStudy, ClusteringStudy, QuiescenceStudy, Tournament};
+
+    struct Bare;
+    type Closure = Box<dyn Fn(&Bare) -> f64 + Send + Sync>;
+    fn shareable<T: Clone + std::fmt::Debug + Send + Sync>() {}
+    shareable::<(DepthStudy<Bare, Closure>, QuiescenceStudy<Bare, Closure>)>();
+    shareable::<(ClusteringStudy<Bare>, BranchingStudy<Bare>, Tournament<Bare>)>();
+    assert!(format!("{:?}", small_study().clone()).contains("depths: [1, 2, 3]"));
 }

@@ -1,6 +1,6 @@
 //! The stored form of results, which is frozen.
 
-use mimav_lab::synthetic::{Model, WinCount};
+use mimav_lab::synthetic::{Model, WinCount, WinningMoves};
 use mimav_lab::{
     BranchingStudy, ClusteringStudy, DepthResult, QuiescenceResult, QuiescenceStudy,
     TournamentResult,
@@ -57,6 +57,29 @@ fn literal_documents_keep_their_meaning() {
     let games: TournamentResult = read(MATCH);
     assert_eq!(games.pairs("a", "b"), Some([0, 0, 0, 1, 1]));
     assert!(games.games().iter().all(|game| game.replay(&openings()).is_ok()));
+}
+
+/// Trials 0 and 1 of each experiment, as the first release stored them.
+const SHARDS: &str = include_str!("shards.jsonl");
+
+#[test]
+fn a_shard_of_the_first_release_merges_with_a_fresh_run() {
+    let mut documents = SHARDS.lines();
+    macro_rules! check {
+        ($experiment:expr) => {
+            let run = |trials| $experiment.trials(trials).run().unwrap();
+            let mut sum = run(2..4);
+            sum.merge(&read(documents.next().unwrap())).unwrap();
+            assert_eq!(sum, run(0..4));
+        };
+    }
+    check!(small_study().depths([2]));
+    check!(QuiescenceStudy::new(&positions(Model::n_game(2, 5)), WinCount).tolerance(0.25));
+    check!(ClusteringStudy::new(&positions(Model::g_game(4)).random_plies(1)));
+    let critical = positions(Model::critical_nodes(WinningMoves::clustered(3, 0.5).unwrap(), 4));
+    check!(BranchingStudy::new(&critical, |_, depth| Ok(u64::from(depth))).depths([2]).seed(7));
+    check!(random_players(&["a", "b"]));
+    assert_eq!(documents.next(), None);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use mimav_lab::synthetic::{Model, SyntheticGame, WinCount, WinningMoves};
 use mimav_lab::*;
 use mimav_search::solver::Solver;
 use mimav_search::textbook::{Minimax, Searcher};
-use mimav_tree::{Constant, Score, Side, Tree};
+use mimav_tree::{Constant, Evaluator, Game, Score, Side, Tree};
 
 use crate::{assert_agrees, assert_near, assert_refused, positions, small_study};
 
@@ -73,6 +73,24 @@ fn rules_searches_and_solvers_can_be_plugged_in() {
 }
 
 #[test]
+fn a_study_uses_the_fast_path_of_an_evaluator() {
+    /// Knows its estimate only beforehand.
+    struct InPlace;
+    impl Evaluator<TicTacToe> for InPlace {
+        type Value = f64;
+        fn evaluate(&self, game: &TicTacToe) -> f64 {
+            if *game == TicTacToe::new() { 0.0 } else { f64::NAN }
+        }
+        fn evaluate_after(&self, _: &TicTacToe, _: &<TicTacToe as Game>::Move) -> Option<f64> {
+            Some(0.0)
+        }
+    }
+    let start = Positions::from_start(TicTacToe::new()).solver(|_| Ok(Score::ZERO));
+    let result = QuiescenceStudy::new(&start, InPlace).plies(2).trials(0..1).run().unwrap();
+    assert_eq!(result.share().unwrap().value, 1.0);
+}
+
+#[test]
 fn chance_and_payoffs_have_true_values_too() {
     // Min should take the coin, worth 1.5, over a sure 2; one ply sees the coin as 3.
     let tree: &Tree = Box::leak(Box::new("min(2, avg(1/2: 4, 1/2: -1))".parse().unwrap()));
@@ -125,7 +143,7 @@ fn what_cannot_be_studied_is_refused_by_cause() {
     assert_refused(small_study().trials(0..u64::MAX).run(), "2^32");
     assert_refused(
         small_study().search(|_, _, _| Ok(f64::NAN)).run(),
-        "trial 0: after 0: the search returned NaN",
+        "trial 0: after the moves [0]: the search returned NaN",
     );
     let nan = |_: &SyntheticGame| f64::NAN;
     assert_refused(DepthStudy::new(&positions(Model::p_game(2, 4)), nan).run(), "NaN");

@@ -125,3 +125,29 @@ fn the_quiescence_model_agrees_with_simulation() {
     assert_agrees(result.restless().overall, theory.restless_error());
     assert_agrees(result.unsearched().overall, theory.static_error());
 }
+
+#[test]
+fn one_ply_with_traps_is_the_sum_over_its_leaves() {
+    // A leaf's truth and its estimate, with the chance of each pair.
+    let leaves =
+        [(true, true, 0.54), (true, false, 0.06), (false, true, 0.12), (false, false, 0.28)];
+    let (mut won, mut error) = (0.0, 0.0);
+    for (a, b) in leaves.iter().flat_map(|a| leaves.iter().map(move |b| (a, b))) {
+        let (truly, seemingly, chance) = (!(a.0 && b.0), !(a.1 && b.1), 0.8 * a.2 * b.2);
+        won += chance * f64::from(truly);
+        error += chance * f64::from(truly != seemingly);
+    }
+    let trees = IndependentLeaves::new(Branching::constant(2).unwrap().traps(0.2).unwrap());
+    let horizon = Level::new(0.6, ErrorRates::new(0.3, 0.1).unwrap()).unwrap();
+    let root = trees.levels(horizon).nth(1).unwrap();
+    assert_near(root.won(), won, 1e-12);
+    assert_near(root.error(), error, 1e-12);
+}
+
+#[test]
+fn errors_are_pooled_by_the_steady_share_of_won_nodes() {
+    // With three winning moves of four, w = 1 − ¾w of the nodes are won.
+    let trees = CriticalNodes::new(WinningMoves::fixed(4, 3).unwrap());
+    let expected = 4.0 / 7.0 * (0.001 * 0.9) + 3.0 / 7.0 * (1.0 - 0.9f64.powi(4));
+    assert_near(trees.pooled_errors(0.1).unwrap().nth(1).unwrap(), expected, 1e-12);
+}

@@ -5,7 +5,7 @@ use mimav_games::tic_tac_toe::TicTacToe;
 use mimav_lab::{Ending, Positions, Schedule, Sprt, SprtDecision, Tournament};
 use mimav_search::textbook::{AlphaBeta, Searcher};
 use mimav_search::{Limits, Player, RandomPlayer, SearchError};
-use mimav_tree::{Constant, Game, Score, Side};
+use mimav_tree::{Constant, Game, Outcome, Score, Side};
 
 use crate::{assert_refused, openings, random_players};
 
@@ -43,6 +43,26 @@ fn schedules_choose_the_pairings() {
     assert_eq!(paired(Schedule::RoundRobin), [true; 3]);
     assert_eq!(paired(Schedule::Ladder), [true, false, true]);
     assert_eq!(paired(Schedule::Gauntlet), [true, true, false]);
+}
+
+#[test]
+fn the_cross_table_adds_up_the_games() {
+    let field = random_players(&["a"]).player("b", careful);
+    let field = field.player("c", || Offender(|_, _| Err(SearchError::NobodyToMove)));
+    let result = field.trials(0..5).run().unwrap();
+    let mut points = [[0.0; 3]; 3];
+    for game in result.games() {
+        let share = game.ending.winner().map_or(0.5, |side| f64::from(side == Side::Max));
+        points[game.max][game.min] += share;
+        points[game.min][game.max] += 1.0 - share;
+    }
+    for (player, row) in result.table().to_csv().lines().skip(1).enumerate() {
+        let cells = row.split(',').skip(1).take(6).map(|cell| cell.parse().unwrap_or(0.0));
+        let totals = [points[player].iter().sum(), 20.0, if player == 2 { 10.0 } else { 0.0 }];
+        assert_eq!(cells.collect::<Vec<f64>>(), [points[player], totals].concat());
+    }
+    let winner = |points| Ending::Finished(Outcome::Payoff(points)).winner();
+    assert_eq!([0.5, 0.0, -0.5].map(winner), [Some(Side::Max), None, Some(Side::Min)]);
 }
 
 #[test]
