@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// Guaranteed bounds: the true result lies between `lower` and `upper`, both included.
+/// Guaranteed bounds: the true result lies between `low` and `high`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(
     feature = "serde",
@@ -11,25 +11,25 @@ use std::fmt;
 )]
 pub struct Bracket<T> {
     /// The true result is no less.
-    pub lower: T,
+    pub low: T,
     /// The true result is no greater.
-    pub upper: T,
+    pub high: T,
 }
 
 impl<T: PartialEq> Bracket<T> {
     /// The result itself, if the bounds meet.
     pub fn exact(&self) -> Option<&T> {
-        (self.lower == self.upper).then_some(&self.lower)
+        (self.low == self.high).then_some(&self.low)
     }
 }
 
 /// Prints `2` if the bounds meet, and `2..3` otherwise.
 impl<T: PartialEq + fmt::Display> fmt::Display for Bracket<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.lower.fmt(f)?;
+        self.low.fmt(f)?;
         if self.exact().is_none() {
             f.write_str("..")?;
-            self.upper.fmt(f)?;
+            self.high.fmt(f)?;
         }
         Ok(())
     }

@@ -4,8 +4,8 @@
 //! how many errors do they survive, and which leaves deserve a second look?
 //!
 //! ```
+//! use mimav_error::tree::{Tree, ratio};
 //! use mimav_error::{Analysis, Event, Order};
-//! use mimav_tree::{Tree, ratio};
 //!
 //! let tree: Tree = "max(min(max(1, 1), max(1, a = 1, 0)), min(0, 0))".parse()?;
 //! let analysis = Analysis::new(&tree)?;
@@ -48,9 +48,15 @@ mod polynomial;
 #[cfg(feature = "serde")]
 mod stored;
 
+pub use mimav_tree as tree;
+
 pub use bracket::Bracket;
 pub use error::AnalysisError;
 pub use model::{Analysis, Event};
 pub use numbers::{Distribution, Influences, Number, Numbers, Probability};
 pub use order::{Attack, Order, Proofs};
 pub use polynomial::{Polynomial, Series, UsefulRegion};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -121,7 +121,7 @@ fn report(
 fn chance_of_error(numbers: &Numbers<Rational>) -> Result<String, AnalysisError> {
     numbers.probability(&Event::Correct).map(|q| q.error().to_string()).or_else(|_| {
         let bounds = numbers.probability_bounds(&Event::Correct)?;
-        Ok(format!("{}..{} (guaranteed bounds)", bounds.upper.error(), bounds.lower.error()))
+        Ok(format!("{}..{} (guaranteed bounds)", bounds.high.error(), bounds.low.error()))
     })
 }
 

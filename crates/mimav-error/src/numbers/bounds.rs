@@ -24,8 +24,8 @@ struct Rounding<'a> {
 }
 
 impl<S: Scalar> Numbers<'_, S> {
-    /// Guaranteed bounds on [`probability`](Self::probability), in floats. `lower` has the least
-    /// success and the greatest error, and `upper` the reverse. They differ only by rounding if the
+    /// Guaranteed bounds on [`probability`](Self::probability), in floats. `low` has the least
+    /// success and the greatest error, and `high` the reverse. They differ only by rounding if the
     /// limits allow, and tighten as the [`work_limit`](crate::Analysis::work_limit) rises.
     ///
     /// # Errors
@@ -42,22 +42,22 @@ impl<S: Scalar> Numbers<'_, S> {
                 [success, error].map(|p| Number::from_wide(p.clamp(Wide::ZERO, Wide::ONE)));
             Probability { success, error }
         };
-        let lower = probability(success.lower, error.upper);
-        Ok(Bracket { lower, upper: probability(success.upper, error.lower) })
+        let low = probability(success.low, error.high);
+        Ok(Bracket { low, high: probability(success.high, error.low) })
     }
 
     /// Two distributions in floats that enclose [`distribution`](Self::distribution): the chance
-    /// of reaching any value is no greater in `lower`, and no less in `upper`, up to float rounding.
+    /// of reaching any value is no greater in `low`, and no less in `high`, up to float rounding.
     ///
     /// # Errors
     /// If the exact values would be too long.
     pub fn distribution_bounds(&self) -> Result<Bracket<Distribution<S>>> {
         let circuit = self.analysis.circuit()?;
-        let [lower, upper] = self.with_rounding(|rounding| rounding.both(circuit))?.map(|spread| {
+        let [low, high] = self.with_rounding(|rounding| rounding.both(circuit))?.map(|spread| {
             let outcome = |(point, mass)| (circuit.value_of(&point), Number::from_wide(mass));
             Distribution::new(spread.into_iter().map(outcome))
         });
-        Ok(Bracket { lower, upper })
+        Ok(Bracket { low, high })
     }
 
     /// Guaranteed bounds on [`expectation`](Self::expectation), in floats.
@@ -67,15 +67,15 @@ impl<S: Scalar> Numbers<'_, S> {
     pub fn expectation_bounds(&self) -> Result<Bracket<Number>> {
         let circuit = self.analysis.circuit()?;
         self.with_rounding(|rounding| {
-            let [lower, upper] = rounding.both(circuit)?.map(|spread| {
+            let [low, high] = rounding.both(circuit)?.map(|spread| {
                 let value = |point| Wide::from_rational(&circuit.value_of(point));
                 let terms: Vec<_> =
                     spread.iter().map(|(point, mass)| value(point) * *mass).collect();
                 let size = terms.iter().fold(Wide::ZERO, |size, term| size + term.abs());
                 (self.floats.sum(&terms), size * rounding.slack())
             });
-            let [lower, upper] = [lower.0 + -lower.1, upper.0 + upper.1].map(Number::from_wide);
-            Ok(Bracket { lower, upper })
+            let [low, high] = [low.0 + -low.1, high.0 + high.1].map(Number::from_wide);
+            Ok(Bracket { low, high })
         })
     }
 
@@ -114,10 +114,10 @@ impl<S: Scalar> Numbers<'_, S> {
         let not_below = rounding.widen(down[1] + down[2], up[1] + up[2]);
         let not_above = rounding.widen(up[0] + up[1], down[0] + down[1]);
         // Of the two ways to subtract, one does not cancel if the event is a single bound.
-        let lower = (not_below.lower + -above.upper).max(not_above.lower + -below.upper);
-        let upper = (not_below.upper + -above.lower).min(not_above.upper + -below.lower);
-        let error = Bracket { lower: below.lower + above.lower, upper: below.upper + above.upper };
-        Ok([Bracket { lower, upper }, error])
+        let low = (not_below.low + -above.high).max(not_above.low + -below.high);
+        let high = (not_below.high + -above.low).min(not_above.high + -below.low);
+        let error = Bracket { low: below.low + above.low, high: below.high + above.high };
+        Ok([Bracket { low, high }, error])
     }
 }
 
@@ -190,8 +190,8 @@ impl Rounding<'_> {
         Wide::from_f64(32.0 * f64::EPSILON * steps as f64)
     }
 
-    fn widen(&self, lower: Wide, upper: Wide) -> Bracket<Wide> {
+    fn widen(&self, low: Wide, high: Wide) -> Bracket<Wide> {
         let slack = self.slack();
-        Bracket { lower: lower + -(lower * slack), upper: upper + upper * slack }
+        Bracket { low: low + -(low * slack), high: high + high * slack }
     }
 }

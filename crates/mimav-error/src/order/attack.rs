@@ -24,12 +24,6 @@ impl<S> Attack<S> {
     pub fn leaves(&self) -> impl ExactSizeIterator<Item = NodeId> {
         self.changes.iter().map(|change| change.0)
     }
-
-    /// The wrong value of a leaf, if the attack changes it.
-    pub fn value_of(&self, leaf: NodeId) -> Option<&S> {
-        let found = self.changes.binary_search_by_key(&leaf, |change| change.0);
-        found.ok().map(|at| &self.changes[at].1)
-    }
 }
 
 impl<S: Scalar> Analysis<'_, S> {

@@ -54,7 +54,7 @@ impl<S: Scalar> Analysis<'_, S> {
     pub fn lambda(&self, event: &Event<S>) -> Result<Order> {
         let budget = self.budget("`lambda_bounds` would serve");
         let exact = |circuit: &Circuit| circuit.spread(circuit.whole(), &FewestErrors, &budget);
-        Ok(self.lambda_with(event, &exact)?.upper)
+        Ok(self.lambda_with(event, &exact)?.high)
     }
 
     /// Bounds on [`lambda`](Self::lambda), which meet whenever that has an answer. Past its limits
@@ -65,7 +65,7 @@ impl<S: Scalar> Analysis<'_, S> {
     pub fn lambda_bounds(&self, event: &Event<S>) -> Result<Bracket<Order>> {
         match self.lambda(event) {
             Err(AnalysisError::TooLarge { .. }) => {}
-            exact => return exact.map(|lambda| Bracket { lower: lambda, upper: lambda }),
+            exact => return exact.map(|lambda| Bracket { low: lambda, high: lambda }),
         }
         let thinning = self.thinning();
         self.lambda_with(event, &|circuit| {
@@ -81,17 +81,17 @@ impl<S: Scalar> Analysis<'_, S> {
     ) -> Result<Bracket<Order>> {
         let Some(window) = self.window(event)? else {
             self.decision()?;
-            return Ok(Bracket { lower: Order::Finite(0), upper: Order::Finite(0) });
+            return Ok(Bracket { low: Order::Finite(0), high: Order::Finite(0) });
         };
         let budget = self.budget(INSTEAD);
-        let lower = window
+        let low = window
             .cuts
             .iter()
             .try_fold(0, |most, cut| Ok(self.cost_to_cross(cut, cut.ties, &budget)?.max(most)))?;
-        let can_overshoot = window.cuts.len() == 2 && ![0, IMPOSSIBLE].contains(&lower);
-        let upper =
-            if can_overshoot { self.zones(&window, &FewestErrors, spread_of)?[1] } else { lower };
-        Ok(Bracket { lower: Order::from_cost(lower), upper: Order::from_cost(upper) })
+        let can_overshoot = window.cuts.len() == 2 && ![0, IMPOSSIBLE].contains(&low);
+        let high =
+            if can_overshoot { self.zones(&window, &FewestErrors, spread_of)?[1] } else { low };
+        Ok(Bracket { low: Order::from_cost(low), high: Order::from_cost(high) })
     }
 }
 

@@ -27,8 +27,8 @@ impl Proofs {
     pub fn count(&self) -> Bracket<Order> {
         let found = Order::Finite(self.leaf_sets.len() as u32);
         Bracket {
-            lower: if self.most == Order::Infinite { self.most } else { found },
-            upper: self.most,
+            low: if self.most == Order::Infinite { self.most } else { found },
+            high: self.most,
         }
     }
 

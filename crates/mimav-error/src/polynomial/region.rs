@@ -37,7 +37,7 @@ impl UsefulRegion {
 
     /// The p above which the search always helps; `None` if it does not help just below 1.
     pub fn threshold(&self) -> Option<&Bracket<Rational>> {
-        self.intervals.last().filter(|[_, to]| to.lower == ratio(1, 1)).map(|[from, _]| from)
+        self.intervals.last().filter(|[_, to]| to.low == ratio(1, 1)).map(|[from, _]| from)
     }
 }
 
@@ -54,15 +54,15 @@ impl Polynomial {
             let (above, below) = parts(p);
             advantage.at(&above, &below).0 > IBig::ZERO
         };
-        let [zero, one] = [0, 1].map(|end| Bracket { lower: ratio(end, 1), upper: ratio(end, 1) });
-        let holds_ends = [helps_at(&zero.lower), helps_at(&one.lower)];
+        let [zero, one] = [0, 1].map(|end| Bracket { low: ratio(end, 1), high: ratio(end, 1) });
+        let holds_ends = [helps_at(&zero.low), helps_at(&one.low)];
         let mut ends = vec![zero];
         if !advantage.is_zero() {
             ends.extend(roots_between_0_and_1(&advantage, &Budget::new(MOST_STEPS, 0, INSTEAD))?);
         }
         ends.push(one);
         let is_useful = |[from, to]: &&[Bracket<Rational>; 2]| {
-            helps_at(&((&from.upper + &to.lower) / ratio(2, 1)))
+            helps_at(&((&from.high + &to.low) / ratio(2, 1)))
         };
         Ok(UsefulRegion {
             intervals: ends.array_windows().filter(is_useful).cloned().collect(),
@@ -76,8 +76,8 @@ impl fmt::Display for UsefulRegion {
         let precision = f.precision();
         let show = |end: &Bracket<Rational>| match (end.exact(), precision) {
             (Some(end), _) => end.to_string(),
-            (None, Some(places)) => format!("{:.places$}", end.lower.as_f64()),
-            (None, None) => end.lower.as_f64().display().to_string(),
+            (None, Some(places)) => format!("{:.places$}", end.low.as_f64()),
+            (None, None) => end.low.as_f64().display().to_string(),
         };
         for (index, [from, to]) in self.intervals.iter().enumerate() {
             let gap = if index == 0 { "" } else { " " };

@@ -44,7 +44,7 @@ pub(super) fn roots_between_0_and_1(f: &Dense, budget: &Budget) -> Result<Vec<Br
         Some(roots) => roots,
         None => isolate(&without_repeats(f, budget)?, usize::MAX, budget)?.unwrap_or_default(),
     };
-    roots.sort_by(|a, b| compare(&a.lower, &b.lower));
+    roots.sort_by(|a, b| compare(&a.low, &b.low));
     Ok(roots)
 }
 
@@ -86,7 +86,7 @@ fn signs(f: &Dense) -> Vec<bool> {
 }
 
 fn exactly(root: Rational) -> Bracket<Rational> {
-    Bracket { lower: root.clone(), upper: root }
+    Bracket { low: root.clone(), high: root }
 }
 
 /// Halves a cell with one simple root until it is narrow and has left both its ends behind.
@@ -112,7 +112,7 @@ fn narrow(
     if f.at(&above, &below).0.is_zero() {
         return Ok(exactly(fraction(&above, &below)));
     }
-    Ok(Bracket { lower: cell.start(), upper: fraction(&(&cell.index + 1), &cell.width_inverse()) })
+    Ok(Bracket { low: cell.start(), high: fraction(&(&cell.index + 1), &cell.width_inverse()) })
 }
 
 /// The first convergent of the cell's middle that lies in the cell. If the root is a fraction with
@@ -187,7 +187,7 @@ mod tests {
     #[test]
     fn a_repeated_irrational_root_is_enclosed() {
         let [root] = roots_of(&[&[-1, 0, 2], &[-1, 0, 2], &[-3, 1]]).try_into().unwrap();
-        assert!(&root.lower * &root.lower < ratio(1, 2) && ratio(1, 2) < &root.upper * &root.upper);
-        assert!(root.upper - root.lower <= ratio(1, 1_u128 << 64));
+        assert!(&root.low * &root.low < ratio(1, 2) && ratio(1, 2) < &root.high * &root.high);
+        assert!(root.high - root.low <= ratio(1, 1_u128 << 64));
     }
 }

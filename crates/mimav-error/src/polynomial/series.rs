@@ -65,7 +65,7 @@ impl Series {
     ///
     /// # Errors
     /// Those of [`Polynomial::evaluate`].
-    pub fn evaluate<P: Scalar>(&self, error_rate: &P) -> Result<Number> {
+    pub fn at_error_rate<P: Scalar>(&self, error_rate: &P) -> Result<Number> {
         let (numerators, denominator) = over_one_denominator(&self.coefficients)?;
         Polynomial::new(Dense::new(numerators), denominator).evaluate(error_rate)
     }

@@ -74,14 +74,14 @@ fn probabilities_and_bounds_agree_with_simulation() {
         let chance = numbers.probability_bounds(&Event::AtLeast(threshold)).unwrap();
         let mean = numbers.expectation_bounds().unwrap();
         let pairs = [
-            (chance.lower.success(), chance.upper.success(), hits.into()),
-            (&mean.lower, &mean.upper, sum),
+            (chance.low.success(), chance.high.success(), hits.into()),
+            (&mean.low, &mean.high, sum),
         ];
-        for (lower, upper, total) in pairs {
-            let (lower, upper, seen) = (lower.as_f64(), upper.as_f64(), total / f64::from(TRIALS));
+        for (low, high, total) in pairs {
+            let (low, high, seen) = (low.as_f64(), high.as_f64(), total / f64::from(TRIALS));
             assert!(
-                lower - 0.04 < seen && seen < upper + 0.04 && upper - lower < 0.1,
-                "{lower} {seen} {upper}"
+                low - 0.04 < seen && seen < high + 0.04 && high - low < 0.1,
+                "{low} {seen} {high}"
             );
         }
     }
@@ -112,12 +112,12 @@ fn an_exploding_support_is_refused_and_then_bounded() {
     assert!(refusal.contains("past the limit") && refusal.contains("bounds"), "{refusal}");
     // The value is right if no leaf errs, and hardly ever otherwise.
     let bounds = numbers.probability_bounds(&Event::Correct).unwrap();
-    let [lower, upper] = [bounds.lower, bounds.upper].map(|bound| bound.success().as_f64());
-    assert!(0.668 < lower && lower < upper && upper < 0.68, "{lower} {upper}");
+    let [low, high] = [bounds.low, bounds.high].map(|bound| bound.success().as_f64());
+    assert!(0.668 < low && low < high && high < 0.68, "{low} {high}");
 
     let lambda = analysis.lambda_bounds(&Event::Between(ratio(3, 10), ratio(31, 100))).unwrap();
     assert_eq!(lambda.exact(), Some(&Order::Finite(9)));
     let count = analysis.disjoint_proofs(&Event::AtLeast(ratio(1, 50))).unwrap().count();
-    assert!(Order::Finite(3) <= count.lower && count.upper == Order::Finite(4), "{count}");
+    assert!(Order::Finite(3) <= count.low && count.high == Order::Finite(4), "{count}");
     assert_eq!(analysis.kappa(&Event::BestMove), Err(AnalysisError::NoDecision(NodeId::ROOT)));
 }

@@ -44,8 +44,8 @@ proptest! {
             assert_close(floats.probability(&event)?.success(), &success);
             assert_close(floats.probability(&event)?.error(), &error);
             let bounds = cramped.probability_bounds(&event)?;
-            prop_assert!(bounds.lower.success() <= found.success() && found.success() <= bounds.upper.success());
-            prop_assert!(bounds.upper.error() <= found.error() && found.error() <= bounds.lower.error());
+            prop_assert!(bounds.low.success() <= found.success() && found.success() <= bounds.high.success());
+            prop_assert!(bounds.high.error() <= found.error() && found.error() <= bounds.low.error());
 
             let (influences, rounded) = (exact.influences(&event)?, floats.influences(&event)?);
             prop_assert!(influences.ranked().is_sorted_by(|a, b| a.1.exact() >= b.1.exact()));
@@ -83,12 +83,12 @@ proptest! {
         let cramped = world.analysis().support_limit(2);
         let cramped = cramped.at_error_rates(rate)?;
         let (bounds, spreads) = (cramped.expectation_bounds()?, cramped.distribution_bounds()?);
-        prop_assert!(bounds.lower <= expectation && expectation <= bounds.upper);
+        prop_assert!(bounds.low <= expectation && expectation <= bounds.high);
         for (threshold, _) in &expected {
-            let [lower, truth, upper] = [&spreads.lower, &distribution, &spreads.upper].map(|spread| {
+            let [low, truth, high] = [&spreads.low, &distribution, &spreads.high].map(|spread| {
                 spread.outcomes().iter().filter(|(v, _)| v >= threshold).map(|(_, p)| p.as_f64()).sum::<f64>()
             });
-            prop_assert!(lower <= truth + 1e-14 && truth <= upper + 1e-14);
+            prop_assert!(low <= truth + 1e-14 && truth <= high + 1e-14);
         }
     }
 

@@ -91,7 +91,7 @@ proptest! {
             prop_assert_eq!(analysis.kappa(&event)?, kappa, "{} {:?}", world.tree, event);
             prop_assert_eq!(analysis.lambda(&event)?, lambda, "{} {:?}", world.tree, event);
             let rough = world.analysis().support_limit(2).lambda_bounds(&event)?;
-            prop_assert!(rough.lower <= lambda && lambda <= rough.upper);
+            prop_assert!(rough.low <= lambda && lambda <= rough.high);
 
             let attack = analysis.smallest_attack(&event)?;
             prop_assert_eq!(attack.as_ref().map(|a| a.changes().len() as u32), kappa.finite());

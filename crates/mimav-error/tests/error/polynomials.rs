@@ -39,7 +39,7 @@ proptest! {
             prop_assert_eq!((q.kappa(), q.lambda()), (analysis.kappa(&event)?, analysis.lambda(&event)?));
             let whole = analysis.series(&event, usize::MAX)?;
             prop_assert_eq!(&whole, &q.in_error_rate());
-            prop_assert_eq!(whole.evaluate(&ratio(2, 7))?, q.evaluate(&ratio(5, 7))?);
+            prop_assert_eq!(whole.at_error_rate(&ratio(2, 7))?, q.evaluate(&ratio(5, 7))?);
             let start = analysis.series(&event, 3)?;
             let term = |series: &[Rational], power: usize| series.get(power).cloned().unwrap_or_default();
             prop_assert!((0..3).all(|k| term(start.coefficients(), k) == term(whole.coefficients(), k)));
@@ -61,10 +61,10 @@ proptest! {
             let q = analysis.polynomial(&event)?;
             let region = q.useful_region()?;
             for p in (1..24).map(|k| ratio(k, 24)) {
-                let is_inside = region.intervals().iter().any(|[from, to]| from.upper < p && p < to.lower);
+                let is_inside = region.intervals().iter().any(|[from, to]| from.high < p && p < to.low);
                 prop_assert_eq!(is_inside, at(&q, &p) > p, "{} at {}", q, p);
             }
-            let expected = region.threshold().map(|p| 1.0 - p.lower.as_f64());
+            let expected = region.threshold().map(|p| 1.0 - p.low.as_f64());
             let found = analysis.break_even_error_rate(&event)?;
             prop_assert!((found.unwrap_or(-1.0) - expected.unwrap_or(-1.0)).abs() < 1e-7, "{} {:?} {}", q, found, region);
         }

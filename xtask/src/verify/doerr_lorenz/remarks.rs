@@ -64,7 +64,7 @@ fn usefulness(context: &Context) -> Result<String> {
     let region = Specimen::new("max(min(1, 1), min(1, 1))")?.correct.useful_region()?;
     // The threshold is the positive root of p² + p − 1.
     let is_golden = region.threshold().is_some_and(|root| {
-        let [below, above] = [&root.lower, &root.upper].map(|p| p * p + p);
+        let [below, above] = [&root.low, &root.high].map(|p| p * p + p);
         below < ratio(1, 1) && ratio(1, 1) < above
     });
     ensure!(is_golden, "the region is {region}");
