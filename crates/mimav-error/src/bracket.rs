@@ -3,12 +3,9 @@
 use std::fmt;
 
 /// Guaranteed bounds: the true result lies between `low` and `high`, both included.
+///
+/// The `serde` feature stores every kind of bracket that this crate returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(deny_unknown_fields)
-)]
 pub struct Bracket<T> {
     /// The true result is no less.
     pub low: T,

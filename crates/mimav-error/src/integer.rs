@@ -41,11 +41,16 @@ pub(crate) fn gcd(a: &IBig, b: &IBig) -> IBig {
     a.gcd(b).into()
 }
 
+/// The least multiple of `start` that `number` divides. Both are positive.
+pub(crate) fn least_multiple(start: IBig, number: &IBig) -> IBig {
+    let missing = number / gcd(number, &(&start % number));
+    if missing.is_one() { start } else { start * missing }
+}
+
 /// The least common multiple of positive numbers.
 pub(crate) fn common_multiple(numbers: impl IntoIterator<Item = IBig>) -> Result<IBig> {
     numbers.into_iter().try_fold(IBig::ONE, |multiple, number| {
-        let missing = &number / gcd(&number, &(&multiple % &number));
-        let multiple = if missing.is_one() { multiple } else { multiple * missing };
+        let multiple = least_multiple(multiple, &number);
         let (what, instead) = ("bits in a common denominator", "rounder numbers would serve");
         ensure_within(multiple.bit_len() as u64, LONGEST_DENOMINATOR, what, instead)?;
         Ok(multiple)

@@ -17,6 +17,8 @@ use mimav_tree::{Rational, Scalar};
 
 pub(crate) use dense::Dense;
 pub use region::UsefulRegion;
+#[cfg(feature = "serde")]
+pub(crate) use roots::ROOT_PRECISION;
 pub use series::Series;
 
 use crate::error::{Result, ensure_within, quoted};

@@ -23,9 +23,9 @@ const INSTEAD: &str = "`break_even_error_rate` would serve";
 /// not a known fraction prints as a float, with the precision if one is given.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UsefulRegion {
-    intervals: Vec<[Bracket<Rational>; 2]>,
+    pub(crate) intervals: Vec<[Bracket<Rational>; 2]>,
     /// Whether 0 and 1 themselves belong to it.
-    holds_ends: [bool; 2],
+    pub(crate) holds_ends: [bool; 2],
 }
 
 impl UsefulRegion {

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::integer::{compare, fraction};
 
 /// A root is enclosed in an interval no wider than 2 to the minus this.
-const PRECISION: usize = 64;
+pub(crate) const ROOT_PRECISION: usize = 64;
 /// Halving this often without telling roots apart hints at a repeated root.
 const SUSPICIOUS_DEPTH: usize = 16;
 /// The operations on single words that count as one step.
@@ -97,7 +97,7 @@ fn narrow(
     budget: &Budget,
 ) -> Result<Bracket<Rational>> {
     let mut has_moved = [false; 2];
-    while cell.depth < PRECISION || has_moved != [true; 2] {
+    while cell.depth < ROOT_PRECISION || has_moved != [true; 2] {
         budget.spend(f.words() / 8 + f.degree() * cell.depth / 16 + 1)?;
         let upper = cell.half(true);
         let (value, _) = f.at(&upper.index, &upper.width_inverse());
