@@ -102,3 +102,23 @@ fn the_search_finds_the_partition_that_greed_misses() {
         Analysis::new(&tree).unwrap().disjoint_proofs(&Event::AtLeast(9.0 / 70.0)).unwrap();
     assert_eq!(proofs.count().to_string(), "3");
 }
+
+#[test]
+fn values_that_round_to_one_float_share_their_chance() {
+    // 0.5 comes of (1, 1e-30), (1, 0) and (0, 1), with the chances 1/4, 1/8 and 1/8.
+    let tree = tree("avg(1, 1e-30)");
+    let analysis = Analysis::new(&tree).unwrap();
+    let exact = analysis.at_error_rate(ratio(1, 2)).unwrap();
+    let chances = [exact.clone(), exact.rounded()]
+        .map(|numbers| numbers.distribution().unwrap().probability_of(&0.5).unwrap().to_string());
+    assert_eq!(chances, ["1/2", "0.5"]);
+}
+
+#[test]
+fn exact_numbers_are_told_apart_beyond_f64() {
+    let at = |p| correct("1").evaluate(&p).unwrap();
+    let tiny = ratio(1, u128::MAX);
+    for p in [ratio(1, 3), ratio(u64::MAX, 7), ratio(1, u64::MAX)] {
+        assert!(at(p.clone()) < at(p + &tiny));
+    }
+}

@@ -21,6 +21,14 @@ fn assert_close(found: &Number, expected: &Rational) {
     assert!((found - expected).abs() <= 1e-13 * expected.abs(), "{found} is not {expected}");
 }
 
+/// The bounds hold, compared exactly, and differ by rounding alone.
+#[track_caller]
+fn assert_encloses(bounds: [&Number; 2], truth: &Rational) {
+    let [low, high] = bounds.map(Number::as_f64);
+    let [from, to] = [low, high].map(|end| Rational::from_float(end).unwrap());
+    assert!(from <= *truth && *truth <= to && high - low < 1e-10, "{low} {truth} {high}");
+}
+
 proptest! {
     #![proptest_config(seeded(150))]
 
@@ -46,6 +54,12 @@ proptest! {
             let bounds = cramped.probability_bounds(&event)?;
             prop_assert!(bounds.low.success() <= found.success() && found.success() <= bounds.high.success());
             prop_assert!(bounds.high.error() <= found.error() && found.error() <= bounds.low.error());
+            for end in [bounds.low, bounds.high] {
+                prop_assert!((end.success().as_f64() + end.error().as_f64() - 1.0).abs() < 1e-9);
+            }
+            let tight = floats.probability_bounds(&event)?;
+            assert_encloses([tight.low.success(), tight.high.success()], &success);
+            assert_encloses([tight.high.error(), tight.low.error()], &error);
 
             let (influences, rounded) = (exact.influences(&event)?, floats.influences(&event)?);
             prop_assert!(influences.ranked().is_sorted_by(|a, b| a.1.exact() >= b.1.exact()));
@@ -79,6 +93,8 @@ proptest! {
         let mean: Rational = expected.iter().map(|(value, chance)| value * chance).sum();
         let expectation = numbers.expectation()?;
         prop_assert_eq!(expectation.exact(), Some(&mean));
+        let tight = numbers.expectation_bounds()?;
+        assert_encloses([&tight.low, &tight.high], &mean);
 
         let cramped = world.analysis().support_limit(2);
         let cramped = cramped.at_error_rates(rate)?;

@@ -4,6 +4,7 @@ mod builder;
 mod check_game;
 mod copying;
 mod efg;
+mod estimate;
 mod fuzz;
 mod notation;
 mod numbers;

@@ -2,8 +2,8 @@
 
 use mimav_tree::num_bigint::BigInt;
 use mimav_tree::{
-    Bounds, Constant, Evaluator, GameError, NumberError, Rational, Scalar, Score, SeededRng, Side,
-    Value, ratio,
+    Bounds, Constant, Evaluator, GameError, NumberError, Outcome, Rational, Scalar, Score,
+    SeededRng, Side, Value, ratio,
 };
 use proptest::prelude::*;
 
@@ -99,6 +99,7 @@ fn bad_numbers_are_told_apart() {
         assert_eq!(f64::parse(text), Err(kind(text.to_owned())));
     }
     assert_eq!(Rational::parse("\u{2212}1.5E+2 / 0.4"), Ok(ratio(-375, 1)));
+    assert_eq!([".5", "5.", "0e-400", "0/3"].map(f64::parse), [0.5, 5.0, 0.0, 0.0].map(Ok));
 }
 
 #[test]
@@ -107,6 +108,44 @@ fn the_random_stream_never_changes() {
     assert_eq!(SeededRng::new(0).bits(), 0x5317_5d61_490b_23df);
     let mut rng = SeededRng::for_trial(1, 2);
     assert_eq!([rng.below(1_000), rng.below(1_000), rng.below(1_000)], [731, 759, 370]);
+}
+
+#[test]
+fn draws_are_uniform_over_any_range() {
+    let first = SeededRng::new(0).unit();
+    assert!((first - 0x5317_5d61_490b_23df_u64 as f64 / 2_f64.powi(64)).abs() < 1e-15);
+    // Without rejection, half of these numbers would be multiples of 3.
+    let (mut rng, mut counts) = (SeededRng::new(5), [0; 3]);
+    (0..3_000).for_each(|_| counts[(rng.below(3 << 62) % 3) as usize] += 1);
+    assert!(counts.iter().all(|count| (900..1_100).contains(count)), "{counts:?}");
+    assert_eq!(rng.below(0), 0);
+}
+
+#[test]
+fn half_a_step_rounds_away_from_zero() {
+    let steps = |steps: f64| Score::from_f64(steps / 1024.0).unwrap();
+    for (other, mean) in [(5.0, 3.0), (-5.0, -3.0), (4.0, 2.0)] {
+        let outcomes = [(3, Score::ZERO), (3, steps(other))];
+        assert_eq!(Score::average(&outcomes, &Bounds::default()), Ok(steps(mean)));
+    }
+}
+
+#[test]
+fn a_payoff_must_fit_the_type() {
+    let tree = crate::exact("0");
+    let game = tree.game().unwrap();
+    let score = |points| Score::of_outcome(&game, Outcome::Payoff(points), 0, &Bounds::default());
+    assert_eq!(score(-1e6).unwrap().points(), Some(-1e6));
+    assert_eq!(score(1_000_001.0), Err(GameError::BadPayoff(1_000_001.0)));
+    let endless = Outcome::Payoff(f64::INFINITY);
+    assert!(f64::of_outcome(&game, endless, 0, &Bounds::default()).is_err());
+}
+
+#[test]
+fn an_outcome_of_weight_0_does_not_widen_a_mean() {
+    let weights = [0.1; 10].into_iter().chain([0.0]);
+    let values = [[1.0; 10].as_slice(), &[0.0]].concat();
+    assert_eq!(f64::mean(weights.zip(&values)), 1.0);
 }
 
 #[test]
