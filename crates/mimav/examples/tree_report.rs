@@ -12,10 +12,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressFinish};
 use mimav::error::{Analysis, AnalysisError, Event, Numbers, Polynomial};
-use mimav::tree::{Bounds, Format, NodeId, Rational, Scalar, Side, Tree, ratio, text};
+use mimav::tree::{
+    Bounds, Format, NodeId, ParseErrorKind, Rational, Scalar, Side, Tree, TreeError, ratio, text,
+};
 
 /// Reports a tree's value, how many wrong leaves it survives, and which leaves matter. A wrong leaf
 /// is read as an end of the range.
@@ -71,7 +73,16 @@ fn read(file: &Path) -> Result<(Tree<Rational>, Format)> {
         Some("-") => io::stdin().read_to_end(&mut bytes)?,
         _ => std::fs::File::open(file)?.read_to_end(&mut bytes)?,
     };
-    Ok((Tree::read(&bytes)?, Format::detect(&text::decode(&bytes)?)))
+    let tree = Tree::read(&bytes).map_err(|error| match error.kind {
+        // The library's advice is to use floats, which this report does not.
+        ParseErrorKind::Tree(TreeError::ValueTooLong { limit, .. }) => anyhow!(
+            "{}: the exact value here needs more than {limit} bits; \
+             use fewer nested AVG nodes, or rounder numbers",
+            error.place
+        ),
+        _ => error.into(),
+    })?;
+    Ok((tree, Format::detect(&text::decode(&bytes)?)))
 }
 
 fn report(
@@ -131,7 +142,12 @@ fn useful_range(
 ) -> Result<String, AnalysisError> {
     q.and_then(|q| q.useful_region()).map(|region| region.to_string()).or_else(|_| {
         let rate = analysis.break_even_error_rate(&Event::Correct)?;
-        let range = rate.map_or("none".to_owned(), |rate| format!("({}, 1)", 1.0 - rate));
+        let range = match rate {
+            None => "none".to_owned(),
+            // 1 − ε would lose the digits of a small rate.
+            Some(rate) if rate < 1e-3 => format!("(1 - {rate:.6e}, 1)"),
+            Some(rate) => format!("({:.9}, 1)", 1.0 - rate),
+        };
         Ok(format!("{range} (only next to p = 1, found numerically)"))
     })
 }

@@ -56,6 +56,26 @@ fn bad_requests_fail_in_one_line() {
 }
 
 #[test]
+fn a_tree_printed_from_floats_is_read_exactly() {
+    let run = report("avg(0.3333333333333333: 1, 0.6666666666666666: 0)", &[]);
+    assert_values(&run, &[("value", "1/3")]);
+}
+
+#[test]
+fn a_value_that_is_too_long_gets_advice_that_can_be_followed() {
+    let toss = format!("avg(0.{}: 0, 1e-4000: ", "9".repeat(4_000));
+    report(format!("{}1{}", toss.repeat(10), ")".repeat(10)), &[])
+        .assert_refused("rounder numbers");
+}
+
+#[test]
+fn a_tiny_break_even_rate_keeps_its_digits() {
+    // Each of n pairs fails with probability ε², so search helps up to about ε = 1/n.
+    let run = report(format!("min({})", "max(1, 1),".repeat(20_000)), &[]);
+    assert!(run.stdout.contains("useful_p: (1 - 5.0001"), "{run:#?}");
+}
+
+#[test]
 fn the_drawing_is_written() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("tree.dot");
