@@ -1,7 +1,7 @@
 //! Stress cases: error analysis.
 
-use anyhow::Result;
-use mimav::error::{Analysis, Event};
+use anyhow::{Result, ensure};
+use mimav::error::{Analysis, Event, Influences};
 use mimav::tree::{Rational, Scalar, SeededRng, Side, Tree, TreeBuilder, ratio};
 
 use super::Case;
@@ -39,6 +39,13 @@ fn growth() -> Vec<Case> {
         }),
         Case::growth("error/series", 30_000, LINEAR, |n| {
             done(Analysis::new(&bushy(n, 9)?)?.series(&Event::Correct, 4))
+        }),
+        Case::growth("error/serde", 30_000, LINEAR, |n| {
+            let tree = wide(n, "max")?;
+            let ranking = Analysis::new(&tree)?.at_error_rate(0.01)?.influences(&Event::Correct)?;
+            let again: Influences = serde_json::from_str(&serde_json::to_string(&ranking)?)?;
+            ensure!(again.ranked().len() == n && again == ranking);
+            Ok(())
         }),
         // The answer has n² bits, and a product costs a logarithm more.
         Case::growth("error/polynomial", 1_000, (2.3, 2.0), |n| {
