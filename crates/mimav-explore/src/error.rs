@@ -11,6 +11,7 @@ pub enum ExploreError {
     BadBranching(u32),
     /// No complete tree with at least one move has this many leaves.
     #[error("the number of leaves, {leaves}, is not a positive power of {branching}")]
+    #[non_exhaustive]
     NotAPower {
         /// The number of leaves asked for.
         leaves: u64,
@@ -19,6 +20,7 @@ pub enum ExploreError {
     },
     /// Mutchler's p exceeds his n.
     #[error("there are more ones ({ones}) than leaves ({leaves})")]
+    #[non_exhaustive]
     TooManyOnes {
         /// The number of ones asked for.
         ones: u64,
@@ -27,6 +29,7 @@ pub enum ExploreError {
     },
     /// The tree has no such level.
     #[error("level {level} is not between 1 and {depth}")]
+    #[non_exhaustive]
     BadLevel {
         /// The level asked for.
         level: u32,
@@ -37,10 +40,10 @@ pub enum ExploreError {
     #[error("the formula is for binary trees, but the branching factor is {0}")]
     NotBinary(u32),
     /// A number is NaN, infinite or outside its range.
-    #[error("{what} is {value}, but must be {expected}")]
-    BadNumber {
+    #[error("{name} is {value}, but must be {expected}")]
+    BadSetting {
         /// Which number it is.
-        what: String,
+        name: String,
         /// The number, as text.
         value: String,
         /// What it should be.
@@ -54,6 +57,7 @@ pub enum ExploreError {
     NotADeal,
     /// A strategy explored once more than it could pay for.
     #[error("the strategy explores node {node} after spending its whole budget of {budget}")]
+    #[non_exhaustive]
     OverBudget {
         /// The node that it asked for.
         node: NodeId,
@@ -65,6 +69,7 @@ pub enum ExploreError {
     NotExplorable(NodeId),
     /// A strategy moved to a node that is not a child of its own.
     #[error("the strategy moves from node {from} to node {to}, which is not one of its children")]
+    #[non_exhaustive]
     IllegalMove {
         /// Where the player stood.
         from: NodeId,
@@ -73,6 +78,7 @@ pub enum ExploreError {
     },
     /// A policy named a leaf that the search information does not have.
     #[error("there is no leaf {leaf}: the search information has {leaves}")]
+    #[non_exhaustive]
     NoSuchLeaf {
         /// The index that it named.
         leaf: usize,
@@ -87,6 +93,7 @@ pub enum ExploreError {
     NoSuchPolicy,
     /// The question is past one of the size limits.
     #[error("too large: more than {limit} {what}")]
+    #[non_exhaustive]
     TooLarge {
         /// What is counted.
         what: &'static str,
@@ -96,12 +103,12 @@ pub enum ExploreError {
 }
 
 impl ExploreError {
-    pub(crate) fn bad_number(
-        what: impl Into<String>,
+    pub(crate) fn bad_setting(
+        name: impl Into<String>,
         value: impl ToString,
         expected: &'static str,
     ) -> Self {
-        Self::BadNumber { what: what.into(), value: value.to_string(), expected }
+        Self::BadSetting { name: name.into(), value: value.to_string(), expected }
     }
 }
 

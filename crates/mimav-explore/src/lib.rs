@@ -2,7 +2,7 @@
 //!
 //! ```
 //! use mimav_explore::ZeroOneModel;
-//! use mimav_tree::{Rational, ratio};
+//! use mimav_explore::tree::{Rational, ratio};
 //!
 //! // Two of eight leaves win. What is one look ahead worth, at each of the three moves?
 //! let model = ZeroOneModel::new(8, 2)?;
@@ -30,5 +30,11 @@ mod stored;
 mod trials;
 mod zero_one;
 
+pub use mimav_tree as tree;
+
 pub use error::ExploreError;
 pub use zero_one::{Formula, GainTable, Purchase, ZeroOneModel, limiting_gain};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

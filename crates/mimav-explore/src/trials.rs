@@ -1,22 +1,32 @@
 //! Running the trials of a simulation.
 
+use std::ops::Range;
+
 use mimav_tree::{Estimate, Sample, SeededRng};
 
 use crate::error::{ExploreError, Result};
 
-/// The mean score of some games, each played on a random stream of its own.
+const MAX_TRIALS: u64 = 1 << 32;
+
+/// The mean score of some games, each played on a random stream that depends only on its index
+/// and the seed.
 pub(crate) fn mean_score(
-    trials: u64,
+    trials: Range<u64>,
     seed: u64,
     mut play: impl FnMut(&mut SeededRng) -> Result<f64>,
 ) -> Result<Estimate> {
-    if trials < 2 {
-        return Err(ExploreError::bad_number("the number of trials", trials, "at least 2"));
+    if trials.end.saturating_sub(trials.start) < 2 || trials.end > MAX_TRIALS {
+        let expected = "at least two trials, within 0..2^32";
+        return Err(ExploreError::bad_setting(
+            "the range of trials",
+            format!("{trials:?}"),
+            expected,
+        ));
     }
     let mut sample = Sample::default();
-    for trial in 0..trials {
+    for trial in trials {
         sample.push(play(&mut SeededRng::for_trial(seed, trial))?);
     }
-    let overflow = || ExploreError::bad_number("the variance of the scores", "inf", "finite");
+    let overflow = || ExploreError::bad_setting("the variance of the scores", "inf", "finite");
     sample.mean().ok_or_else(overflow)
 }

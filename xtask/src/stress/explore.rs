@@ -26,7 +26,7 @@ fn growth() -> Vec<Case> {
             done(ZeroOneModel::with_branching(4, HUGE, ones as u64)?.exploration_gain::<f64>(1))
         }),
         Case::growth("explore/simulate-gain", 100_000, (1.0, 0.0), |trials| {
-            done(ZeroOneModel::new(1024, 300)?.simulate_gain(5, trials as u64, 1))
+            done(ZeroOneModel::new(1024, 300)?.simulate_gain(5, 0..trials as u64, 1))
         }),
         Case::growth("explore/solve-and-score", 20_000, (1.0, 1.0), |leaves| {
             let game = ZeroOneModel::with_branching(leaves as u32, leaves as u64, 3)?.game(2)?;
@@ -34,13 +34,13 @@ fn growth() -> Vec<Case> {
         }),
         Case::growth("explore/simulate-strategy", 10_000, (1.0, 0.0), |trials| {
             let game = ZeroOneModel::new(64, 20)?.game(1)?;
-            done(MetaPlayer::new(&game).simulate(&Prometheus, trials as u64, 1))
+            done(MetaPlayer::new(&game).simulate(&Prometheus, 0..trials as u64, 1))
         }),
         Case::growth("explore/stopping-rule", 1000, (2.0, 1.0), |height| {
             done(StoppingRule::repaired(&steps()?, height as u32))
         }),
         Case::growth("explore/simulate-policy", 50_000, (1.0, 0.0), |trials| {
-            done(State::start(12, 8).simulate(&mut Greedy, rand_distr::Exp1, trials as u64, 1))
+            done(State::start(12, 8).simulate(&mut Greedy, rand_distr::Exp1, 0..trials as u64, 1))
         }),
     ]
 }
@@ -65,7 +65,7 @@ fn model_refusals() -> Vec<Case> {
             done(half_ones(2)?.gain_by_formula(1, Formula::Sum))
         }),
         Case::refusal("explore/simulation-size", "to deal", || {
-            done(half_ones(4)?.simulate_gain(1, 2, 1))
+            done(half_ones(4)?.simulate_gain(1, 0..2, 1))
         }),
     ]
 }
@@ -90,7 +90,7 @@ fn game_refusals() -> Vec<Case> {
             done(Solver::new(&steps()?).value(&State::<f64>::start(1000, 2000)))
         }),
         Case::refusal("explore/game-length", "one simulated game", || {
-            done(State::start(u32::MAX, 0).simulate(&mut Greedy, rand_distr::Exp1, 2, 1))
+            done(State::start(u32::MAX, 0).simulate(&mut Greedy, rand_distr::Exp1, 0..2, 1))
         }),
         Case::refusal("explore/stopping-height", "stopping rule", || {
             done(StoppingRule::repaired(&steps()?, u32::MAX))

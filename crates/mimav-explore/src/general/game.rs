@@ -68,8 +68,8 @@ impl ExplorationGame {
         let depth = ZeroOneModel::with_branching(branching, values.len() as u64, 0)?.depth();
         LEAVES.check(values.len() as f64)?;
         if let Some(index) = values.iter().position(|value| !value.is_plain()) {
-            let what = format!("leaf value {index}");
-            return Err(ExploreError::bad_number(what, &values[index], "finite"));
+            let name = format!("leaf value {index}");
+            return Err(ExploreError::bad_setting(name, &values[index], "finite"));
         }
         let tree = Tree::alternating(Side::Max, branching, depth, |leaf| values[leaf].clone());
         Self::new(&tree.expect("the shape and the values have been checked"), budget)

@@ -1,5 +1,6 @@
 //! The referee, who polices a strategy and scores it.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use mimav_tree::{Estimate, Kind, NodeId, Rational, Scalar, SeededRng, Value, ratio};
@@ -94,11 +95,17 @@ impl<'a> MetaPlayer<'a> {
         Ok(score)
     }
 
-    /// Estimates the expected score by playing `trials` games, each on a fresh shuffle.
+    /// Estimates the expected score by playing the games with these indices, each on a fresh
+    /// shuffle. A game depends only on its index and the seed.
     ///
     /// # Errors
-    /// If the strategy breaks a rule, or there are fewer than two trials.
-    pub fn simulate(&self, strategy: &dyn Strategy, trials: u64, seed: u64) -> Result<Estimate> {
+    /// If the strategy breaks a rule, or the trials are fewer than two or not within 0..2^32.
+    pub fn simulate(
+        &self,
+        strategy: &dyn Strategy,
+        trials: Range<u64>,
+        seed: u64,
+    ) -> Result<Estimate> {
         let sorted = self.game.sorted_deal();
         mean_score(trials, seed, |rng| {
             let mut deal = sorted.clone();

@@ -1,5 +1,7 @@
 //! Policies, and what they earn.
 
+use std::ops::Range;
+
 use mimav_tree::{Estimate, Rational, Scalar, ratio};
 use num_traits::{One, Zero};
 use rand::distr::Distribution;
@@ -86,26 +88,27 @@ impl State<Rational> {
 }
 
 impl State<f64> {
-    /// Estimates the payoff of a policy from here by playing `trials` games.
+    /// Estimates the payoff of a policy from here by playing the games with these indices. A game
+    /// depends only on its index and the seed.
     ///
     /// `steps` may be any distribution, of Y or of its size: each draw gets a random sign.
     ///
     /// ```
     /// use mimav_explore::one_player::{Greedy, State};
     ///
-    /// let payoff = State::start(10, 6).simulate(&mut Greedy, rand_distr::Exp1, 10_000, 1)?;
+    /// let payoff = State::start(10, 6).simulate(&mut Greedy, rand_distr::Exp1, 0..10_000, 1)?;
     /// assert!(payoff.agrees_with(6.0, 4.0));
     /// # Ok::<(), mimav_explore::ExploreError>(())
     /// ```
     ///
     /// # Errors
     /// If the policy fails or acts illegally, a draw is not finite, a game takes more than 2^22
-    /// actions, or there are fewer than two trials.
+    /// actions, or the trials are fewer than two or not within 0..2^32.
     pub fn simulate(
         &self,
         policy: &mut dyn Policy,
         steps: impl Distribution<f64>,
-        trials: u64,
+        trials: Range<u64>,
         seed: u64,
     ) -> Result<Estimate> {
         mean_score(trials, seed, |rng| {

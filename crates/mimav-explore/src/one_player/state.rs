@@ -46,8 +46,8 @@ impl<S: Scalar> State<S> {
     pub fn new(leaves: Vec<Leaf<S>>, time: u32) -> Result<Self> {
         LEAVES.check(leaves.len() as f64)?;
         if let Some(index) = leaves.iter().position(|leaf| !leaf.score.is_plain()) {
-            let what = format!("the score of leaf {index}");
-            return Err(ExploreError::bad_number(what, &leaves[index].score, "finite"));
+            let name = format!("the score of leaf {index}");
+            return Err(ExploreError::bad_setting(name, &leaves[index].score, "finite"));
         }
         if leaves.is_empty() { Err(ExploreError::Empty("leaf")) } else { Ok(Self { leaves, time }) }
     }
@@ -79,7 +79,7 @@ impl<S: Scalar> State<S> {
         let daughter = |step: &S| {
             let score = score.clone() + step;
             if !score.is_plain() {
-                return Err(ExploreError::bad_number("a daughter's score", score, "finite"));
+                return Err(ExploreError::bad_setting("a daughter's score", score, "finite"));
             }
             Ok(Leaf { height: height - 1, score })
         };

@@ -35,8 +35,8 @@ impl Steps {
         let mut weights = BTreeMap::<Rational, u64>::new();
         for (index, (size, weight)) in sizes.into_iter().enumerate() {
             if !size.is_plain() || S::zero().exceeds(&size) {
-                let what = format!("size {index} of |Y|");
-                return Err(ExploreError::bad_number(what, size, "finite and not negative"));
+                let name = format!("size {index} of |Y|");
+                return Err(ExploreError::bad_setting(name, size, "finite and not negative"));
             }
             if weight > 0 {
                 *weights.entry(size.as_rational()).or_default() += u64::from(weight);

@@ -13,6 +13,7 @@ const LEAVES: Limit = Limit(1024, "leaves for a formula as printed");
 
 /// One of the four formulas for f_1(p, n) in Mutchler's Result 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Formula {
     /// The sum over the number of ones in the better half.
     Sum,
@@ -25,8 +26,8 @@ pub enum Formula {
 }
 
 impl Formula {
-    /// All four, in the order of the report.
-    pub const ALL: [Self; 4] = [Self::Sum, Self::Closed, Self::Recurrence, Self::Product];
+    /// All of them, in the order of the report.
+    pub const ALL: &'static [Self] = &[Self::Sum, Self::Closed, Self::Recurrence, Self::Product];
 
     fn root_gain(self, p: u64, n: u64) -> Rational {
         if p == 0 || p == n {

@@ -39,11 +39,15 @@ pub fn limiting_gain(branching: u32, height: u32, share: f64) -> Result<f64> {
         return Err(ExploreError::BadBranching(branching));
     }
     if !(0.0..=1.0).contains(&share) {
-        return Err(ExploreError::bad_number("the share of ones", share, "between 0 and 1"));
+        return Err(ExploreError::bad_setting("the share of ones", share, "between 0 and 1"));
     }
     let size = height.checked_sub(1).and_then(|below| u64::from(branching).checked_pow(below));
     let size = size.filter(|&size| size <= 1 << 53).ok_or_else(|| {
-        ExploreError::bad_number("the height", height, "positive, with at most 2^53 leaves a child")
+        ExploreError::bad_setting(
+            "the height",
+            height,
+            "positive, with at most 2^53 leaves a child",
+        )
     })?;
     let centre = (size as f64 * share).round();
     let offset = libm::fma(size as f64, share, -centre);

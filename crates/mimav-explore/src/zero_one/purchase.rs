@@ -40,8 +40,8 @@ impl ZeroOneModel {
         for level in 1..=self.depth() {
             let cost = cost(level);
             if !cost.is_plain() {
-                let what = format!("the cost of level {level}");
-                return Err(ExploreError::bad_number(what, cost, "finite"));
+                let name = format!("the cost of level {level}");
+                return Err(ExploreError::bad_setting(name, cost, "finite"));
             }
             let gain: S = self.exploration_gain(level)?;
             let mut profit = gain.clone();

@@ -1,5 +1,7 @@
 //! Playing the game itself, as a check that shares nothing with the formulas.
 
+use std::ops::Range;
+
 use mimav_tree::Estimate;
 
 use super::ZeroOneModel;
@@ -10,15 +12,16 @@ use crate::trials::mean_score;
 const DEALT: Limit = Limit(1 << 28, "leaves to deal in one simulated game");
 
 impl ZeroOneModel {
-    /// Estimates the [gain](Self::exploration_gain) by playing `trials` games.
+    /// Estimates the [gain](Self::exploration_gain) by playing the games with these indices. A
+    /// game depends only on its index and the seed.
     ///
     /// Blind moves favour no node, so a game deals only the leaves under the explored one. It takes
     /// the child with the most ones, and ends on a random leaf of that child.
     ///
     /// # Errors
-    /// If there is no such level, the explored node has more than 2^28 leaves, or there are fewer
-    /// than two trials.
-    pub fn simulate_gain(&self, level: u32, trials: u64, seed: u64) -> Result<Estimate> {
+    /// If there is no such level, the explored node has more than 2^28 leaves, or the trials
+    /// are fewer than two or not within 0..2^32.
+    pub fn simulate_gain(&self, level: u32, trials: Range<u64>, seed: u64) -> Result<Estimate> {
         let child = self.leaves_below(level)?;
         DEALT.check(child as f64 * f64::from(self.branching))?;
         let score = mean_score(trials, seed, |rng| {

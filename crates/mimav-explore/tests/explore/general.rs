@@ -131,7 +131,7 @@ proptest! {
             meta_player.score_on(&fickle, &deal).unwrap()
         };
         prop_assert_eq!(deals.iter().map(score_on).sum::<Rational>(), &exact * ratio(deals.len(), 1));
-        let estimate = meta_player.simulate(&fickle, 300, seed).unwrap();
+        let estimate = meta_player.simulate(&fickle, 0..300, seed).unwrap();
         prop_assert!(estimate.agrees_with(exact.as_f64(), 4.5));
     }
 }
@@ -200,7 +200,7 @@ fn fouls_are_named() {
     ] {
         let stubborn = |_: &View| action.clone();
         assert_refused(MetaPlayer::new(&game).score(&stubborn), cause);
-        assert_refused(MetaPlayer::new(&game).simulate(&stubborn, 2, 0), cause);
+        assert_refused(MetaPlayer::new(&game).simulate(&stubborn, 0..2, 0), cause);
     }
 }
 

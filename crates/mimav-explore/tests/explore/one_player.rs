@@ -135,12 +135,12 @@ fn simulation_agrees_in_spite_of_rounded_scores() {
     let steps = steps(&[(0, 4), (1, 1), (3, 1)]);
     let mut rule = StoppingRule::repaired(&steps, 4).unwrap();
     let (start, payoff) = (State::start(4, 5), rule.payoff().as_f64());
-    let estimate = start.simulate(&mut rule, &steps, 20_000, 5).unwrap();
+    let estimate = start.simulate(&mut rule, &steps, 0..20_000, 5).unwrap();
     assert!(estimate.agrees_with(payoff, 4.0) && estimate.standard_error < 0.002, "{estimate:?}");
-    let solved = start.simulate(&mut Solver::new(&steps), &steps, 1000, 5).unwrap();
+    let solved = start.simulate(&mut Solver::new(&steps), &steps, 0..1000, 5).unwrap();
     assert!(solved.agrees_with(payoff, 4.0), "{solved:?}");
 
-    let normal = State::start(9, 4).simulate(&mut Greedy, rand_distr::StandardNormal, 9000, 5);
+    let normal = State::start(9, 4).simulate(&mut Greedy, rand_distr::StandardNormal, 0..9000, 5);
     assert!(normal.unwrap().agrees_with(4.0 * std::f64::consts::FRAC_2_PI.sqrt(), 4.0));
 }
 
@@ -153,10 +153,10 @@ fn bad_input_is_named() {
     assert_refused(State::new(vec![Leaf { height: 1, score: f64::INFINITY }], 1), "leaf 0 is inf");
 
     let (steps, start) = (steps(&[(1, 1), (2, 1)]), State::start(2, 1));
-    assert_refused(start.simulate(&mut |_: &State| Action::Move(1), &steps, 2, 0), "no leaf 1");
-    assert_refused(start.simulate(&mut |_: &State| Action::Search(0), &steps, 2, 0), "no time");
+    assert_refused(start.simulate(&mut |_: &State| Action::Move(1), &steps, 0..2, 0), "no leaf 1");
+    assert_refused(start.simulate(&mut |_: &State| Action::Search(0), &steps, 0..2, 0), "no time");
     let wild = rand_distr::Normal::new(f64::NAN, 1.0).unwrap();
-    assert_refused(start.simulate(&mut Greedy, wild, 2, 0), "NaN");
+    assert_refused(start.simulate(&mut Greedy, wild, 0..2, 0), "NaN");
     assert_refused(Solver::exhaustive(&steps, Policies::NeverBlind).value(&start), "no policy");
     assert_refused(Solver::new(&steps).value(&State::<f64>::start(600, 601)), "too large");
     assert_refused(StoppingRule::repaired(&steps, u32::MAX), "too large");

@@ -1,5 +1,7 @@
 //! The 0-1 model.
 
+use std::ops::Range;
+
 use mimav_explore::{Formula, GainTable, ZeroOneModel, limiting_gain};
 use mimav_tree::{Rational, Value, ratio};
 
@@ -71,7 +73,7 @@ fn the_printed_formulas_and_the_tuned_ones_agree() {
         let model = model(2, 32, ones);
         let gain: Rational = model.exploration_gain(level).unwrap();
         assert_eq!(model.gain_at_levels(&[level, level]).unwrap(), gain);
-        for formula in Formula::ALL {
+        for &formula in Formula::ALL {
             assert_eq!(model.gain_by_formula(level, formula).unwrap(), gain, "{formula:?}");
         }
     }
@@ -128,11 +130,21 @@ fn deep_trees_approach_the_limit() {
 #[test]
 fn simulation_is_seeded_and_agrees() {
     for (model, level) in [(model(2, 64, 20), 1), (model(3, 81, 70), 3), (model(2, 4, 4), 2)] {
-        let estimate = model.simulate_gain(level, 20_000, 7).unwrap();
+        let estimate = model.simulate_gain(level, 0..20_000, 7).unwrap();
         assert!(estimate.agrees_with(model.exploration_gain(level).unwrap(), 4.0), "{estimate:?}");
         assert!(estimate.standard_error < 0.004 && !estimate.agrees_with(0.5, 4.0));
-        assert_eq!(model.simulate_gain(level, 20_000, 7), Ok(estimate));
+        assert_eq!(model.simulate_gain(level, 0..20_000, 7), Ok(estimate));
     }
+}
+
+#[test]
+fn ranges_of_trials_add_up() {
+    let model = model(2, 64, 20);
+    let total = |trials: Range<u64>| {
+        (trials.end - trials.start) as f64 * model.simulate_gain(1, trials, 7).unwrap().value
+    };
+    assert!((total(0..300) + total(300..1000) - total(0..1000)).abs() < 1e-9);
+    assert_ne!(total(0..300), total(300..600));
 }
 
 #[test]
@@ -158,7 +170,10 @@ fn bad_input_is_named() {
     assert_refused(small.exploration_gain::<f64>(0), "level 0 is not between 1 and 2");
     assert_refused(small.gain_at_levels(&[1, 3]), "level 3");
     assert_refused(small.gain_by_formula(1, Formula::Sum), "binary");
-    assert_refused(small.simulate_gain(1, 1, 0), "trials");
+    for (start, end) in [(0, 1), (5, 6), (9, 2), (0, u64::MAX)] {
+        let cause = format!("the range of trials is {start}..{end}");
+        assert_refused(small.simulate_gain(1, start..end, 0), &cause);
+    }
     assert_refused(small.best_purchase(|_| f64::NAN), "cost of level 1 is NaN");
     assert_refused(limiting_gain(2, 1, f64::NAN), "share");
     assert_refused(limiting_gain(2, 0, 0.5), "height");

@@ -78,7 +78,7 @@ fn one_time(context: &Context) -> Result<String> {
     }
     let model = ZeroOneModel::new(128, 37)?;
     for (level, gain) in (1..).zip(model.exploration_gains()?) {
-        let estimate = model.simulate_gain(level, trials, level.into())?;
+        let estimate = model.simulate_gain(level, 0..trials, level.into())?;
         ensure!(estimate.agrees_with(gain, 4.0), "level {level}: {estimate:?} for {gain}");
     }
     Ok(format!(

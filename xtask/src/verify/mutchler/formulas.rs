@@ -42,7 +42,7 @@ fn symmetry(context: &Context) -> Result<String> {
 fn root_formulas(context: &Context) -> Result<String> {
     let most = if context.full { 512 } else { 128 };
     for model in models(most)? {
-        for formula in Formula::ALL {
+        for &formula in Formula::ALL {
             check_formula(&model, 1, formula)?;
         }
     }

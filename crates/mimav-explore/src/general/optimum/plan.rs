@@ -31,8 +31,10 @@ pub struct Optimum {
 
 /// A step of an [`Optimum`].
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Step {
     /// Explores a node.
+    #[non_exhaustive]
     Explore {
         /// The node.
         node: NodeId,

@@ -105,7 +105,7 @@ fn greedy(context: &Context) -> Result<String> {
         }
     }
     let normal =
-        State::start(12, 8).simulate(&mut Greedy, rand_distr::StandardNormal, 20_000, 2)?;
+        State::start(12, 8).simulate(&mut Greedy, rand_distr::StandardNormal, 0..20_000, 2)?;
     ensure!(normal.agrees_with(8.0 * std::f64::consts::FRAC_2_PI.sqrt(), 4.0), "{normal:?}");
     Ok(format!(
         "exactly so for h ≤ {most} under {count} laws of Y, and within 4 standard errors for a \
