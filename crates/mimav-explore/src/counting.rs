@@ -43,6 +43,12 @@ pub(crate) fn times<S: Scalar>(a: &S, b: &S) -> S {
     product
 }
 
+/// The steps of work that the length of a fraction adds to a sum or a product.
+pub(crate) fn length_steps(number: &Rational) -> u64 {
+    let words = (number.numer().bits() + number.denom().bits()) / 64;
+    words * (32 + words) / 8
+}
+
 /// The ways to choose `k` things of `n`; 0 if there are too few.
 pub(crate) fn binomial(n: u64, k: u64) -> UBig {
     let Some(others) = n.checked_sub(k) else { return UBig::ZERO };

@@ -11,8 +11,8 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish};
-use mimav::explore::ZeroOneModel;
 use mimav::explore::general::MetaPlayer;
+use mimav::explore::{ExploreError, ZeroOneModel};
 use mimav::tree::Rational;
 
 /// The exact gain of exploring at each level of a binary tree whose leaves are 0 or 1.
@@ -31,6 +31,9 @@ struct Args {
     /// Let that strategy explore only leaves.
     #[arg(long, requires = "budget")]
     leaves_only: bool,
+    /// Give up on that strategy after this many steps. The default, 2^26, takes a second or two.
+    #[arg(long, value_name = "STEPS", requires = "budget")]
+    work_limit: Option<u64>,
 }
 
 fn main() -> ExitCode {
@@ -47,14 +50,29 @@ fn explore(args: Args, out: &mut dyn Write) -> anyhow::Result<()> {
     writeln!(out, "best_level: {}", model.best_level())?;
 
     if let Some(budget) = args.budget {
-        let game = model.game(budget)?;
-        let game = if args.leaves_only { game.leaves_only() } else { game };
-        let optimum = with_spinner(|| game.solve())?;
+        let mut game = model.game(budget)?;
+        if args.leaves_only {
+            game = game.leaves_only();
+        }
+        if let Some(steps) = args.work_limit {
+            game = game.work_limit(steps);
+        }
+        let optimum = with_spinner(|| game.solve()).map_err(with_hint)?;
         writeln!(out, "optimum: {}", optimum.score())?;
-        let refereed = with_spinner(|| MetaPlayer::new(&game).score(&optimum))?;
+        let refereed =
+            with_spinner(|| MetaPlayer::new(&game).score(&optimum)).map_err(with_hint)?;
         writeln!(out, "meta_player_score: {refereed}")?;
     }
     Ok(())
+}
+
+fn with_hint(error: ExploreError) -> anyhow::Error {
+    match error {
+        ExploreError::TooLarge { what, .. } if what.contains("work limit") => {
+            anyhow::anyhow!("{error}; --work-limit raises it")
+        }
+        _ => error.into(),
+    }
 }
 
 fn with_spinner<T>(work: impl FnOnce() -> T) -> T {

@@ -1,17 +1,20 @@
 //! Stress cases: the search-budget models.
 
 use anyhow::Result;
-use mimav::explore::general::{ExplorationGame, MetaPlayer, Prometheus};
-use mimav::explore::one_player::{Greedy, Solver, State, Steps, StoppingRule};
+use mimav::explore::general::{Action, AtLevels, ExplorationGame, MetaPlayer, Prometheus, View};
+use mimav::explore::one_player::{Greedy, Leaf, Policies, Solver, State, Steps, StoppingRule};
 use mimav::explore::{Formula, GainTable, ZeroOneModel, limiting_gain};
-use mimav::tree::{Rational, Tree};
+use mimav::tree::{Rational, Tree, ratio};
 
 use super::Case;
 
 const HUGE: u64 = 1 << 40;
 
 pub(super) fn cases() -> Vec<Case> {
-    [growth(), model_refusals(), game_refusals()].into_iter().flatten().collect()
+    [growth(), model_refusals(), game_refusals(), counted_refusals()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn growth() -> Vec<Case> {
@@ -83,6 +86,21 @@ fn game_refusals() -> Vec<Case> {
         Case::refusal("explore/deal-count", "number of deals", || {
             done(ZeroOneModel::new(1 << 16, 1 << 15)?.game(8)?.solve())
         }),
+        Case::refusal("explore/explorations", "explorations in one game", || {
+            let restless = |view: &View| Action::Explore(view.position());
+            done(MetaPlayer::new(&ZeroOneModel::new(4, 2)?.game(5000)?).simulate(
+                &restless,
+                0..2,
+                1,
+            ))
+        }),
+        Case::refusal("explore/denominator", "common denominator", || {
+            let values = [ratio(0, 1), ratio(1, 3).pow(11_000)];
+            done(ExplorationGame::complete(2, &values, 1)?.solve())
+        }),
+        Case::refusal("explore/search-information", "search information", || {
+            done(State::start(1 << 20, 1 << 20).simulate(&mut Greedy, rand_distr::Exp1, 0..2, 1))
+        }),
         Case::refusal("explore/step-sizes", "sizes of a step", || {
             done(Steps::new((0..u32::MAX).map(|size| (f64::from(size), 1))))
         }),
@@ -94,6 +112,54 @@ fn game_refusals() -> Vec<Case> {
         }),
         Case::refusal("explore/stopping-height", "stopping rule", || {
             done(StoppingRule::repaired(&steps()?, u32::MAX))
+        }),
+        Case::refusal("explore/stopping-work", "work for a stopping rule", || {
+            done(StoppingRule::repaired(&steps()?, 300_000))
+        }),
+    ]
+}
+
+/// The limits that are counted as the work runs, reached in each way that takes its own time.
+fn counted_refusals() -> Vec<Case> {
+    const WORK: &str = "work limit";
+    vec![
+        Case::refusal("explore/solve-work", WORK, || {
+            done(ZeroOneModel::new(1024, 300)?.game(6)?.solve())
+        }),
+        Case::refusal("explore/solve-many-values", WORK, || done(all_different(32, 2)?.solve())),
+        Case::refusal("explore/solve-long-plan", WORK, || {
+            done(ZeroOneModel::new(256, 128)?.game(8)?.solve())
+        }),
+        Case::refusal("explore/solve-irregular", WORK, || {
+            let text =
+                format!("{}0, max(1, 2, 3, 4, 5, 6, 7){}", "max(".repeat(100), ")".repeat(100));
+            done(ExplorationGame::new(&text.parse::<Tree>()?, 1)?.solve())
+        }),
+        Case::refusal("explore/solve-memory", "memory limit", || {
+            done(all_different(32, 2)?.memory_limit(1 << 25).solve())
+        }),
+        Case::refusal("explore/score-work", WORK, || {
+            let game = ZeroOneModel::new(1024, 512)?.game(10)?;
+            done(MetaPlayer::new(&game).score(&AtLevels::new(&[1, 2, 3, 4, 5])))
+        }),
+        Case::refusal("explore/solver-work", WORK, || {
+            done(Solver::new(&steps()?).value(&State::<f64>::start(200, 400)))
+        }),
+        Case::refusal("explore/solver-many-sizes", WORK, || {
+            let steps = Steps::new((0..4096).map(|size| (f64::from(size * size), 1)))?;
+            done(Solver::new(&steps).value(&State::<f64>::start(5, 9)))
+        }),
+        Case::refusal("explore/solver-long-numbers", WORK, || {
+            let steps = Steps::new([(1e-200, u32::MAX), (1.0, 1 << 31), (3e200, 77)])?;
+            done(Solver::exhaustive(&steps, Policies::All).value(&State::<f64>::start(100, 200)))
+        }),
+        Case::refusal("explore/evaluate-work", WORK, || {
+            done(State::start(30, 30).evaluate(&mut Greedy, &steps()?))
+        }),
+        Case::refusal("explore/evaluate-memory", "memory limit", || {
+            let leaves = vec![Leaf { height: 1, score: ratio(0, 1) }; 60_000];
+            let steps = Steps::new((0..100).map(|size| (f64::from(size), 1)))?;
+            done(State::new(leaves, 1)?.evaluate(&mut Greedy, &steps))
         }),
     ]
 }
@@ -109,6 +175,10 @@ fn half_ones(branching: u32) -> Result<ZeroOneModel> {
 
 fn steps() -> Result<Steps> {
     Ok(Steps::new([(0.0, 4), (1.0, 1), (3.0, 1)])?)
+}
+
+fn all_different(leaves: u32, budget: u32) -> Result<ExplorationGame> {
+    Ok(ExplorationGame::complete(2, &(0..leaves).map(f64::from).collect::<Vec<_>>(), budget)?)
 }
 
 /// A tree with one leaf at each depth, all of them different.

@@ -9,9 +9,9 @@ use mimav_tree::{Kind, NodeId, Rational, Scalar, Side, Tree};
 
 use super::Pmf;
 use crate::ZeroOneModel;
-use crate::counting::common_multiple;
+use crate::counting::{common_multiple, length_steps};
 use crate::error::{ExploreError, Result};
-use crate::limit::Limit;
+use crate::limit::{Allowance, Limit};
 
 const LEAVES: Limit = Limit(1 << 20, "leaves in an exploration game");
 const RARITY: Limit = Limit(1 << 10, "bits in the odds against reaching a leaf blindly");
@@ -31,6 +31,9 @@ pub struct ExplorationGame {
     pub(super) classes: Vec<Class>,
     explorable: Vec<bool>,
     budget: u32,
+    pub(super) allowance: Allowance,
+    /// The steps of work that making one [`Pmf`] counts for.
+    pub(super) pmf_steps: u64,
 }
 
 /// The leaves that blind play reaches with one and the same chance.
@@ -54,9 +57,22 @@ impl ExplorationGame {
         let mut sorted: Vec<_> = tree.leaf_values().iter().collect();
         sorted.sort_by(|a, b| a.exceeds(b).cmp(&b.exceeds(a)));
         let runs = sorted.chunk_by(|a, b| !b.exceeds(a));
-        let (values, counts) = runs.map(|run| (run[0].as_rational(), run.len() as u32)).unzip();
+        let (values, counts): (Vec<_>, _) =
+            runs.map(|run| (run[0].as_rational(), run.len() as u32)).unzip();
         let (classes, explorable) = (classes(&shape, &depths)?, vec![true; depths.len()]);
-        Ok(Self { shape, depths, values, counts, classes, explorable, budget })
+        let pmf_steps = values.iter().map(|value| 40 + length_steps(value)).sum();
+        let allowance = Allowance::default();
+        Ok(Self {
+            shape,
+            depths,
+            values,
+            counts,
+            classes,
+            explorable,
+            budget,
+            allowance,
+            pmf_steps,
+        })
     }
 
     /// The game on a complete tree with these leaf values.
@@ -86,6 +102,21 @@ impl ExplorationGame {
     #[must_use]
     pub fn levels_only(self, levels: &[u32]) -> Self {
         self.closing(|game, node| !levels.contains(&game.depth(node)))
+    }
+
+    /// The most steps that [`solve`](Self::solve) or an exact [score](super::MetaPlayer::score) may
+    /// take. The default is 2^26, which takes a second or two.
+    #[must_use]
+    pub fn work_limit(mut self, steps: u64) -> Self {
+        self.allowance.steps = steps;
+        self
+    }
+
+    /// Roughly the most memory that they may take for states. The default is 512 MiB.
+    #[must_use]
+    pub fn memory_limit(mut self, bytes: usize) -> Self {
+        self.allowance.bytes = bytes;
+        self
     }
 
     fn closing(mut self, closed: impl Fn(&Self, NodeId) -> bool) -> Self {

@@ -38,8 +38,7 @@ impl<'a> Knowledge<'a> {
         meter: &mut Meter,
     ) -> Result<Vec<(Rational, Self)>> {
         let Some(deal) = self.deal else { return self.draw(game, node, meter) };
-        meter
-            .work((game.span(node).len() + 40 * self.explored.len() * game.values.len()) as u64)?;
+        meter.work(game.span(node).len() as u64 + self.explored.len() as u64 * game.pmf_steps)?;
         let mut next = self.clone();
         next.explored.push((node, game.reveal(node, deal)));
         Ok(vec![(Rational::one(), next)])
@@ -63,13 +62,13 @@ impl<'a> Knowledge<'a> {
             let size = game.leaves_under(node, class).len() as u32 - known;
             // At the root all classes draw on one pool; below it each has its own.
             let pool = if around.is_some() { index } else { 0 };
-            let mut memory = Meter::default();
+            let mut memory = Meter::new(game.allowance);
             for (chance, taken, pools) in std::mem::take(&mut deals) {
                 let all = arrangements(&pools[pool], meter)?;
                 let mut draw = Draw::first(&pools[pool], size);
                 loop {
                     memory.store(bytes)?;
-                    meter.work(200 + bytes as u64 / 4)?;
+                    meter.work(120 + game.pmf_steps + bytes as u64 / 4)?;
                     let ways = arrangements(&draw.taken, meter)? * arrangements(&draw.left, meter)?;
                     let (mut taken, mut pools) = (taken.clone(), pools.clone());
                     taken.push(draw.taken.clone());

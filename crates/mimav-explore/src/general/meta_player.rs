@@ -8,7 +8,7 @@ use num_traits::Zero;
 
 use super::knowledge::Knowledge;
 use super::{Action, ExplorationGame, Strategy, View};
-use crate::counting::times;
+use crate::counting::{length_steps, times};
 use crate::error::{ExploreError, Result};
 use crate::limit::{Limit, Meter};
 use crate::trials::mean_score;
@@ -42,7 +42,8 @@ impl<'a> MetaPlayer<'a> {
     /// The work grows with the number of ways that a game can go, and not with the number of deals.
     ///
     /// # Errors
-    /// If the strategy can break a rule, or the work is past the limit.
+    /// If the strategy can break a rule, or the work is past the game's
+    /// [limit](ExplorationGame::work_limit).
     pub fn score(&self, strategy: &dyn Strategy) -> Result<Rational> {
         self.score_from(strategy, &Knowledge::new(None))
     }
@@ -57,15 +58,17 @@ impl<'a> MetaPlayer<'a> {
     }
 
     fn score_from(&self, strategy: &dyn Strategy, start: &Knowledge) -> Result<Rational> {
-        let (game, mut meter, mut score) = (self.game, Meter::default(), Rational::zero());
+        let (game, mut meter, mut score) =
+            (self.game, Meter::new(self.game.allowance), Rational::zero());
         let mut branches = Vec::new();
         for (chance, knowledge) in start.explore(game, NodeId::ROOT, &mut meter)? {
             let knowledge = Rc::new(knowledge);
             branches.push(Branch { chance, position: NodeId::ROOT, knowledge, chosen: None });
         }
         while let Some(Branch { chance, position, knowledge, chosen }) = branches.pop() {
-            meter.work(100 + (knowledge.explored.len() + game.values.len()) as u64)?;
+            meter.work(40 + knowledge.explored.len() as u64 + length_steps(&chance))?;
             if game.shape().kind(position) == Kind::Leaf {
+                meter.work(game.pmf_steps + length_steps(&score))?;
                 score.add_product(&chance, &knowledge.expected_value(game, position));
                 continue;
             }

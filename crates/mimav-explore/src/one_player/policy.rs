@@ -7,9 +7,9 @@ use num_traits::{One, Zero};
 use rand::distr::Distribution;
 
 use super::{Action, State, Steps};
-use crate::counting::times;
+use crate::counting::{length_steps, times};
 use crate::error::{ExploreError, Result};
-use crate::limit::{Limit, Meter};
+use crate::limit::{Allowance, Limit, Meter};
 use crate::trials::mean_score;
 
 const ACTIONS: Limit = Limit(1 << 22, "actions in one simulated game");
@@ -49,9 +49,24 @@ impl State<Rational> {
     /// The exact expected payoff of a policy from here, by following every way the game can go.
     ///
     /// # Errors
-    /// If the policy can fail or act illegally, or the work is past the limit.
+    /// If the policy can fail or act illegally, or the work is past 2^26 steps, which take a second
+    /// or two beside the policy's own time.
     pub fn evaluate(&self, policy: &mut dyn Policy<Rational>, steps: &Steps) -> Result<Rational> {
-        let (mut payoff, mut meter) = (Rational::zero(), Meter::default());
+        self.evaluate_within(policy, steps, Allowance::default().steps)
+    }
+
+    /// [`evaluate`](Self::evaluate), with another limit on the steps of work.
+    ///
+    /// # Errors
+    /// If the policy can fail or act illegally, or the work is past that limit.
+    pub fn evaluate_within(
+        &self,
+        policy: &mut dyn Policy<Rational>,
+        steps: &Steps,
+        work_limit: u64,
+    ) -> Result<Rational> {
+        let allowance = Allowance { steps: work_limit, ..Allowance::default() };
+        let (mut payoff, mut meter) = (Rational::zero(), Meter::new(allowance));
         let mut branches = vec![(Rational::one(), self.clone())];
         while let Some((chance, state)) = branches.pop() {
             let action = policy.act(&state)?;
@@ -73,9 +88,10 @@ impl State<Rational> {
             };
             let waiting = branches.len() + 2 * steps.sizes().len();
             let bytes = 128 * state.leaves().len() + chance.denom().bits() as usize / 4;
-            Meter::default().store(waiting.saturating_mul(bytes))?;
+            allowance.hold(waiting.saturating_mul(bytes))?;
             for (size, share) in steps.sizes() {
-                meter.work(300 + bytes as u64 / 8)?;
+                let lengths: u64 = [&chance, &leaf.score, size].map(length_steps).iter().sum();
+                meter.work(150 + bytes as u64 / 16 + lengths)?;
                 let chance = times(&times(&chance, &share), &ratio(1, signs.len()));
                 for &sign in signs {
                     let next = state.clone().after(action, &times(size, &ratio(sign, 1)))?;

@@ -7,6 +7,7 @@ use super::values::Values;
 use super::{Action, Policy, State, Steps};
 use crate::counting::times;
 use crate::error::{ExploreError, Result};
+use crate::limit::Allowance;
 
 /// A class of policies to optimise over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,13 +29,19 @@ pub struct Solver {
     /// The class to search in full, or `None` to use every shortcut.
     exhaustive: Option<Policies>,
     values: Option<Values>,
+    allowance: Allowance,
 }
 
 impl Solver {
     /// The quick solver. It skips what Lemmas 2.4 and 2.6 and Theorem 2.5 rule out, and the leaves
     /// that cannot catch up.
     pub fn new(steps: &Steps) -> Self {
-        Self { steps: steps.clone(), exhaustive: None, values: None }
+        Self {
+            steps: steps.clone(),
+            exhaustive: None,
+            values: None,
+            allowance: Allowance::default(),
+        }
     }
 
     /// The plain solver. It relies on none of those results, and tries every action that the class
@@ -43,10 +50,26 @@ impl Solver {
         Self { exhaustive: Some(policies), ..Self::new(steps) }
     }
 
+    /// The most steps that one [value](Self::value) may take. The default is 2^26, which takes
+    /// a second or two.
+    #[must_use]
+    pub fn work_limit(mut self, steps: u64) -> Self {
+        self.allowance.steps = steps;
+        self
+    }
+
+    /// Roughly the most memory that the solved states may take. The default is 512 MiB.
+    #[must_use]
+    pub fn memory_limit(mut self, bytes: usize) -> Self {
+        self.allowance.bytes = bytes;
+        self
+    }
+
     /// The optimal expected payoff, V(L, τ).
     ///
     /// # Errors
-    /// If the work or the memory is past its limit, or no policy of the class can finish the game.
+    /// If the [work](Self::work_limit) or the [memory](Self::memory_limit) is past its limit, or no
+    /// policy of the class can finish the game.
     pub fn value<S: Scalar>(&mut self, state: &State<S>) -> Result<Rational> {
         let state = state.to_exact();
         let best = &state.leaves()[state.best()];
@@ -58,7 +81,7 @@ impl Solver {
         let values = self.values.take().filter(|values| values.steps == steps);
         let values = self.values.insert(values.unwrap_or(Values::new(steps, self.exhaustive)));
         let leaves = state.leaves().iter().map(|leaf| leaf.height).zip(scores).collect();
-        values.solve(leaves, state.time())?.ok_or(ExploreError::NoSuchPolicy)
+        values.solve(leaves, state.time(), self.allowance)?.ok_or(ExploreError::NoSuchPolicy)
     }
 
     /// The payoff of one action followed by optimal play: V_S or V_M.

@@ -1,5 +1,7 @@
 //! States and actions.
 
+use std::cmp::Ordering;
+
 use mimav_tree::{Rational, Scalar};
 
 use crate::error::{ExploreError, Result};
@@ -31,12 +33,14 @@ pub enum Action {
 pub struct State<S = f64> {
     leaves: Vec<Leaf<S>>,
     time: u32,
+    /// Kept up to date, so that a long game does not take quadratic time.
+    best: usize,
 }
 
 impl<S: Scalar> State<S> {
     /// The start of a game of `height` moves, at a root that scores 0.
     pub fn start(height: u32, time: u32) -> Self {
-        Self { leaves: vec![Leaf { height, score: S::zero() }], time }
+        Self { leaves: vec![Leaf { height, score: S::zero() }], time, best: 0 }
     }
 
     /// Any state.
@@ -49,7 +53,8 @@ impl<S: Scalar> State<S> {
             let name = format!("the score of leaf {index}");
             return Err(ExploreError::bad_setting(name, &leaves[index].score, "finite"));
         }
-        if leaves.is_empty() { Err(ExploreError::Empty("leaf")) } else { Ok(Self { leaves, time }) }
+        let best = (0..leaves.len()).reduce(|older, newer| better(&leaves, older, newer));
+        Ok(Self { best: best.ok_or(ExploreError::Empty("leaf"))?, leaves, time })
     }
 
     /// The leaves, oldest first. A search adds the worse daughter, and then the better.
@@ -64,10 +69,7 @@ impl<S: Scalar> State<S> {
 
     /// The index of the leaf with the greatest score, and of the newest if several tie.
     pub fn best(&self) -> usize {
-        let later_wins_ties = |best: usize, leaf: usize| {
-            if self.leaves[best].score.exceeds(&self.leaves[leaf].score) { best } else { leaf }
-        };
-        (1..self.leaves.len()).fold(0, later_wins_ties)
+        self.best
     }
 
     /// The state after an action, if the node that it opens has this Y; `None` if the game ends.
@@ -77,7 +79,8 @@ impl<S: Scalar> State<S> {
     pub fn after(mut self, action: Action, step: &S) -> Result<Option<Self>> {
         let Leaf { height, score } = self.target(action)?.clone();
         let daughter = |step: &S| {
-            let score = score.clone() + step;
+            let mut score = score.clone();
+            score.add_product(step, &S::one());
             if !score.is_plain() {
                 return Err(ExploreError::bad_setting("a daughter's score", score, "finite"));
             }
@@ -85,12 +88,19 @@ impl<S: Scalar> State<S> {
         };
         match action {
             Action::Move(_) if height == 0 => return Ok(None),
-            Action::Move(_) => self.leaves = vec![daughter(step)?],
+            Action::Move(_) => (self.leaves, self.best) = (vec![daughter(step)?], 0),
             Action::Search(_) if height == 0 => self.time -= 1,
             Action::Search(index) => {
                 LEAVES.check(self.leaves.len() as f64 + 1.0)?;
                 self.leaves.remove(index);
                 self.leaves.extend([daughter(&-step.abs())?, daughter(&step.abs())?]);
+                // The better daughter is no worse than her mother, so she succeeds her as the best.
+                let newest = self.leaves.len() - 1;
+                self.best = match self.best.cmp(&index) {
+                    Ordering::Less => better(&self.leaves, self.best, newest),
+                    Ordering::Equal => newest,
+                    Ordering::Greater => better(&self.leaves, self.best - 1, newest),
+                };
                 self.time -= 1;
             }
         }
@@ -111,6 +121,10 @@ impl<S: Scalar> State<S> {
 
     pub(super) fn to_exact(&self) -> State<Rational> {
         let exact = |leaf: &Leaf<S>| Leaf { height: leaf.height, score: leaf.score.as_rational() };
-        State { leaves: self.leaves.iter().map(exact).collect(), time: self.time }
+        State { leaves: self.leaves.iter().map(exact).collect(), time: self.time, best: self.best }
     }
+}
+
+fn better<S: Scalar>(leaves: &[Leaf<S>], older: usize, newer: usize) -> usize {
+    if leaves[older].score.exceeds(&leaves[newer].score) { older } else { newer }
 }

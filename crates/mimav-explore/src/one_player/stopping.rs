@@ -9,9 +9,10 @@ use super::steps::WholeSteps;
 use super::{Action, Greedy, Policy, State, Steps};
 use crate::counting::{fraction, times};
 use crate::error::Result;
-use crate::limit::{Limit, Meter};
+use crate::limit::Limit;
 
 const CELLS: Limit = Limit(1 << 20, "thresholds and gaps in a stopping rule");
+const WORK: Limit = Limit(1 << 30, "steps of exact work for a stopping rule");
 
 /// A policy for τ = h + 1. It searches down one line, always into the better daughter, and once
 /// turns aside to spend the spare unit on a sister that was passed over. From then on it is
@@ -89,11 +90,11 @@ impl StoppingRule {
 
     fn new(sisters: Sisters, steps: &Steps, height: u32) -> Result<Self> {
         let (whole, _) = steps.whole(std::iter::empty())?;
-        let (gaps, mut meter) = (sisters.gaps(&whole)?, Meter::default());
+        let gaps = sisters.gaps(&whole)?;
         CELLS.check(f64::from(height) * whole.sizes.len() as f64)?;
         let words = u64::from(height) * u64::from(whole.total.ilog2() + 1) / 512;
         let cells = u64::from(height) * (gaps.len() * whole.sizes.len()) as u64;
-        meter.work(cells.saturating_mul(10 + words + whole.sizes.len() as u64))?;
+        WORK.check(cells as f64 * (10 + words + whole.sizes.len() as u64) as f64)?;
 
         // What the spare unit is worth if the line is searched on, by the smallest gap that the
         // next step will widen. At the bottom it is worth nothing to wait.

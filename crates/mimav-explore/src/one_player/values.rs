@@ -13,7 +13,7 @@ use super::solver::may_move;
 use super::steps::WholeSteps;
 use crate::counting::fraction;
 use crate::error::Result;
-use crate::limit::{Limit, Meter};
+use crate::limit::{Allowance, Limit, Meter};
 
 const DEPTH: Limit = Limit(1 << 9, "useful actions in one game to solve");
 
@@ -24,6 +24,10 @@ type Trailing = (IBig, u32);
 pub(super) struct Values {
     pub(super) steps: WholeSteps,
     exhaustive: Option<Policies>,
+    /// κ times the total weight.
+    kappa: IBig,
+    /// About how many words a gap has in the question at hand.
+    gap_words: usize,
     /// The scale of a value for each time left.
     scales: Vec<IBig>,
     /// `None` where no policy of the class can finish the game.
@@ -33,8 +37,9 @@ pub(super) struct Values {
 
 impl Values {
     pub(super) fn new(steps: WholeSteps, exhaustive: Option<Policies>) -> Self {
-        let (known, meter) = Default::default();
-        Self { steps, exhaustive, scales: vec![IBig::ONE], known, meter }
+        let (known, meter) = (FxHashMap::default(), Meter::new(Allowance::default()));
+        let kappa = steps.gain(&IBig::ZERO);
+        Self { steps, exhaustive, kappa, gap_words: 0, scales: vec![IBig::ONE], known, meter }
     }
 
     /// The value of leaves given by height and score.
@@ -42,11 +47,14 @@ impl Values {
         &mut self,
         leaves: Vec<(u32, IBig)>,
         time: u32,
+        allowance: Allowance,
     ) -> Result<Option<Rational>> {
-        if self.meter.restart() {
+        if self.meter.restart(allowance) {
             self.known.clear();
         }
         let leaves: Vec<_> = leaves.into_iter().map(|(height, score)| (-score, height)).collect();
+        let numbers = leaves.iter().map(|leaf| &leaf.0).chain([self.steps.largest()]);
+        self.gap_words = numbers.map(BitTest::bit_len).max().unwrap_or_default() / 64;
         let (time, moves) = match self.exhaustive {
             None => (time.min(searches_needed(&leaves)), 0),
             Some(_) => (time, leaves.iter().map(|leaf| leaf.1).max().unwrap_or_default()),
@@ -61,7 +69,8 @@ impl Values {
 
     /// The scaled value of leaves in any order, whose gaps are measured from any score.
     fn value(&mut self, mut leaves: Vec<Trailing>, time: u32) -> Result<Option<IBig>> {
-        self.meter.work(10 + 4 * leaves.len() as u64)?;
+        let product = (1 + self.gap_words) * (self.scales[time as usize].bit_len() / 64) / 4;
+        self.meter.work((10 + product + leaves.len() * (4 + self.gap_words)) as u64)?;
         leaves.sort_unstable();
         let least = leaves[0].0.clone();
         leaves.iter_mut().for_each(|(gap, _)| *gap -= &least);
@@ -89,7 +98,7 @@ impl Values {
 
     /// κ for each of some searches, on the scale of `time`. No policy gains more (Lemma 2.4).
     fn greedy_gain(&self, searches: u32, time: u32) -> IBig {
-        self.steps.gain(&IBig::ZERO) * searches * &self.scales[time.saturating_sub(1) as usize]
+        &self.kappa * searches * &self.scales[time.saturating_sub(1) as usize]
     }
 
     fn remembered(&mut self, leaves: Vec<Trailing>, time: u32) -> Result<Option<IBig>> {
@@ -102,7 +111,9 @@ impl Values {
             None => self.best_search(&key.0, time)?,
         };
         let digits = value.as_ref().map_or(0, BitTest::bit_len) / 8;
-        self.meter.store(128 + key.0.capacity() * size_of::<Trailing>() + digits)?;
+        let leaf_bytes = size_of::<Trailing>() + 8 * self.gap_words;
+        self.meter.remember(128)?;
+        self.meter.store(key.0.capacity() * leaf_bytes + digits)?;
         self.known.insert(key, value.clone());
         Ok(value)
     }

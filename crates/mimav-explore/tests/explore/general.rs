@@ -219,4 +219,23 @@ fn bad_games_are_named() {
     };
     assert_refused(comb(2000), "too large");
     assert_refused(comb(20).unwrap().solve(), "deals");
+    let tall = format!("{}0, max(1, 2, 3, 4, 5, 6, 7){}", "max(".repeat(100), ")".repeat(100));
+    let tall = ExplorationGame::new(&tall.parse::<Tree>().unwrap(), 1).unwrap();
+    assert_refused(tall.solve(), "work limit");
+}
+
+#[test]
+fn the_limits_on_work_and_memory_can_be_set() {
+    let irregular: Tree = "max(0, max(1, max(2, max(3, 4))))".parse().unwrap();
+    let regular = ZeroOneModel::new(16, 5).unwrap().game(2).unwrap();
+    for game in [regular, ExplorationGame::new(&irregular, 2).unwrap()] {
+        let optimum = game.solve().unwrap();
+        let (hurried, cramped) = (game.clone().work_limit(500), game.memory_limit(500));
+        for (game, cause) in [(&hurried, "500 steps"), (&cramped, "500 bytes")] {
+            assert_refused(game.solve(), cause);
+            assert_refused(MetaPlayer::new(game).score(&optimum), cause);
+        }
+        assert_eq!(hurried.work_limit(u64::MAX).solve().as_ref(), Ok(&optimum));
+        assert_eq!(cramped.memory_limit(usize::MAX).solve(), Ok(optimum));
+    }
 }

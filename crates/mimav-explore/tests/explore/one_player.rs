@@ -81,6 +81,22 @@ proptest! {
     }
 
     #[test]
+    fn the_best_leaf_is_the_newest_with_the_greatest_score(
+        scores in prop::collection::vec(0..3u8, 1..4),
+        searches in prop::collection::vec((0..60usize, -2..3i8), 12),
+    ) {
+        let leaves = scores.iter().map(|&score| Leaf { height: 3, score: f64::from(score) });
+        let mut state = State::new(leaves.collect(), 12).unwrap();
+        for (leaf, step) in searches {
+            let leaves = state.leaves();
+            let best = (0..leaves.len()).max_by_key(|&leaf| leaves[leaf].score as i64);
+            prop_assert_eq!(Some(state.best()), best);
+            let action = Action::Search(leaf % leaves.len());
+            state = state.after(action, &step.into()).unwrap().unwrap();
+        }
+    }
+
+    #[test]
     fn stopping_rules_earn_their_payoffs(steps in any_steps(), height in 0..6u32) {
         let start = State::start(height, height + 1);
         let optimum = Solver::new(&steps).value(&start).unwrap();
@@ -160,4 +176,26 @@ fn bad_input_is_named() {
     assert_refused(Solver::exhaustive(&steps, Policies::NeverBlind).value(&start), "no policy");
     assert_refused(Solver::new(&steps).value(&State::<f64>::start(600, 601)), "too large");
     assert_refused(StoppingRule::repaired(&steps, u32::MAX), "too large");
+}
+
+#[test]
+fn the_limits_on_work_and_memory_can_be_set() {
+    let (steps, start) = (steps(&[(0, 4), (10, 1), (30, 1)]), State::start(4, 5));
+    let mut hurried = Solver::new(&steps).work_limit(500);
+    assert_refused(hurried.value(&start), "500 steps");
+    assert_eq!(hurried.work_limit(u64::MAX).value(&start), Ok(ratio(3103, 972)));
+    assert_refused(Solver::new(&steps).memory_limit(500).value(&start), "500 bytes");
+    assert_refused(start.evaluate_within(&mut Greedy, &steps, 500), "500 steps");
+    assert_eq!(start.evaluate_within(&mut Greedy, &steps, u64::MAX), Ok(ratio(8, 3)));
+}
+
+#[test]
+fn the_limits_hold_for_each_question_afresh() {
+    let steps = steps(&[(0, 4), (10, 1), (30, 1)]);
+    let mut solver = Solver::new(&steps).work_limit(5_000).memory_limit(10_000);
+    for (height, gap) in (1..40).flat_map(|height| [1.0, 2.0].map(|gap| (height, gap))) {
+        let leaves = vec![Leaf { height: 1, score: gap }, Leaf { height, score: 0.0 }];
+        let state = State::new(leaves, 3).unwrap();
+        assert_eq!(solver.value(&state), Solver::new(&steps).value(&state));
+    }
 }

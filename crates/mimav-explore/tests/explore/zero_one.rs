@@ -109,12 +109,18 @@ fn floats_keep_their_digits_in_huge_trees() {
 }
 
 #[test]
-fn the_gain_is_smooth_where_the_sum_gives_way_to_the_expansion() {
-    // At level 2 the variance is p (n − p) / 4(n − 1), which passes 2^26 within this range.
-    let (leaves, switch) = (1 << 32, 287_708_255);
-    let gain = |ones| model(2, leaves, ones).exploration_gain::<f64>(2).unwrap();
-    let [before, at, after] = [switch - 20, switch + 20, switch + 60].map(gain);
-    assert_close(f64::midpoint(before, after), at, "the middle of three");
+fn the_expansion_for_large_variances_matches_the_plain_sum() {
+    // The variance of the ones under the explored node is just above 2^26.
+    let (n, p, m) = (1u64 << 31, 500_000_001, 1 << 29);
+    let root_gain = |ones| model(2, m, ones).exploration_gain::<f64>(1).unwrap();
+    let (centre, reach) = (p / 4, 60_000);
+    let (mut weight, mut total, mut excess, typical) = (1.0, 0.0, 0.0, root_gain(centre));
+    for j in centre - reach..centre + reach {
+        total += weight;
+        excess += weight * (root_gain(j) - typical);
+        weight *= ((p - j) * (m - j)) as f64 / ((j + 1) * (n - p - m + j + 1)) as f64;
+    }
+    assert_close(model(2, n, p).exploration_gain(3).unwrap(), typical + excess / total, "level 3");
 }
 
 #[test]

@@ -35,5 +35,6 @@ fn refuses_bad_input_by_name() {
     explore("8 9").assert_refused("more ones (9) than leaves (8)");
     explore("8 -1").assert_refused("-1");
     explore("8 2 --leaves-only").assert_refused("--budget");
+    explore("8 2 --budget 2 --work-limit 100").assert_refused("--work-limit raises it");
     explore("1099511627776 549755813888").assert_refused("too large");
 }

@@ -16,6 +16,8 @@ const DEALS: Limit = Limit(1 << 16, "deals of a tree whose leaves are not equall
 
 /// Indices of deals, rising.
 type Belief = Vec<u32>;
+/// What an exploration may reveal, each with the belief and the budget that follow.
+type Outcomes = Vec<(Pmf, (Belief, u32))>;
 
 /// A loss, and the node to explore or else the leaf to go to.
 #[derive(Clone)]
@@ -41,24 +43,31 @@ pub(super) fn solve(
     deals: &UBig,
     shortfalls: Vec<UBig>,
     budget: u32,
+    meter: Meter,
 ) -> Result<(UBig, Vec<Step>)> {
     DEALS.check(deals.to_f64().value())?;
-    let mut solver = Solver::new(game, u32::try_from(deals).unwrap_or_default(), shortfalls)?;
+    let count = u32::try_from(deals).unwrap_or_default();
+    let mut solver = Solver::new(game, count, shortfalls, meter)?;
     let all: Belief = (0..solver.deals.len() as u32).collect();
-    let (start, mut loss) = (solver.outcomes(NodeId::ROOT, &all, budget), UBig::ZERO);
+    let (start, mut loss) = (solver.outcomes(NodeId::ROOT, &all, budget)?, UBig::ZERO);
     for (_, (belief, _)) in &start {
         loss += solver.choose(belief, budget)?.loss;
     }
     let steps = write_out(start, |(belief, budget)| {
         let Choice { node, explores, .. } = solver.choose(&belief, budget)?;
-        Ok((node, if explores { solver.outcomes(node, &belief, budget - 1) } else { Vec::new() }))
+        Ok((node, if explores { solver.outcomes(node, &belief, budget - 1)? } else { Vec::new() }))
     })?;
     Ok((loss, steps))
 }
 
 impl<'a> Solver<'a> {
-    fn new(game: &'a ExplorationGame, count: u32, shortfalls: Vec<UBig>) -> Result<Self> {
-        let (tree, mut meter) = (game.shape(), Meter::default());
+    fn new(
+        game: &'a ExplorationGame,
+        count: u32,
+        shortfalls: Vec<UBig>,
+        mut meter: Meter,
+    ) -> Result<Self> {
+        let tree = game.shape();
         let cells = tree.node_count() + tree.leaf_count();
         meter.store(cells.saturating_mul(4 * count as usize + 32))?;
         let below: u64 = tree.nodes().map(|node| game.span(node).len() as u64 + 20).sum();
@@ -85,9 +94,11 @@ impl<'a> Solver<'a> {
         sorted.chunk_by(|a, b| revealed(a) == revealed(b)).map(<[u32]>::to_vec).collect()
     }
 
-    fn outcomes(&self, node: NodeId, belief: &[u32], budget: u32) -> Vec<(Pmf, (Belief, u32))> {
+    fn outcomes(&mut self, node: NodeId, belief: &[u32], budget: u32) -> Result<Outcomes> {
+        let parts = self.parts(node, belief);
+        self.meter.work(parts.len() as u64 * self.game.pmf_steps)?;
         let pmf = |part: &Belief| self.game.reveal(node, &self.deals[part[0] as usize]);
-        self.parts(node, belief).into_iter().map(|part| (pmf(&part), (part, budget))).collect()
+        Ok(parts.into_iter().map(|part| (pmf(&part), (part, budget))).collect())
     }
 
     fn choose(&mut self, belief: &[u32], budget: u32) -> Result<Choice> {
@@ -116,7 +127,8 @@ impl<'a> Solver<'a> {
                 best = Choice { loss, node, explores: true };
             }
         }
-        self.meter.store(128 + size_of_val(belief))?;
+        self.meter.remember(128)?;
+        self.meter.store(size_of_val(belief))?;
         self.choices.insert(key, best.clone());
         Ok(best)
     }

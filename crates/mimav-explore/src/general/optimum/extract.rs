@@ -8,9 +8,7 @@ use super::regions::{RegionId, Solver};
 use crate::counting::Draw;
 use crate::error::Result;
 use crate::general::{ExplorationGame, Pmf};
-use crate::limit::Limit;
-
-const STEPS: Limit = Limit(1 << 19, "steps in the optimal plan");
+use crate::limit::Meter;
 
 /// A region where it lies in the tree: under `top`, and under no deeper explored node.
 #[derive(Clone)]
@@ -25,17 +23,15 @@ pub(super) fn solve(
     game: &ExplorationGame,
     shortfalls: Vec<UBig>,
     budget: u32,
+    meter: Meter,
 ) -> Result<(UBig, Vec<Step>)> {
-    let (mut solver, top) = (Solver::new(shortfalls), NodeId::ROOT);
+    let (mut solver, top) = (Solver::new(shortfalls, meter), NodeId::ROOT);
     let shape = solver.shapes.layout(game, (top, &[]), &mut solver.meter)?.shape(top);
     let root = Placed { top, counts: game.counts.clone(), id: solver.region(shape, &game.counts)? };
     let loss = solver.choose(&[root.id], budget)?.loss;
-    let mut count = 0;
     let steps = write_out(vec![(pmf(game, [&root]), vec![root])], |belief| {
         let budget_left = budget + 1 - belief.len() as u32;
-        let (node, outcomes) = expand(game, &mut solver, &belief, budget_left)?;
-        count += outcomes.len();
-        STEPS.check(count as f64).map(|()| (node, outcomes))
+        expand(game, &mut solver, &belief, budget_left)
     })?;
     Ok((loss, steps))
 }
@@ -63,6 +59,7 @@ fn expand(
     let mut draw = Draw::first(&belief[index].counts, solver.shapes.size(cut.inside));
     let mut outcomes = Vec::new();
     loop {
+        solver.meter.work(game.pmf_steps + 2 * belief.len() as u64)?;
         solver.meter.store((belief.len() + 8) * (64 + size_of_val(&draw.taken[..])))?;
         let ([inside, outside], mut next) = (solver.sides(cut, &draw)?, belief.to_vec());
         next[index] = Placed { top: next[index].top, counts: draw.left.clone(), id: outside };

@@ -32,7 +32,8 @@ impl ExplorationGame {
     /// trees are solved over their deals, of which there may be 2^16.
     ///
     /// # Errors
-    /// If the work or the memory is past its limit.
+    /// If the [work](Self::work_limit) or the [memory](Self::memory_limit) is past its limit.
+    /// Both are counted as the search runs.
     pub fn solve(&self) -> Result<Optimum> {
         let useful = self.budget().min(self.shape().leaf_count() as u32 - 1);
         BUDGET.check(useful.into())?;
@@ -43,11 +44,12 @@ impl ExplorationGame {
         let top = &values[values.len() - 1];
         let shortfalls: Vec<UBig> =
             values.iter().map(|value| (top - value).unsigned_abs()).collect();
-        let deals = arrangements(&self.counts, &mut Meter::default())?;
+        let mut meter = Meter::new(self.allowance);
+        let deals = arrangements(&self.counts, &mut meter)?;
         let (loss, steps) = if self.classes.len() == 1 {
-            extract::solve(self, shortfalls, useful)?
+            extract::solve(self, shortfalls, useful, meter)?
         } else {
-            deals::solve(self, &deals, shortfalls, useful)?
+            deals::solve(self, &deals, shortfalls, useful, meter)?
         };
         Ok(Optimum { score: fraction(top * &deals - loss, unit * deals), steps })
     }

@@ -50,9 +50,9 @@ pub(super) struct Solver {
 }
 
 impl Solver {
-    pub(super) fn new(shortfalls: Vec<UBig>) -> Self {
+    pub(super) fn new(shortfalls: Vec<UBig>, meter: Meter) -> Self {
         let (choices, last_choices, sure_wins) = Default::default();
-        let (shapes, meter, regions, ids) = (Shapes::new(), Meter::default(), vec![], vec![]);
+        let (shapes, regions, ids) = (Shapes::new(), vec![], vec![]);
         Self { shapes, meter, shortfalls, regions, ids, choices, last_choices, sure_wins }
     }
 
@@ -75,11 +75,11 @@ impl Solver {
         } else {
             let ways = arrangements(counts, &mut self.meter)?;
             let shortfall = self.shortfalls.iter().zip(counts).map(|(short, &n)| short * n).sum();
-            self.meter.store(size_of::<Region>() + ways.bit_len() / 8)?;
+            self.meter.remember(size_of::<Region>() + ways.bit_len() / 8)?;
             self.regions.push(Region { shape, counts: counts.into(), size, ways, shortfall });
             self.regions.len() as RegionId - 1
         };
-        self.meter.store(64 + 2 * size_of_val(counts))?;
+        self.meter.remember(64 + 2 * size_of_val(counts))?;
         self.ids[shape as usize].insert(counts.into(), id);
         Ok(id)
     }
@@ -134,7 +134,7 @@ impl Solver {
             let others = [&belief[..index], &belief[index + 1..]].concat();
             self.try_cuts(belief[index], &others, budget, &mut best)?;
         }
-        self.meter.store(128 + size_of_val(&*key) + best.loss.bit_len() / 8)?;
+        self.meter.remember(128 + size_of_val(&*key) + best.loss.bit_len() / 8)?;
         self.choices.insert(key, best.clone());
         Ok(best)
     }
@@ -153,7 +153,7 @@ impl Solver {
                 let pair: Vec<_> = key.1.into_iter().chain([region]).collect();
                 let mut choice = Choice { loss: self.loss_of_stopping(&pair)?, explore: None };
                 self.try_cuts(region, key.1.as_slice(), 1, &mut choice)?;
-                self.meter.store(128 + choice.loss.bit_len() / 8)?;
+                self.meter.remember(128 + choice.loss.bit_len() / 8)?;
                 self.last_choices.entry(key).or_insert(choice).clone()
             };
             let idle = others.filter(|&other| Some(other) != rival).map(|other| belief[other]);
@@ -219,7 +219,7 @@ impl Solver {
                 break;
             }
         }
-        self.meter.store(64)?;
+        self.meter.remember(64)?;
         self.sure_wins.insert((region, budget), found);
         Ok(found)
     }

@@ -77,7 +77,7 @@ impl Shapes {
         if let Some(&id) = self.ids.get(&parts) {
             return Ok(id);
         }
-        meter.store(128 + 16 * parts.len())?;
+        meter.remember(128 + 16 * parts.len())?;
         let size = parts.iter().map(|&(part, count)| self.size(part) * count).sum();
         let id = self.shapes.len() as ShapeId;
         self.shapes.push(Shape { parts: parts.clone(), size, cuts: None });
