@@ -14,6 +14,7 @@ pub const MAX_DEPTH: u32 = 1_000;
 pub enum SearchError {
     /// The game or the evaluator broke its contract.
     #[error("{}{cause}", after_moves(.line))]
+    #[non_exhaustive]
     Game {
         /// The moves from the root to the position, in the game's notation.
         line: Vec<String>,
@@ -22,12 +23,14 @@ pub enum SearchError {
     },
     /// A back-up rule returned NaN.
     #[error("{}the back-up rule returned NaN", after_moves(.line))]
+    #[non_exhaustive]
     RuleGaveNan {
         /// The moves from the root to the position, in the game's notation.
         line: Vec<String>,
     },
     /// The search would have to go deeper than it can.
     #[error("depth {depth} is past the limit of {limit} plies")]
+    #[non_exhaustive]
     TooDeep {
         /// The depth that was asked for or reached.
         depth: u32,
@@ -72,4 +75,12 @@ pub(crate) fn checked_depth(limits: &Limits) -> Result<u32, SearchError> {
         depth if depth > MAX_DEPTH => Err(SearchError::TooDeep { depth, limit: MAX_DEPTH }),
         depth => Ok(depth),
     }
+}
+
+pub(crate) fn bad_setting(
+    name: &'static str,
+    value: impl ToString,
+    expected: &'static str,
+) -> SearchError {
+    SearchError::BadSetting { name, value: value.to_string(), expected }
 }

@@ -39,5 +39,10 @@ pub mod textbook;
 
 pub use error::{MAX_DEPTH, SearchError};
 pub use limits::{Limits, Stop};
+pub use mimav_tree as tree;
 pub use play::*;
 pub use result::SearchResult;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

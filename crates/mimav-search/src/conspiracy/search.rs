@@ -1,10 +1,10 @@
 //! The settings, the answer, and the loop that grows the tree.
 
-use mimav_tree::{Evaluator, Game, GameError, Outcome, Score, Side, Value};
+use mimav_tree::{Evaluator, Game, GameError, Outcome, Score, Side, Value, list_moves};
 
 use super::tree::{Node, ROOT, Tree};
 use crate::chance::possible_outcomes;
-use crate::error::checked_depth;
+use crate::error::{bad_setting, checked_depth};
 use crate::limits::Budget;
 use crate::path::{Path, static_value};
 use crate::play::first_of_line;
@@ -81,6 +81,7 @@ impl<E, V: Value> ConspiracySearch<E, V> {
     {
         self.check_target()?;
         let most_nodes = self.limits.nodes.map_or(MOST_NODES, |nodes| nodes.min(MOST_NODES));
+        let limits = self.limits.clone().nodes(most_nodes);
         let mut growth = Growth {
             tree: Tree {
                 nodes: Vec::new(),
@@ -88,10 +89,10 @@ impl<E, V: Value> ConspiracySearch<E, V> {
                 bounds: self.evaluator.bounds(),
                 extremes: Vec::new(),
             },
+            budget: Budget::start(&limits).paced(game, &self.evaluator),
             path: Path::new(game),
             evaluator: &self.evaluator,
             depth: checked_depth(&self.limits)?,
-            budget: Budget::start(&self.limits.clone().nodes(most_nodes)),
             evaluations: 0,
         };
         let conspiracy_number = growth.grow(&self.target).map_err(|e| growth.path.locate(e))?;
@@ -104,8 +105,7 @@ impl<E, V: Value> ConspiracySearch<E, V> {
             Target::Value { tolerance }
                 if !tolerance.is_plain() || V::from_points(0).exceeds(tolerance) =>
             {
-                let (name, expected) = ("the tolerance", "a finite number, 0 or more");
-                Err(SearchError::BadSetting { name, value: tolerance.to_string(), expected })
+                Err(bad_setting("the tolerance", tolerance, "a finite number, 0 or more"))
             }
             _ => Ok(()),
         }
@@ -151,10 +151,10 @@ impl<G: Game, E: Evaluator<G>> Growth<'_, G, E> {
             self.path.play(mv);
         }
         let arcs: Vec<_> = match self.path.game.turn().side() {
-            Some(_) => self.path.game.moves().map(|mv| (mv, 1)).collect(),
+            Some(_) => list_moves(self.path.game.moves().map(|mv| (mv, 1)))?,
             None => possible_outcomes(self.path.game)?,
         };
-        let moves = Some(arcs.len()).filter(|&moves| moves > 0).ok_or(GameError::NoMoves)?;
+        let moves = arcs.len();
         let mut leaves = Vec::with_capacity(moves);
         for arc in arcs {
             if !self.budget.take_node() {

@@ -1,6 +1,9 @@
 //! Keeping a running search within its limits.
 
+use std::hint::black_box;
 use std::time::{Duration, Instant};
+
+use mimav_tree::{Evaluator, Game};
 
 use crate::Limits;
 
@@ -8,6 +11,8 @@ use crate::Limits;
 /// evaluator cannot overrun it by much.
 const POLL_INTERVAL: Duration = Duration::from_micros(100);
 const LONGEST_STRIDE: u64 = 128;
+/// A flag is cheaper to read than the clock.
+const STRIDE_FOR_FLAG: u64 = 16;
 
 /// Counts a search's nodes, and says when its nodes or time are spent or its flag is raised.
 #[derive(Clone, Debug)]
@@ -19,6 +24,7 @@ pub(crate) struct Budget {
     nodes: u64,
     next_poll: u64,
     stride: u64,
+    longest_stride: u64,
     spent: bool,
 }
 
@@ -28,10 +34,22 @@ impl Budget {
         let clock = limits.time.map(|_| Instant::now()).map(|now| (now, now));
         let stride = match (clock, &limits.stop) {
             (Some(_), _) => 1,
-            (None, Some(_)) => LONGEST_STRIDE,
+            (None, Some(_)) => STRIDE_FOR_FLAG,
             (None, None) => u32::MAX.into(),
         };
-        Self { limits: limits.clone(), clock, nodes: 0, next_poll: 0, stride, spent: false }
+        let (limits, longest_stride) = (limits.clone(), LONGEST_STRIDE);
+        Self { limits, clock, nodes: 0, next_poll: 0, stride, longest_stride, spent: false }
+    }
+
+    /// Times one estimate, if there is a clock. Otherwise a run of cheap nodes could lengthen the
+    /// stride just before a run of slow estimates.
+    pub(crate) fn paced<G: Game>(mut self, game: &G, evaluator: &impl Evaluator<G>) -> Self {
+        if let (Some((start, _)), None) = (self.clock, game.turn().outcome()) {
+            black_box(evaluator.evaluate(game));
+            let fitting = (4 * POLL_INTERVAL).div_duration_f64(start.elapsed());
+            self.longest_stride = (fitting as u64).clamp(1, LONGEST_STRIDE);
+        }
+        self
     }
 
     /// Takes one node from the budget, unless it is spent. Once spent, it stays so.
@@ -65,6 +83,10 @@ impl Budget {
         self.nodes == wanted
     }
 
+    pub(crate) fn limits_depth(&self) -> bool {
+        self.limits.depth.is_some()
+    }
+
     /// The nodes taken so far.
     pub(crate) fn nodes(&self) -> u64 {
         self.nodes
@@ -75,7 +97,7 @@ impl Budget {
         if let (Some((start, last)), Some(time)) = (&mut self.clock, self.limits.time) {
             let now = Instant::now();
             let quick = now - *last < POLL_INTERVAL;
-            self.stride = if quick { (self.stride * 2).min(LONGEST_STRIDE) } else { 1 };
+            self.stride = if quick { (self.stride * 2).min(self.longest_stride) } else { 1 };
             self.spent |= now - *start >= time;
             *last = now;
         }

@@ -1,6 +1,9 @@
 //! One playout: down the tree, on at random, and back up.
 
-use mimav_tree::{Bounds, Evaluator, Game, GameError, Outcome, Score, SeededRng, Turn, Value};
+use mimav_tree::{
+    Bounds, Evaluator, Game, GameError, MAX_MOVES, Outcome, Score, SeededRng, Turn, Value,
+    check_move_count,
+};
 
 use super::tree::{Node, ROOT, Tree};
 use crate::chance::possible_outcomes;
@@ -86,8 +89,8 @@ impl<G: Game, E: Evaluator<G>> Playouts<'_, G, E> {
 
     fn list_moves(&mut self) -> Result<(), GameError> {
         self.moves.clear();
-        self.moves.extend(self.path.game.moves());
-        if self.moves.is_empty() { Err(GameError::NoMoves) } else { Ok(()) }
+        self.moves.extend(self.path.game.moves().take(MAX_MOVES + 1));
+        check_move_count(self.moves.len())
     }
 
     fn drawn_outcome(&mut self, node: usize) -> usize {

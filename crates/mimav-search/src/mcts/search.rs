@@ -6,7 +6,7 @@ use mimav_tree::{Bounds, Constant, Evaluator, Game, GameError, SeededRng, Within
 
 use super::playout::Playouts;
 use super::tree::{Node, ROOT, Tree};
-use crate::error::checked_depth;
+use crate::error::{bad_setting, checked_depth};
 use crate::limits::Budget;
 use crate::path::Path;
 use crate::play::first_of_line;
@@ -92,15 +92,14 @@ impl<E> Mcts<E> {
         E: Evaluator<G>,
     {
         if !(0.0..f64::INFINITY).contains(&self.exploration) {
-            let (name, expected) = ("the exploration constant", "a finite number, 0 or more");
-            let value = self.exploration.to_string();
-            return Err(SearchError::BadSetting { name, value, expected });
+            let expected = "a finite number, 0 or more";
+            return Err(bad_setting("the exploration constant", self.exploration, expected));
         }
         let bounds: Bounds<f64> = self.evaluator.bounds().convert();
         let mut playouts = Playouts {
             tree: Tree(vec![Node::new(None)]),
+            budget: Budget::start(&self.limits).paced(game, &self.evaluator),
             path: Path::new(game),
-            budget: Budget::start(&self.limits),
             evaluator: &self.evaluator,
             reach: self.exploration * bounds.high() - self.exploration * bounds.low(),
             bounds,
@@ -129,7 +128,11 @@ impl<E> Mcts<E> {
         let best = std::iter::successors(Some(ROOT), |&node| tree.best_child(node));
         let best: Vec<_> = best.map(|node| &tree.0[node]).take_while(|n| n.visits > 0).collect();
         let value = best.iter().take(2).next_back().map(|node| node.value);
-        let line: Vec<_> = best.iter().filter_map(|node| node.mv.clone()).collect();
+        let mut line: Vec<_> = best.iter().filter_map(|node| node.mv.clone()).collect();
+        if line.is_empty() {
+            // Every move that was tried loses, so an untried one is best.
+            line.extend(tree.best_child(ROOT).and_then(|node| tree.0[node].mv.clone()));
+        }
         let result = SearchResult {
             value: value.map_or_else(|| playouts.result(), Ok)?,
             depth: line.len() as u32,

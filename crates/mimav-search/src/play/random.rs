@@ -1,6 +1,6 @@
 //! The player that does not think.
 
-use mimav_tree::{Game, GameError, SeededRng};
+use mimav_tree::{Game, GameError, SeededRng, list_moves};
 
 use crate::{Player, SearchError};
 
@@ -18,7 +18,7 @@ impl RandomPlayer {
 impl<G: Game> Player<G> for RandomPlayer {
     fn choose(&mut self, game: &mut G) -> Result<G::Move, SearchError> {
         game.turn().side().ok_or(SearchError::NobodyToMove)?;
-        let moves: Vec<_> = game.moves().collect();
+        let moves = list_moves(game.moves())?;
         Ok(self.0.choose(&moves).ok_or(GameError::NoMoves)?.clone())
     }
 

@@ -14,12 +14,14 @@ pub enum SolveError {
     Search(#[from] SearchError),
     /// The answer depends on a position in which chance moves.
     #[error("{}chance moves here, and solvers need a game without chance", after_moves(.line))]
+    #[non_exhaustive]
     Chance {
         /// The moves from the root to the position, in the game's notation.
         line: Vec<String>,
     },
     /// What the game's keys or hints said turned out to be false.
     #[error("{}the game's keys or hints contradict its rules", after_moves(.line))]
+    #[non_exhaustive]
     Contradiction {
         /// The moves from the root to the position, in the game's notation.
         line: Vec<String>,

@@ -13,6 +13,7 @@ use crate::SearchError;
 /// # Complexity
 /// With b moves a node and depth d, b^d leaves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[doc(alias = "Expectiminimax")]
 pub struct Minimax;
 
 impl<V: Value> BackUp<V> for Minimax {

@@ -17,7 +17,7 @@
 //!
 //! | Algorithm | What it adds |
 //! |---|---|
-//! | [`Minimax`], [`Expectiminimax`] | the definition |
+//! | [`Minimax`] | the definition; with chance nodes, expectiminimax |
 //! | [`FullWidth`] | any [`BackUp`] rule, such as [`Product`] |
 //! | [`AlphaBeta`] | cutoffs |
 //! | [`OrderedAlphaBeta`] | the best-looking move first |
@@ -44,7 +44,7 @@ mod window;
 
 pub use alpha_beta::AlphaBeta;
 pub use back_up::{BackUp, Product};
-pub use full_width::{FullWidth, Minimax, Minimax as Expectiminimax};
+pub use full_width::{FullWidth, Minimax};
 pub use mtdf::Mtdf;
 pub use observer::Observer;
 pub use ordered::OrderedAlphaBeta;

@@ -1,6 +1,6 @@
 //! Alpha-beta that tries the most promising move first.
 
-use mimav_tree::{Evaluator, Game, Side, Value};
+use mimav_tree::{Evaluator, Game, Side, Value, list_moves};
 
 use super::alpha_beta::Pruning;
 use super::walk::{Step, Walk};
@@ -34,7 +34,7 @@ fn sorted_moves<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
     ply: u32,
 ) -> Step<impl Iterator<Item = G::Move> + use<G, E, O>> {
     let mut moves = Vec::new();
-    for mv in walk.game.moves() {
+    for mv in list_moves(walk.game.moves()).map_err(|fault| walk.fail(fault))? {
         moves.push((walk.after(&mv, |walk| walk.static_value(ply + 1))?, mv));
     }
     moves.sort_by(|(a, _), (b, _)| side.prefers(b, a).cmp(&side.prefers(a, b)));

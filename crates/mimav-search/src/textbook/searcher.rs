@@ -5,7 +5,7 @@ use mimav_tree::{Evaluator, Game, Side, Value};
 use super::null_window::{Threshold, test};
 use super::walk::{Node, Step, Walk};
 use super::{Observer, Scout};
-use crate::error::checked_depth;
+use crate::error::{bad_setting, checked_depth};
 use crate::path::static_value;
 use crate::play::first_of_line;
 use crate::{Limits, Player, SearchError, SearchResult};
@@ -187,8 +187,7 @@ impl<E> Searcher<Scout, E> {
         E: Evaluator<G>,
     {
         if threshold.as_f64().is_nan() {
-            let (name, value, expected) = ("the threshold", threshold.to_string(), "a number");
-            return Err(SearchError::BadSetting { name, value, expected });
+            return Err(bad_setting("the threshold", threshold, "a number"));
         }
         let to_beat = Threshold::to_beat(Side::Max, threshold);
         let observer = &mut ();

@@ -52,10 +52,10 @@ impl<'a, G: Game, E: Evaluator<G>, O: Observer<G, E::Value>> Walk<'a, G, E, O> {
         limits: &Limits,
     ) -> Self {
         Self {
+            budget: Budget::start(limits).paced(game, evaluator),
             game,
             bounds: evaluator.bounds(),
             horizon: limits.depth.unwrap_or(u32::MAX),
-            budget: Budget::start(limits),
             estimated: 0,
             finished: 0,
             longest_game: 0,

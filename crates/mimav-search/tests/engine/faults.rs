@@ -2,9 +2,9 @@
 
 use mimav_search::engine::{Engine, Extensions};
 use mimav_search::{Limits, MAX_DEPTH, Player, SearchError};
-use mimav_tree::{Constant, Game, GameError, Outcome, Score, Side, Turn};
+use mimav_tree::{Constant, GameError, Outcome, Score, Side, Turn};
 
-use crate::support::{Graph, Node};
+use crate::support::{Graph, Node, Wide, fault_of};
 use crate::{ESTIMATE, to_depth, unlimited};
 
 #[test]
@@ -28,8 +28,7 @@ fn a_broken_position_is_named_by_its_line() {
     ] {
         let above = [Node::inner(Turn::Max, &[1]), Node::inner(Turn::Min, &[3, 2])];
         let mut game = Graph::new([above, [broken, Node::payoff(1.0)]].concat());
-        let line = vec!["0".to_owned(), "1".to_owned()];
-        assert_eq!(unlimited().search(&mut game), Err(SearchError::Game { line, cause }));
+        assert_eq!(fault_of(unlimited().search(&mut game).unwrap_err()), ("0 1".into(), cause));
         assert_eq!(game.index(), 0);
     }
     let mut stuck = Graph::new(vec![Node::inner(Turn::Max, &[])]);
@@ -77,50 +76,17 @@ fn an_endless_line_stops_at_the_depth_limit_on_a_small_stack() {
     assert_eq!(result.map(|result| (result.depth, result.line.len())).unwrap(), (MAX_DEPTH, 1000));
 }
 
-/// Max and then Min name a number below `width`. Only the last number is good for either, and all
-/// the others claim the highest priority there is.
-struct Wide {
-    width: u64,
-    named: Vec<u64>,
-}
-
-impl Game for Wide {
-    type Move = u64;
-
-    fn turn(&self) -> Turn {
-        let is_good = |number: u64| f64::from(u8::from(number == self.width - 1));
-        match self.named[..] {
-            [] => Turn::Max,
-            [max, min] => Turn::Over(Outcome::Payoff(2.0 * is_good(max) - is_good(min))),
-            [max, ..] if max + 2 < self.width => Turn::Over(Outcome::Payoff(-9.0)),
-            _ => Turn::Min,
-        }
-    }
-    fn moves(&self) -> impl Iterator<Item = u64> + use<> {
-        0..self.width
-    }
-    fn play(&mut self, number: &u64) {
-        self.named.push(*number);
-    }
-    fn undo(&mut self, _number: &u64) {
-        self.named.pop();
-    }
-    fn priority(&self, number: &u64) -> i32 {
-        if *number == self.width - 1 { i32::MIN } else { i32::MAX }
-    }
-}
-
 #[test]
 fn a_position_may_have_65536_moves_and_no_more() {
     let search = |width| {
         let engine = Engine::new(Constant(Score::ZERO)).quiescence(0);
-        engine.limits(Limits::new()).search(&mut Wide { width, named: Vec::new() })
+        engine.limits(Limits::new()).search(&mut Wide::new(width))
     };
     for width in [3, 65_536] {
         let result = search(width).unwrap();
         assert_eq!((result.value, result.line), (Score::new(1), vec![width - 1; 2]));
     }
     for width in [65_537, u64::MAX] {
-        assert!(search(width).unwrap_err().to_string().contains("at most 65536"));
+        assert_eq!(search(width), Err(GameError::TooManyMoves.into()));
     }
 }

@@ -1,6 +1,8 @@
 //! The exact solver.
 
 use std::collections::HashSet;
+use std::iter;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -8,12 +10,12 @@ use mimav_games::connect_four::ConnectFour;
 use mimav_games::qubic::Qubic;
 use mimav_games::tic_tac_toe::TicTacToe;
 use mimav_search::solver::{SolveError, Solver};
-use mimav_search::{Limits, MAX_DEPTH, SearchError, Stop};
+use mimav_search::{Limits, MAX_DEPTH, Stop};
 use mimav_tree::{Constant, Copying, Game, GameError, Outcome, Score, Side, Turn};
 
-use crate::games::{Bare, after, corridor, cyclic, late_position};
+use crate::games::{Bare, TOO_DEEP, after, corridor, late_position, message};
 use crate::support::matches::Matches;
-use crate::support::{Graph, Node, Shape, minimax, move_values};
+use crate::support::{Graph, Node, Shape, Wide, cyclic, minimax, move_values};
 
 const NO_ESTIMATE: Constant<Score> = Constant(Score::ZERO);
 /// No table, the smallest one, and a roomy one.
@@ -194,11 +196,31 @@ fn a_depth_limit_finds_the_wins_within_it() {
     let within = |depth| Solver::new().limits(Limits::new().depth(depth)).value(&mut corridor(50));
     assert_eq!(within(50), Ok(Some(Score::win(Side::Max, 50))));
     assert_eq!((within(49), within(0)), (Ok(None), Ok(None)));
-    let too_deep = Err(SearchError::TooDeep { depth: MAX_DEPTH + 1, limit: MAX_DEPTH }.into());
-    assert_eq!(within(MAX_DEPTH + 1), too_deep);
-    assert_eq!(Solver::new().value(&mut corridor(MAX_DEPTH as usize + 1)), too_deep);
+    assert_eq!(message(within(MAX_DEPTH + 1)), TOO_DEEP);
+    assert_eq!(message(Solver::new().value(&mut corridor(MAX_DEPTH as usize + 1))), TOO_DEEP);
     let longest = Solver::new().solve(&mut corridor(MAX_DEPTH as usize)).unwrap();
     assert_eq!(longest.line().len(), MAX_DEPTH as usize);
+}
+
+#[test]
+fn a_line_past_the_depth_limit_hides_no_win_within_it() {
+    let chain = |steps: Range<usize>, end| {
+        steps.map(|next| Node::inner(Turn::Min, &[next])).chain([Node::over(end)])
+    };
+    let nodes = iter::once(Node::inner(Turn::Max, &[1, 62]))
+        .chain(chain(2..62, Outcome::Draw))
+        .chain(chain(63..102, Outcome::Win(Side::Max)));
+    let value =
+        Solver::new().limits(Limits::new().depth(50)).value(&mut Graph::new(nodes.collect()));
+    assert_eq!(value, Ok(Some(Score::win(Side::Max, 40))));
+}
+
+#[test]
+fn moves_without_end_are_refused_or_run_out_of_nodes() {
+    let game = &mut Wide::new(u64::MAX);
+    assert!(message(Solver::new().solve(game)).contains("than 65536 moves"));
+    assert!(message(Solver::new().move_values(game)).contains("than 65536 moves"));
+    assert_eq!(Solver::new().limits(Limits::new().nodes(10)).solve(game).unwrap().value(), None);
 }
 
 #[test]
@@ -210,13 +232,13 @@ fn faults_are_named_with_their_place() {
         assert_eq!(game.index(), 0);
         error
     };
-    let line = vec!["0".to_owned(), "1".to_owned()];
-    assert_eq!(solve(Node::inner(Turn::Chance, &[3])), SolveError::Chance { line: line.clone() });
+    let chance = solve(Node::inner(Turn::Chance, &[3]));
+    assert!(matches!(chance, SolveError::Chance { line, .. } if line == ["0", "1"]));
     for (node, cause) in [
         (Node::inner(Turn::Max, &[]), GameError::NoMoves),
         (Node::payoff(1e300), GameError::BadPayoff(1e300)),
     ] {
-        assert_eq!(solve(node), SearchError::Game { line: line.clone(), cause }.into());
+        assert_eq!(solve(node).to_string(), format!("after the moves [0 1]: {cause}"));
     }
     let error = Solver::new().table_bytes(usize::MAX).value(&mut TicTacToe::new()).unwrap_err();
     assert!(error.to_string().starts_with("table_bytes"));

@@ -1,5 +1,8 @@
 //! Games and oracles for the solvers' tests.
 
+use std::fmt::Debug;
+
+use mimav_search::solver::SolveError;
 use mimav_tree::{Game, Outcome, Score, SeededRng, Side, Turn};
 
 use crate::support::{Graph, Node};
@@ -59,44 +62,6 @@ pub(crate) fn late_position<G: Game + Clone>(start: &G, plies: u32, seed: u64) -
     }
 }
 
-/// A random game in which a move may lead anywhere, and its value.
-pub(crate) fn cyclic(seed: u64, positions: usize) -> (Graph, Vec<Score>) {
-    let mut rng = SeededRng::new(seed);
-    let mut node = |index| match rng.below(if index == 0 { 20 } else { 25 }) {
-        kind @ ..20 => {
-            let targets: Vec<_> = (0..=rng.below(3)).map(|_| rng.index(positions)).collect();
-            Node::inner(SIDES[kind as usize % 2].into(), &targets)
-        }
-        kind @ ..22 => Node::over(Outcome::Win(SIDES[kind as usize % 2])),
-        22 => Node::over(Outcome::Draw),
-        _ => Node::payoff(rng.below(7) as f64 - 3.0),
-    };
-    let nodes: Vec<_> = (0..positions).map(&mut node).collect();
-    let values = values_by_iteration(&nodes);
-    (Graph::new(nodes), values)
-}
-
-/// Every node's value if the game were cut off as a draw, ever later.
-fn values_by_iteration(nodes: &[Node]) -> Vec<Score> {
-    let later = |score: Score| match score.winner() {
-        Some(side) => Score::win(side, score.plies_to_win().unwrap() + 1),
-        None => score,
-    };
-    (0..=nodes.len()).fold(vec![Score::ZERO; nodes.len()], |values, _| {
-        let value = |node: &Node| {
-            let children = node.moves.iter().map(|&(_, target)| later(values[target]));
-            match node.turn {
-                Turn::Over(Outcome::Win(side)) => Score::win(side, 0),
-                Turn::Over(Outcome::Payoff(points)) => Score::new(points as i32),
-                Turn::Over(Outcome::Draw) | Turn::Chance => Score::ZERO,
-                Turn::Max => children.max().unwrap(),
-                Turn::Min => children.min().unwrap(),
-            }
-        };
-        nodes.iter().map(value).collect()
-    })
-}
-
 /// A corridor of `length` forced moves, at whose end Max wins.
 pub(crate) fn corridor(length: usize) -> Graph {
     let steps = (0..length).map(|index| Node::inner(SIDES[index % 2].into(), &[index + 1; 2]));
@@ -108,3 +73,10 @@ pub(crate) fn outcome_of(value: Score) -> Outcome {
     let winner = SIDES.into_iter().find(|side| side.prefers(&value, &Score::ZERO));
     winner.map_or(Outcome::Draw, Outcome::Win)
 }
+
+/// The message of a fault, which begins with its place.
+pub(crate) fn message<T: Debug>(result: Result<T, SolveError>) -> String {
+    result.unwrap_err().to_string()
+}
+
+pub(crate) const TOO_DEEP: &str = "depth 1001 is past the limit of 1000 plies";

@@ -3,10 +3,10 @@
 use mimav_games::qubic::Qubic;
 use mimav_games::tic_tac_toe::TicTacToe;
 use mimav_search::solver::{Flaw, Goal, Proof, ProofError, Prover};
-use mimav_tree::{Game, Outcome, SeededRng, Side, Turn, text};
+use mimav_tree::{Game, GameError, Outcome, SeededRng, Side, Turn, text};
 
-use crate::games::{SIDES, after, cyclic, outcome_of};
-use crate::support::{Graph, Node};
+use crate::games::{SIDES, after, outcome_of};
+use crate::support::{Graph, Node, cyclic};
 
 fn written<G: Game>(game: &mut G, goal: Goal) -> Option<String> {
     Some(Prover::new().prove(game, goal).unwrap().proof()?.write(game).unwrap())
@@ -19,7 +19,7 @@ fn accept<G: Game>(game: &mut G, text: &str) -> Result<Goal, ProofError> {
 
 fn flaw<G: Game>(game: &mut G, text: &str) -> (String, Flaw) {
     match accept(game, text) {
-        Err(ProofError::Flawed { line, flaw }) => (line.join(" "), flaw),
+        Err(ProofError::Flawed { line, flaw, .. }) => (line.join(" "), flaw),
         other => panic!("{other:?}"),
     }
 }
@@ -143,4 +143,12 @@ fn a_very_long_line_needs_no_stack() {
     let game = &mut Graph::new(vec![Node::inner(Turn::Max, &[0])]);
     let text = format!("mimav-proof 1\nMax does not lose\n0{}", " 0".repeat(200_000));
     assert!(accept(game, &text).is_ok());
+}
+
+#[test]
+fn a_payoff_that_is_no_number_proves_nothing() {
+    let game = &mut Graph::new(vec![Node::inner(Turn::Max, &[1]), Node::payoff(f64::NAN)]);
+    let (line, cause) = flaw(game, "mimav-proof 1\nMax does not lose\n0 0");
+    assert!(line == "0" && matches!(cause, Flaw::Rules(GameError::BadPayoff(_))));
+    assert_eq!(flaw(game, "mimav-proof 1\nMax does not lose").1, Flaw::MissingMove);
 }

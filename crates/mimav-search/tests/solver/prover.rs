@@ -4,11 +4,11 @@ use mimav_games::connect_four::ConnectFour;
 use mimav_games::qubic::Qubic;
 use mimav_games::tic_tac_toe::TicTacToe;
 use mimav_search::solver::{Goal, Prover, SolveError, Solver};
-use mimav_search::{Limits, MAX_DEPTH, SearchError, Stop};
+use mimav_search::{Limits, Stop};
 use mimav_tree::{Constant, Game, GameError, Outcome, Score, Side, Turn};
 
-use crate::games::{SIDES, after, corridor, cyclic, late_position, outcome_of};
-use crate::support::{Graph, Node, Shape, minimax};
+use crate::games::{SIDES, TOO_DEEP, after, corridor, late_position, message, outcome_of};
+use crate::support::{Graph, Node, Shape, Wide, cyclic, minimax};
 
 /// Checks the decision and all four goals, with their proofs, against an oracle for the value.
 fn assert_agrees<G: Game>(game: &mut G, mut value: impl FnMut(&mut G) -> Score) {
@@ -104,11 +104,23 @@ fn faults_are_named_with_their_place() {
         let mut game = Graph::new(vec![Node::inner(Turn::Max, &[1]), node, Node::payoff(1.0)]);
         Prover::new().decide(&mut game).unwrap_err()
     };
-    let line = vec!["0".to_owned()];
-    assert_eq!(decide(Node::inner(Turn::Chance, &[2])), SolveError::Chance { line: line.clone() });
-    let stuck = SearchError::Game { line, cause: GameError::NoMoves };
-    assert_eq!(decide(Node::inner(Turn::Min, &[])), stuck.into());
+    let chance = decide(Node::inner(Turn::Chance, &[2]));
+    assert!(matches!(chance, SolveError::Chance { line, .. } if line == ["0"]));
+    for (node, cause) in [
+        (Node::inner(Turn::Min, &[]), GameError::NoMoves),
+        (Node::payoff(f64::INFINITY), GameError::BadPayoff(f64::INFINITY)),
+    ] {
+        assert_eq!(decide(node).to_string(), format!("after the moves [0]: {cause}"));
+    }
+    assert_eq!(message(Prover::new().decide(&mut corridor(1_100))), TOO_DEEP);
+    assert!(message(Prover::new().decide(&mut Wide::new(u64::MAX))).contains("than 65536 moves"));
+}
 
-    let too_deep = SearchError::TooDeep { depth: MAX_DEPTH + 1, limit: MAX_DEPTH };
-    assert_eq!(Prover::new().decide(&mut corridor(1_100)), Err(too_deep.into()));
+#[test]
+fn colliding_keys_never_give_an_illegal_move() {
+    for seed in 0..200 {
+        let mut game = Graph::random(seed, Shape::PLAIN).with_equal_keys();
+        let decision = Prover::new().decide(&mut game).unwrap();
+        game.try_play(decision.best_move().unwrap()).unwrap();
+    }
 }

@@ -2,7 +2,7 @@
 
 use mimav_search::Limits;
 use mimav_search::textbook::{
-    Algorithm, AlphaBeta, Expectiminimax, Mtdf, NegaScout, Scout, Searcher, Star1,
+    Algorithm, AlphaBeta, Minimax, Mtdf, NegaScout, Scout, Searcher, Star1,
 };
 use mimav_tree::{
     Bounds, Constant, Evaluator, Game, RandomTree, Rational, Score, Tree, Value, Within, check_game,
@@ -89,7 +89,7 @@ fn an_exact_tree_gets_its_mimav_value() {
     for seed in 0..50 {
         let tree: Tree<Rational> = recipe.generate(seed).unwrap();
         let game = &mut tree.game().unwrap();
-        let plain = Searcher::new(Expectiminimax, unused.clone()).search(game).unwrap();
+        let plain = Searcher::new(Minimax, unused.clone()).search(game).unwrap();
         let pruned = Searcher::new(Star1, unused.clone()).search(game).unwrap();
         assert_eq!([plain.value, pruned.value], [tree.value(), tree.value()]);
     }

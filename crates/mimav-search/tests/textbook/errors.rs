@@ -4,21 +4,17 @@ use std::thread;
 
 use mimav_search::conspiracy::{ConspiracySearch, Target};
 use mimav_search::mcts::Mcts;
-use mimav_search::textbook::{AlphaBeta, FullWidth, Scout, Searcher, Star1};
-use mimav_search::{Limits, MAX_DEPTH, SearchError};
-use mimav_tree::{Bounds, Evaluator, GameError, Rational, Score, Side, Turn, Value};
+use mimav_search::textbook::{AlphaBeta, FullWidth, OrderedAlphaBeta, Scout, Searcher, Star1};
+use mimav_search::{Limits, MAX_DEPTH, Player, RandomPlayer, SearchError};
+use mimav_tree::{Bounds, Constant, Evaluator, GameError, Rational, Score, Side, Turn, Value};
 
-use crate::searchers::{answers, assert_all, bounded};
-use crate::support::{Graph, Node};
+use crate::searchers::{answers, bounded};
+use crate::support::{Graph, Node, Wide, fault_of, is_too_deep};
 
 /// A game with this position after the moves 1 and 0.
 fn leading_to(node: Node) -> Graph {
     let root = Node::inner(Turn::Max, &[3, 1]);
     Graph::new(vec![root, Node::inner(Turn::Min, &[2]), node, Node::payoff(-1.0)])
-}
-
-fn line() -> Vec<String> {
-    vec!["1".to_owned(), "0".to_owned()]
 }
 
 #[test]
@@ -32,8 +28,9 @@ fn a_broken_position_is_named_by_its_moves() {
         (Node::payoff(f64::INFINITY), GameError::BadPayoff(f64::INFINITY)),
     ] {
         let mut game = leading_to(node);
-        let error = SearchError::Game { line: line(), cause };
-        assert_all(answers(&mut game, bounded(), &Limits::new()), Err(error));
+        for answer in answers(&mut game, bounded(), &Limits::new()) {
+            assert_eq!(fault_of(answer.unwrap_err()), ("1 0".into(), cause.clone()));
+        }
         assert_eq!(game.index(), 0);
     }
 }
@@ -41,11 +38,14 @@ fn a_broken_position_is_named_by_its_moves() {
 #[test]
 fn nan_is_refused_where_it_arises() {
     let game = &mut leading_to(Node::inner(Turn::Max, &[3]));
-    let error = SearchError::Game { line: line(), cause: GameError::EstimateIsNan };
     let searcher = Searcher::new(AlphaBeta, |_: &Graph| f64::NAN).depth(2);
-    assert_eq!(searcher.search(game), Err(error));
+    assert_eq!(
+        fault_of(searcher.search(game).unwrap_err()),
+        ("1 0".into(), GameError::EstimateIsNan)
+    );
     let searcher = Searcher::new(FullWidth(|_: Side, _: &[f64]| f64::NAN), bounded::<f64>());
-    assert_eq!(searcher.search(game), Err(SearchError::RuleGaveNan { line: line() }));
+    let error = searcher.search(game).unwrap_err();
+    assert!(matches!(error, SearchError::RuleGaveNan { line, .. } if line == ["1", "0"]));
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn bad_settings_are_named() {
         (conspiracy(f64::NAN).search(game).err(), "the tolerance is NaN,"),
         (Mcts::new().exploration(-1.0).search(game).err(), "the exploration constant is -1,"),
         (Searcher::new(Scout, bounded()).test(game, &f64::NAN).err(), "the threshold is NaN,"),
-        (too_tight.search(game).err(), "a payoff is -1,"),
+        (too_tight.search(game).err(), "after the moves [1 0]: the payoff -1 is outside"),
     ] {
         let message = error.unwrap().to_string();
         assert!(message.starts_with(start), "{message}");
@@ -69,10 +69,22 @@ fn bad_settings_are_named() {
 #[test]
 fn a_depth_past_the_limit_is_refused() {
     let game = &mut Graph::new(vec![Node::inner(Turn::Max, &[0])]);
-    let error = SearchError::TooDeep { depth: MAX_DEPTH + 1, limit: MAX_DEPTH };
-    let limits = Limits::new().depth(MAX_DEPTH + 1);
-    assert_all(answers(game, bounded(), &limits), Err(error.clone()));
-    assert_eq!(Searcher::new(AlphaBeta, bounded::<Score>()).search(game), Err(error));
+    let errors = answers(game, bounded(), &Limits::new().depth(MAX_DEPTH + 1));
+    assert!(errors.iter().all(|answer| answer.as_ref().is_err_and(is_too_deep)));
+    assert!(is_too_deep(&Searcher::new(AlphaBeta, bounded::<Score>()).search(game).unwrap_err()));
+}
+
+#[test]
+fn moves_without_end_are_refused_by_whoever_lists_them() {
+    let (game, nothing) = (&mut Wide::new(u64::MAX), Constant(Score::ZERO));
+    for error in [
+        Searcher::new(OrderedAlphaBeta, nothing).depth(2).search(game).err(),
+        ConspiracySearch::new(nothing, Target::Decision).search(game).err(),
+        Mcts::new().search(game).err(),
+        RandomPlayer::new(0).choose(game).err(),
+    ] {
+        assert_eq!(error, Some(GameError::TooManyMoves.into()));
+    }
 }
 
 /// A line without end, through the given kinds of node in turn.

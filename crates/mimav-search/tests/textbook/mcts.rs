@@ -66,3 +66,12 @@ fn a_seed_fixes_the_search() {
     assert_eq!(search(1), search(1));
     assert_ne!(search(1), search(2));
 }
+
+#[test]
+fn an_untried_move_is_preferred_to_one_that_is_seen_to_lose() {
+    let ends = [Outcome::Win(Side::Min), Outcome::Draw].map(Node::over);
+    let game = &mut Graph::new([&[Node::inner(Turn::Max, &[1, 2])], &ends[..]].concat());
+    for seed in 0..8 {
+        assert_eq!(Mcts::new().playouts(1).seed(seed).search(game).unwrap().line, [1]);
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use mimav_tree::{Game, GameError, Outcome, Score, Side, Turn};
+use mimav_tree::{Game, GameError, MAX_MOVES, Outcome, Score, Side, Turn, check_move_count};
 
 use super::forcing::Effort;
 use super::graph::{Edge, HELD, NodeId, Numbers, ROOT, WON};
@@ -58,7 +58,7 @@ impl<M: Clone + PartialEq> Search<M> {
     ) -> Result<Option<Numbers>, Halt> {
         let game = &mut *shared.path.game;
         let mover = game.turn().side().ok_or_else(Halt::chance)?;
-        game.sensible_moves().next().ok_or(GameError::NoMoves)?;
+        check_move_count(game.sensible_moves().take(MAX_MOVES + 1).count())?;
         let attacking = mover == self.graph.attacker;
         if shared.forcing.wins(game, mover, AT_NODE)? {
             if id == ROOT {
@@ -110,7 +110,8 @@ impl<M: Clone + PartialEq> Search<M> {
         for mv in game.sensible_moves() {
             let seen = peek(game, &mv, |game| {
                 let end = settled(game, attacker, shared.trusts_hints)?;
-                let replies = if end.is_some() { 1 } else { game.sensible_moves().count() };
+                let replies =
+                    if end.is_some() { 1 } else { game.sensible_moves().take(MAX_MOVES).count() };
                 Ok((end, replies.clamp(1, u16::MAX.into()) as u16))
             });
             let (child, estimate) =
@@ -154,6 +155,7 @@ fn rank_attacks<G: Game>(
     // The rules have no pass, so the reply of the lowest priority stands in for one.
     let mut threatens = |game: &mut G| match game
         .sensible_moves()
+        .take(MAX_MOVES)
         .min_by_key(|mv| game.priority(mv))
     {
         Some(idle) => peek(game, &idle, |game| shared.forcing.wins(game, attacker, AFTER_IDLING)),

@@ -46,7 +46,7 @@ enum Options<M> {
     Choice,
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn options<G: Game>(game: &G, side: Side) -> Options<G::Move> {
     let turn = match game.turn() {
         Turn::Over(outcome) => return Options::Ended { won: Goal::Win(side).is_met_by(outcome) },
@@ -128,7 +128,7 @@ impl<M: Clone + PartialEq> Forcing<M> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn wins_by<G>(&mut self, game: &mut G, side: Side, plies: u32, step: (M, bool)) -> bool
     where
         G: Game<Move = M>,

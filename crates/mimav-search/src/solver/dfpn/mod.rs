@@ -16,10 +16,10 @@ use super::error::{Halt, within};
 use super::glance::likeliest_move;
 use super::progress::Reporter;
 use super::{Goal, Progress, SolveError};
-use crate::error::checked_depth;
+use crate::Limits;
+use crate::error::{bad_setting, checked_depth};
 use crate::limits::Budget;
 use crate::path::Path;
-use crate::{Limits, SearchError};
 
 /// The most memory that a graph may be given. Its edges can then be counted in 32 bits.
 const MOST_BYTES: u64 = 1 << 36;
@@ -89,8 +89,7 @@ impl Prover {
 
     fn start<'a, G: Game>(&'a self, game: &'a mut G) -> Result<Shared<'a, G>, SolveError> {
         if self.table_bytes as u64 > MOST_BYTES {
-            let (name, value) = ("table_bytes", self.table_bytes.to_string());
-            return Err(SearchError::BadSetting { name, value, expected: "at most 64 GiB" }.into());
+            return Err(bad_setting("table_bytes", self.table_bytes, "at most 64 GiB").into());
         }
         Ok(Shared {
             path: Path::new(game),

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use mimav_tree::{Game, Score, Side};
+use mimav_tree::{Game, Score, Side, list_moves};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::search::{Search, glance};
@@ -66,7 +66,7 @@ fn keeping_move<G: Game>(
         return Err(Halt::Deep);
     }
     let threshold = value.raw() + i32::from(mover == Side::Min);
-    let mut moves: Vec<_> = game.sensible_moves().collect();
+    let mut moves = list_moves(game.sensible_moves())?;
     moves.sort_by_key(|mv| Reverse(game.priority(mv)));
     // The search has most likely met the move already, so what it knows is tried first.
     moves.sort_by_cached_key(|mv| {

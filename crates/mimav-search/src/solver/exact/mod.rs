@@ -7,7 +7,7 @@ mod solution;
 mod span;
 mod table;
 
-use mimav_tree::{Game, Score, Turn};
+use mimav_tree::{Game, Score, Turn, list_moves};
 
 use self::search::Search;
 pub use self::solution::Solution;
@@ -116,9 +116,8 @@ impl Solver {
         self.run(|search| match game.turn() {
             Turn::Over(_) => Ok(Vec::new()),
             Turn::Chance => Err(Halt::chance()),
-            _ if game.moves().next().is_none() => Err(mimav_tree::GameError::NoMoves.into()),
-            _ => game
-                .moves()
+            _ => list_moves(game.moves())?
+                .into_iter()
                 .map(|mv| {
                     match peek(game, &mv, |game| search.narrow(game, 1, &mut { Span::ANY })) {
                         Ok(value) => Ok((mv, value)),

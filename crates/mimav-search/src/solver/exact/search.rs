@@ -5,10 +5,10 @@
 
 use std::cmp::Reverse;
 
-use mimav_tree::{Bounds, Game, GameError, Score, Turn, Value};
+use mimav_tree::{Bounds, Game, GameError, MAX_MOVES, Score, Turn, Value};
 
 use super::cycles::Cycles;
-use super::span::{Span, delayed, is_open_ended};
+use super::span::{QUICK_WIN, Span, delayed, is_open_ended};
 use super::table::Table;
 use crate::limits::Budget;
 use crate::solver::error::Halt;
@@ -41,7 +41,7 @@ pub(super) struct Search<'a, M> {
 }
 
 /// What the rules and the hints say of a position, with wins counted from it.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn glance<G: Game>(game: &G) -> Result<Span, Halt> {
     Ok(match game.turn() {
         Turn::Over(outcome) => {
@@ -97,8 +97,15 @@ impl<'a, M: Clone> Search<'a, M> {
     ) -> Result<Score, Halt> {
         let Span { low, high } = glance(game)?;
         *span = Span { low: delayed(low, ply as i32), high: delayed(high, ply as i32) };
-        while let Some(threshold) = span.next_question(self.depth_limit) {
-            span.learn(threshold, self.ask(game, ply, threshold)?);
+        let mut quick = self.depth_limit.min(QUICK_WIN);
+        while let Some(threshold) = span.next_question(quick, self.depth_limit) {
+            match self.ask(game, ply, threshold) {
+                // One line is longer than the caller allows, but another may hold a win that is not.
+                Err(Halt::Deep) if self.budget.limits_depth() && quick < self.depth_limit => {
+                    quick = self.depth_limit;
+                }
+                answer => span.learn(threshold, answer?),
+            }
             self.reporter.report(self.budget.nodes());
         }
         Ok(Score::from_raw(span.low))
@@ -135,19 +142,19 @@ impl<'a, M: Clone> Search<'a, M> {
         self.threshold - i32::from(self.threshold > 0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn answer_from(&self, span: Span, ply: u32) -> Option<i32> {
         let bound = span.answer(self.threshold_at(ply))?;
         Some(delayed(bound, ply as i32))
     }
 
     /// The threshold with wins counted from a position at `ply`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn threshold_at(&self, ply: u32) -> i32 {
         delayed(self.threshold, -(ply as i32))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn recall(&self, key: Option<u64>, ply: u32) -> Option<i32> {
         self.answer_from(self.table.get(key?), ply)
     }
@@ -183,7 +190,7 @@ impl<'a, M: Clone> Search<'a, M> {
         Ok(bound)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn expand<G: Game<Move = M>>(&mut self, game: &mut G, ply: u32) -> Result<i32, Halt> {
         let maximising = match game.turn() {
             Turn::Chance => return Err(Halt::chance()),
@@ -198,6 +205,9 @@ impl<'a, M: Clone> Search<'a, M> {
         for (listed, mv) in (0..).zip(game.sensible_moves()) {
             if !self.budget.take_node() {
                 return Err(Halt::Spent);
+            }
+            if listed == MAX_MOVES as u32 {
+                return Err(GameError::TooManyMoves.into());
             }
             let (span, key) = peek(game, &mv, |game| (glance(game), game.key()));
             let span = span.map_err(|halt| halt.after(|| vec![game.format_move(&mv)]))?;

@@ -7,7 +7,7 @@ use mimav_tree::{Score, Side};
 /// The highest number of points, raw. Everything above it is a win.
 const MOST_POINTS: i32 = Score::new(Score::MAX_POINTS).raw();
 /// Quick wins are looked for up to this many plies, before lines are followed to their end.
-const LONGEST_HORIZON: u32 = 32;
+pub(super) const QUICK_WIN: u32 = 32;
 
 /// The least and the greatest that a value can be, as raw scores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,8 +64,8 @@ impl Span {
     /// The threshold to ask about next, until the value is known.
     ///
     /// A question about a quick win is a shallow search, so those come first, for both sides and
-    /// with a growing horizon. Then the sign is settled, and the rest is halved.
-    pub(super) fn next_question(self, depth_limit: u32) -> Option<i32> {
+    /// with a horizon that grows to `quick` plies. Then the sign is settled, and the rest is halved.
+    pub(super) fn next_question(self, quick: u32, depth_limit: u32) -> Option<i32> {
         if self.low >= self.high {
             return None;
         }
@@ -76,7 +76,7 @@ impl Span {
         let wins = [quickest(Side::Max, self.high), quickest(Side::Min, self.low)];
         let decided = self.low > MOST_POINTS || self.high < -MOST_POINTS;
         let threshold = match wins.into_iter().flatten().min() {
-            Some((plies, side)) if decided || plies <= depth_limit.min(LONGEST_HORIZON) => {
+            Some((plies, side)) if decided || plies <= quick => {
                 let mut horizon = (plies + plies / 4).min(depth_limit.max(plies));
                 if decided {
                     horizon = horizon.min(plies + (self.high - self.low).unsigned_abs() / 2);

@@ -5,6 +5,7 @@ use std::hint::black_box;
 
 use super::span::Span;
 use crate::SearchError;
+use crate::error::bad_setting;
 
 /// The low bits of a hash pick its bucket, so an entry can use them to note its work.
 const WORK_MASK: u64 = 63;
@@ -60,11 +61,7 @@ impl Table {
         self.buckets.clear();
         self.used = 0;
         if bytes as u64 > MOST_BYTES || self.buckets.try_reserve_exact(self.most_buckets).is_err() {
-            return Err(SearchError::BadSetting {
-                name: "table_bytes",
-                value: bytes.to_string(),
-                expected: "at most 64 GiB, and available",
-            });
+            return Err(bad_setting("table_bytes", bytes, "at most 64 GiB, and available"));
         }
         self.buckets.resize(FEWEST_BUCKETS.min(self.most_buckets), Bucket::EMPTY);
         Ok(())

@@ -1,6 +1,6 @@
 //! The checker. It shares no search with the prover, and asks the game for no hint.
 
-use mimav_tree::{Game, GameError, Turn};
+use mimav_tree::{Game, GameError, MAX_MOVES, Outcome, Turn, check_move_count};
 use rustc_hash::FxHashSet;
 
 use super::{Flaw, Goal, Proof, ProofError, Step};
@@ -93,6 +93,9 @@ impl<G: Game> Checker<'_, G> {
         let (game, listed) = (&mut *self.path.game, &self.listed[first_listed..]);
         let mover = match game.turn() {
             Turn::Over(outcome) if self.goal.is_met_by(outcome) => return Ok(()),
+            Turn::Over(Outcome::Payoff(points)) if !points.is_finite() => {
+                return Err(GameError::BadPayoff(points).into());
+            }
             Turn::Over(outcome) => return Err(Flaw::WrongOutcome(outcome)),
             turn => turn.side().ok_or(Flaw::Chance)?,
         };
@@ -104,7 +107,7 @@ impl<G: Game> Checker<'_, G> {
             let holds = !listed.is_empty() || ends_well(game, self.goal, &mut self.last_win);
             return if holds { Ok(()) } else { Err(Flaw::MissingMove) };
         }
-        game.moves().next().ok_or(GameError::NoMoves)?;
+        check_move_count(game.moves().take(MAX_MOVES + 1).count())?;
         for reply in game.moves().filter(|reply| !listed.contains(reply)) {
             if !peek(game, &reply, |game| ends_well(game, self.goal, &mut self.last_win)) {
                 return Err(Flaw::MissingReply(game.format_move(&reply)));
@@ -122,11 +125,11 @@ fn ends_well<G: Game>(game: &mut G, goal: Goal, last_win: &mut Option<G::Move>) 
         return is_met(game);
     }
     if let Some(mv) = last_win
-        && game.moves().any(|legal| legal == *mv)
+        && game.moves().take(MAX_MOVES).any(|legal| legal == *mv)
         && peek(game, mv, is_met)
     {
         return true;
     }
-    *last_win = game.moves().find(|mv| peek(game, mv, is_met));
+    *last_win = game.moves().take(MAX_MOVES).find(|mv| peek(game, mv, is_met));
     last_win.is_some()
 }

@@ -33,6 +33,7 @@ impl Goal {
             Outcome::Payoff(points) => side.prefers(&points, &0.0),
         };
         match self {
+            _ if matches!(outcome, Outcome::Payoff(points) if !points.is_finite()) => false,
             Self::Win(side) => won_by(side),
             Self::AvoidLoss(side) => !won_by(side.opponent()),
         }
@@ -115,6 +116,7 @@ pub enum Flaw {
 pub enum ProofError {
     /// The text is not a proof for this position.
     #[error("line {line}: {problem}")]
+    #[non_exhaustive]
     Unreadable {
         /// The line of the text, from 1.
         line: usize,
@@ -123,6 +125,7 @@ pub enum ProofError {
     },
     /// The proof does not hold.
     #[error("{}{flaw}", after_moves(.line))]
+    #[non_exhaustive]
     Flawed {
         /// The moves from the root to the position, in the game's notation.
         line: Vec<String>,
