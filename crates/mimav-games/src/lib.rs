@@ -31,3 +31,9 @@ pub mod pig;
 pub mod qubic;
 pub mod synthetic;
 pub mod tic_tac_toe;
+
+pub use mimav_tree as tree;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

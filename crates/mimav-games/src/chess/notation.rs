@@ -18,6 +18,7 @@ pub enum FenError {
     FieldCount(usize),
     /// A field is malformed, or impossible in this position.
     #[error("`{text}` is not valid as the FEN's {field}")]
+    #[non_exhaustive]
     Field {
         /// What the field stands for.
         field: &'static str,

@@ -3,10 +3,13 @@
 use std::iter;
 
 use cozy_chess::{Board, Piece};
-use mimav_tree::{Game, GameError, Turn};
+use mimav_tree::{Game, GameError, SeededRng, Turn};
 
 use super::material::worth;
 use super::{ChessMove, ending, moves, notation};
+
+/// From this clock on, the draw is at most 40 plies away.
+const NEAR_FIFTY_MOVES: u8 = ending::FIFTY_MOVES - 40;
 
 /// A chess position with the moves that led to it. White is Max.
 ///
@@ -69,10 +72,24 @@ impl Game for Chess {
         }
     }
 
-    /// As usual in chess programs, the key leaves out the history, unless that has ended the game.
+    /// As usual in chess programs, the key leaves out the history, unless that has ended the game
+    /// or the fifty-move rule is near enough for a search to meet it.
     #[inline]
     fn key(&self) -> Option<u64> {
-        Some(if self.turn.side().is_some() { self.board.hash() } else { !self.board.hash() })
+        let hash = if self.turn.side().is_some() { self.board.hash() } else { !self.board.hash() };
+        Some(match self.board.halfmove_clock() {
+            ..NEAR_FIFTY_MOVES => hash,
+            clock => SeededRng::derive(hash, clock.into()),
+        })
+    }
+
+    /// A proof must not confuse positions, so this key holds all the history that can still matter.
+    fn canonical_key(&self) -> Option<u128> {
+        let clock = self.board.halfmove_clock();
+        let reversible = self.earlier.iter().rev().take(clock.into());
+        let hashes = reversible.map(|(board, _)| SeededRng::derive(board.hash(), 0));
+        let history = hashes.fold(clock.into(), u64::wrapping_add);
+        Some(u128::from(self.board.hash()) << 64 | u128::from(history))
     }
 
     /// The most valuable victim first, taken by the least valuable attacker.

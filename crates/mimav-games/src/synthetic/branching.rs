@@ -37,9 +37,9 @@ impl Branching {
     /// Michon's inert games, in our reading: the number of moves is geometric on 1, 2, ….
     ///
     /// # Errors
-    /// Unless the mean is from 1 to 65,536.
+    /// Unless the mean is from 1 to 1,000, which keeps every node within the limit on moves.
     pub fn geometric(mean: f64) -> Result<Self, ModelError> {
-        require((1.0..=65_536.0).contains(&mean), "the mean branching", mean, "from 1 to 65536")?;
+        require((1.0..=1_000.0).contains(&mean), "the mean branching", mean, "from 1 to 1000")?;
         Ok(Self { law: Law::Geometric { mean }, traps: 0.0 })
     }
 

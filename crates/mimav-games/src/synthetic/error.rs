@@ -8,6 +8,7 @@ use std::fmt::Display;
 pub enum ModelError {
     /// A parameter is out of its range.
     #[error("{name} is {value}, but must be {expected}")]
+    #[non_exhaustive]
     BadSetting {
         /// Which parameter.
         name: &'static str,
@@ -18,6 +19,7 @@ pub enum ModelError {
     },
     /// The value of a position follows only from its leaves, and there are too many.
     #[error("the position has about 2^{log2_leaves:.0} leaves, past the limit of 2^{limit}")]
+    #[non_exhaustive]
     TooManyLeaves {
         /// The binary logarithm of the expected number of leaves.
         log2_leaves: f64,

@@ -126,3 +126,11 @@ fn a_mutated_fen_is_refused_or_playable() {
     }
     assert!(playable > 100);
 }
+
+#[test]
+fn a_proof_tells_histories_apart_but_not_orders_of_pawn_moves() {
+    let key = |moves| after(Chess::new(), moves).canonical_key();
+    assert_eq!(key("e3 e6 d3 d6"), key("d3 d6 e3 e6"));
+    assert_ne!(key("e3 e6"), key("e3 e6 Nf3 Nf6 Ng1 Ng8"));
+    assert_ne!(key("Nf3 Nf6 Ng1 Ng8"), key("Nc3 Nf6 Nb1 Ng8"));
+}
