@@ -6,6 +6,9 @@ mod manual {
     #[doc = include_str!("../../docs/guide.md")]
     struct Guide;
 
+    #[doc = include_str!("../../docs/engine.md")]
+    struct Engine;
+
     #[doc = include_str!("../../README.md")]
     struct Readme;
 }

@@ -10,6 +10,7 @@ use super::table::Table;
 use super::threads::{self, MOST_THREADS};
 use super::worker::{Answer, Rules, Task, Worker};
 use super::{Extensions, Statistics};
+use crate::error::bad_setting;
 use crate::{Limits, MAX_DEPTH, Player, SearchError, SearchResult};
 
 const DEFAULT_NODES: u64 = 1_000_000;
@@ -140,7 +141,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
     {
         self.settings.threads = threads;
         self.runner = threads::run_together;
-        self
+        self.cleared()
     }
 
     /// Calls `report` with the best line each time that a depth is complete.
@@ -222,18 +223,11 @@ impl Settings {
             refunds: self.extensions.refunds()?,
             reductions: self.reductions,
             exact_depth: self.limits.depth.is_some(),
+            sceptic: None,
             threads: if keyed && self.table_bytes > 0 { self.threads } else { 1 },
             seed: self.seed,
         })
     }
-}
-
-pub(super) fn bad_setting(
-    name: &'static str,
-    value: impl ToString,
-    expected: &'static str,
-) -> SearchError {
-    SearchError::BadSetting { name, value: value.to_string(), expected }
 }
 
 impl<G: Game, E: Evaluator<G, Value = Score>> Player<G> for Engine<G, E> {

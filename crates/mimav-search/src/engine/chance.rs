@@ -4,8 +4,8 @@ use std::mem;
 
 use mimav_tree::{Evaluator, Game, Score, Side, Value};
 
+use super::entry::Entry;
 use super::node::Node;
-use super::table::Entry;
 use super::window::{Finding, Window};
 use super::worker::{Answer, Worker};
 
@@ -31,7 +31,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Worker<'_, G, E> {
                 self.path_start = path_start;
                 let mean = mean?;
                 if let Some(hash) = hash {
-                    let entry = Entry::new(mean, Window::FULL, (node.depth, node.ply), None);
+                    let entry = Entry::new(mean, Window::FULL, node, None);
                     self.table.store(hash, entry);
                 }
                 mean

@@ -22,18 +22,52 @@ pub(super) struct Choice {
     pub(super) hash: Option<u64>,
 }
 
+/// What a position's moves have given so far.
+#[derive(Clone, Copy)]
+pub(super) struct Tried {
+    pub(super) found: Finding,
+    /// The place of the last move that beat alpha.
+    pub(super) best: Option<u16>,
+    count: u32,
+}
+
+/// A move that is being tried.
+struct Attempt<M> {
+    index: u16,
+    mv: M,
+    claim: Option<u64>,
+}
+
 impl<G: Game, E: Evaluator<G, Value = Score>> Worker<'_, G, E> {
-    /// The best of `found` and the listed moves, and the place of the move that beat alpha.
+    /// The best of `found` and the listed moves.
     #[inline(never)]
     pub(super) fn try_moves(
         &mut self,
         choice: Choice,
         mut window: Window,
         list: &mut MoveList,
-        mut found: Finding,
-    ) -> Result<(Finding, Option<u16>), Halt> {
-        let (node, ply) = (choice.node, usize::from(choice.node.ply));
+        found: Finding,
+    ) -> Result<Tried, Halt> {
+        self.prepare(choice.node, list)?;
+        let mut tried = Tried { found, best: None, count: 0 };
+        while window.alpha < window.beta
+            && let Some(attempt) = self.next_attempt(choice, list, tried.count)
+        {
+            let reply = self.try_move(choice, window, &attempt.mv, tried.count > 0, list.len == 1);
+            self.release(attempt.claim);
+            let Ok(reply) = reply else { return Err(Halt) };
+            self.weigh(choice, &mut window, list, &mut tried, attempt, reply);
+        }
+        if choice.node.wants_line {
+            self.take_best_line(choice.node, tried.best);
+        }
+        Ok(tried)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn prepare(&mut self, node: Node, list: &mut MoveList) -> Result<(), Halt> {
         self.check_len(list.len)?;
+        let ply = usize::from(node.ply);
         while self.levels.len() <= ply {
             self.levels.push(Level { killers: Killers::NONE, best_line: Vec::new() });
         }
@@ -41,47 +75,67 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Worker<'_, G, E> {
             let place = self.moves.of(list).iter().position(|mv| *mv == winner);
             list.hint = place.map(|index| index as u16).or(list.hint);
         }
-
-        let (mut best, mut tried) = (None, 0);
-        while let Some(index) = self.next_move(choice, list) {
-            if ply == 0 && self.task.excluded.contains(&index) {
-                continue;
-            }
-            let Ok(claim) = self.claim(choice, index, tried > 0 && !list.is_second_pass()) else {
-                self.moves.put_off(index);
-                continue;
-            };
-            let mv = self.moves.of(list)[usize::from(index)].clone();
-            let reply = self.try_move(choice, window, &mv, tried > 0, list.len == 1)?;
-            self.release(claim);
-            tried += 1;
-            found = found.max(reply);
-            if reply.value <= window.alpha {
-                continue;
-            }
-            (window.alpha, best) = (reply.value, Some(index));
-            if node.wants_line {
-                self.line.push((index, mv.clone()));
-                mem::swap(&mut self.line, &mut self.levels[ply].best_line);
-            }
-            if reply.value >= window.beta {
-                // A cutoff rests on its own move alone.
-                found = reply;
-                self.learn(choice, list, mv, tried, reply.value);
-                break;
-            }
-        }
-
-        if node.wants_line {
-            self.line.clear();
-            if best.is_some() {
-                mem::swap(&mut self.line, &mut self.levels[ply].best_line);
-            }
-        }
-        Ok((found, best))
+        Ok(())
     }
 
-    #[inline(always)]
+    /// The next move that is neither left out nor, for now, left to another thread.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_attempt(
+        &mut self,
+        choice: Choice,
+        list: &mut MoveList,
+        tried: u32,
+    ) -> Option<Attempt<G::Move>> {
+        loop {
+            let index = self.next_move(choice, list)?;
+            if choice.node.ply == 0 && self.task.excluded.contains(&index) {
+                continue;
+            }
+            let can_wait = tried > 0 && !list.is_second_pass();
+            if let Ok(claim) = if can_wait { self.claim(choice, index) } else { Ok(None) } {
+                let mv = self.moves.of(list)[usize::from(index)].clone();
+                return Some(Attempt { index, mv, claim });
+            }
+            self.moves.put_off(index);
+        }
+    }
+
+    /// Takes in the `reply` to a move. A cutoff closes the window.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn weigh(
+        &mut self,
+        choice: Choice,
+        window: &mut Window,
+        list: &MoveList,
+        tried: &mut Tried,
+        Attempt { index, mv, .. }: Attempt<G::Move>,
+        reply: Finding,
+    ) {
+        tried.count += 1;
+        tried.found = tried.found.max(reply);
+        if reply.value <= window.alpha {
+            return;
+        }
+        (window.alpha, tried.best) = (reply.value, Some(index));
+        if choice.node.wants_line {
+            self.line.push((index, mv.clone()));
+            mem::swap(&mut self.line, &mut self.levels[usize::from(choice.node.ply)].best_line);
+        }
+        if reply.value >= window.beta {
+            // A cutoff rests on its own move alone.
+            tried.found = reply;
+            self.learn(choice, list, mv, tried.count, reply.value);
+        }
+    }
+
+    fn take_best_line(&mut self, node: Node, best: Option<u16>) {
+        self.line.clear();
+        if best.is_some() {
+            mem::swap(&mut self.line, &mut self.levels[usize::from(node.ply)].best_line);
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_move(&mut self, Choice { side, node, .. }: Choice, list: &mut MoveList) -> Option<u16> {
         self.moves.next(list, |moves, ranks| match self.rules.seed {
             Some(seed) if node.ply == 0 => ordering::rank_at_random(seed, ranks),
@@ -94,7 +148,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Worker<'_, G, E> {
 
     /// The value of one move. A later move is expected to be no better than alpha, which a scout
     /// window shows cheaply; only if it is better does it get the whole depth and window.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn try_move(
         &mut self,
         Choice { side, node, .. }: Choice,
@@ -126,7 +180,9 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Worker<'_, G, E> {
                     return Ok(scouted);
                 }
             }
-            if scouts && child.depth >= PLY && window.alpha + 1 < window.beta {
+            // A scout needs no line, so it can use the table: that pays even in an empty window.
+            let is_cheaper = node.wants_line || window.alpha + 1 < window.beta;
+            if scouts && child.depth >= PLY && is_cheaper {
                 let scouted = worker.visit(side, window.scout(), child.without_line())?;
                 if !window.contains(scouted.value) {
                     return Ok(scouted);
@@ -137,7 +193,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Worker<'_, G, E> {
     }
 
     /// Lets a cutoff by the last of `tried` moves improve the order elsewhere.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn learn(&mut self, choice: Choice, list: &MoveList, mv: G::Move, tried: u32, value: i32) {
         let Choice { side, node, .. } = choice;
         let (plies, killers) = (node.depth / PLY, &mut self.levels[usize::from(node.ply)].killers);

@@ -57,6 +57,11 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Deepening<'_, G, E> {
             }
         }
 
+        if let [only] = &mut best[..]
+            && let Some(line) = self.worker.quickest_gain(side, only.found, self.table_bytes)
+        {
+            only.line = line;
+        }
         if let Some(fault) = self.worker.fault.take() {
             return Err(fault);
         }
@@ -67,7 +72,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Deepening<'_, G, E> {
     }
 
     fn grow_table(&mut self) {
-        let Worker { game, table, limits, statistics, .. } = &mut self.worker;
+        let Worker { game, table, limits, rules, statistics, .. } = &mut self.worker;
         let entries = match limits.time {
             Some(time) => u64::try_from(time.as_micros())
                 .unwrap_or(u64::MAX)
@@ -76,7 +81,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Deepening<'_, G, E> {
         };
         let entries = entries.min(limits.nodes.unwrap_or(u64::MAX)).max(LEAST_ENTRIES);
         if game.key().is_some() {
-            table.reserve(entries, self.table_bytes);
+            table.reserve(entries, self.table_bytes, rules.threads);
         }
     }
 
@@ -88,8 +93,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Deepening<'_, G, E> {
         previous: &[Variation<G::Move>],
         values: &[i32],
     ) -> Result<Vec<Variation<G::Move>>, Halt> {
-        let (excluded, guide) = (Vec::new(), Vec::new());
-        let mut task = Task { plies, side, window: Window::FULL, excluded, guide };
+        let mut task = Task::new(plies, side, Window::FULL);
         let mut variations = Vec::new();
         while variations.len() < self.count {
             let earlier = previous.get(variations.len()).map_or(&[][..], |earlier| &earlier.line);

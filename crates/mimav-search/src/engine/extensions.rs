@@ -3,11 +3,11 @@
 use mimav_tree::{Evaluator, Game, Score, Side};
 
 use super::PLY;
-use super::builder::bad_setting;
 use super::node::Node;
 use super::window::Window;
 use super::worker::{Halt, Worker};
 use crate::SearchError;
+use crate::error::bad_setting;
 
 /// Which moves count as less than a ply, so that lines with them are searched deeper.
 ///
@@ -78,7 +78,7 @@ impl Extensions {
 }
 
 /// Valid [`Extensions`], in the search's own units.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Refunds {
     tactical: i32,
     threat: i32,

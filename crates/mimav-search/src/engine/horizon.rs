@@ -13,7 +13,7 @@ use crate::MAX_DEPTH;
 impl<G: Game, E: Evaluator<G, Value = Score>> Worker<'_, G, E> {
     /// The least and the most that the game says the position is worth to `side`. That is
     /// knowledge from beyond the horizon, so it goes with quiescence.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn known_range(&self, side: Side, node: Node) -> (i32, i32) {
         if self.rules.quiescence == 0 || node.ply == 0 {
             return (-INFINITY, INFINITY);
@@ -25,7 +25,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Worker<'_, G, E> {
 
     /// The value of a position at or past the horizon, for the player to move. Unless threatened,
     /// that player may rest on the estimate or try a tactical move.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn quiesce(
         &mut self,
         side: Side,
@@ -60,14 +60,14 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Worker<'_, G, E> {
         let window = Window { alpha: window.alpha.max(rest.value).min(beta - 1), beta };
         let tried = self.try_moves(Choice { side, node, hash: None }, window, &mut list, rest);
         self.moves.close(&list);
-        Ok(tried?.0)
+        tried.map(|tried| tried.found)
     }
 
     /// Whether nothing looks past the last ply, and the evaluator foresees one of the root's moves.
     pub(super) fn can_sweep(&self, root: &MoveList) -> bool {
         let foreseen = |mv| self.evaluator.evaluate_after(self.game, mv).is_some();
         let stops = self.rules.quiescence == 0 && !self.rules.refunds.any();
-        stops && self.moves.of(root).iter().any(foreseen)
+        stops && self.rules.sceptic.is_none() && self.moves.of(root).iter().any(foreseen)
     }
 
     /// The value of a position one ply from the horizon, with no move list and few moves played.

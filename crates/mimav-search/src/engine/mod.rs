@@ -19,8 +19,9 @@
 //! - A finished position gives its outcome and no move. Where a player is to move, the answer has
 //!   a legal move, even with no time at all.
 //! - The answer comes from the last depth that was searched in full. Its line is legal and ends
-//!   where the value comes from: at an outcome, an estimate, a chance node or a repetition.
-//! - The quickest win and the slowest loss are preferred.
+//!   where the value comes from: at an outcome, an estimate, a chance node, a repetition, or a win
+//!   that an earlier search proved.
+//! - The quickest win and the slowest loss are preferred, and a payoff that is certain is taken.
 //! - Under a depth limit, without quiescence, extensions and reductions, the value is that of
 //!   plain expectiminimax at that depth, in a game without cycles. With no depth limit, the engine
 //!   also uses what its table knows from deeper searches.
@@ -33,11 +34,14 @@ mod builder;
 mod chance;
 mod choice;
 mod deepening;
+mod entry;
 mod extensions;
 mod horizon;
 mod move_stack;
 mod node;
 mod ordering;
+mod payoff;
+mod sharing;
 mod statistics;
 mod table;
 mod threads;

@@ -76,7 +76,7 @@ impl<M: PartialEq> MoveStack<M> {
     }
 
     /// Opens a list of the moves to `keep`. It stops once it holds more than [`MAX_MOVES`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn open(
         &mut self,
         moves: impl Iterator<Item = M>,
@@ -113,7 +113,7 @@ impl<M: PartialEq> MoveStack<M> {
     }
 
     /// The place of the next move to try. `rank` fills in the moves' ranks and gives the highest.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn next(
         &mut self,
         list: &mut MoveList,

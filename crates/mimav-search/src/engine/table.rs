@@ -2,80 +2,12 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::thread;
 
-use super::window::{Finding, Window, hasten_win};
+use super::entry::Entry;
 
-/// What is remembered of a position, packed into one word. From the low bits up: the depth (13),
-/// three flags, the best move's place in the game's list plus one (12), the age (4), the value.
-///
-/// A place in the list is legal whatever position wrote it, so a collision cannot play a bad move.
-#[derive(Clone, Copy)]
-pub(super) struct Entry(u64);
-
-impl Entry {
-    const DEPTH: u64 = (1 << 13) - 1;
-    const AT_LEAST: u64 = 1 << 13;
-    const AT_MOST: u64 = 1 << 14;
-    const CERTAIN: u64 = 1 << 15;
-    const PLACES: u64 = (1 << 12) - 1;
-    const AGES: u64 = 16;
-
-    /// The entry for what a search with this window and depth found at `ply`.
-    #[inline]
-    pub(super) fn new(
-        found: Finding,
-        window: Window,
-        (depth, ply): (i32, u16),
-        best: Option<u16>,
-    ) -> Self {
-        // A value that rests on repeating an earlier position is true only on this line.
-        let sound = found.repeats >= ply;
-        let flags = (Self::AT_LEAST * u64::from(sound && found.value > window.alpha))
-            | (Self::AT_MOST * u64::from(sound && found.value < window.beta))
-            | (Self::CERTAIN * u64::from(!found.estimated));
-        let place = best.map(|index| u64::from(index) + 1).filter(|&place| place <= Self::PLACES);
-        let value = hasten_win(found.value, ply.into());
-        Self(u64::from(value as u32) << 32 | place.unwrap_or(0) << 16 | flags | depth as u64)
-    }
-
-    #[inline]
-    pub(super) fn best(self) -> Option<u16> {
-        ((self.0 >> 16 & Self::PLACES) as u16).checked_sub(1)
-    }
-
-    #[inline]
-    fn depth(self) -> i32 {
-        (self.0 & Self::DEPTH) as i32
-    }
-
-    #[inline]
-    fn age(self) -> u64 {
-        (self.0 >> 28) % Self::AGES
-    }
-
-    /// The finding, if it makes a search with this window and depth needless. With `exact_depth`
-    /// it must be what that search would find, and not something better informed.
-    #[inline]
-    pub(super) fn answer(
-        self,
-        window: Window,
-        (depth, ply): (i32, u16),
-        exact_depth: bool,
-    ) -> Option<Finding> {
-        let has = |flag| self.0 & flag != 0;
-        let deep_enough = match (exact_depth, has(Self::CERTAIN)) {
-            (true, false) => self.depth() == depth,
-            (true, true) => self.depth() <= depth,
-            (false, false) => self.depth() >= depth,
-            (false, true) => true,
-        };
-        let value = hasten_win((self.0 >> 32) as i32, -i32::from(ply));
-        let decides = has(Self::AT_LEAST) && (value >= window.beta || has(Self::AT_MOST))
-            || has(Self::AT_MOST) && value <= window.alpha;
-        (deep_enough && decides)
-            .then_some(Finding { estimated: !has(Self::CERTAIN), ..Finding::certain(value) })
-    }
-}
+/// A part with fewer buckets is filled before a thread has started.
+const LEAST_BUCKETS_PER_THREAD: usize = 1 << 12;
 
 /// An entry beside its hash XOR itself, so that a pair torn by two writers matches no hash.
 #[derive(Default)]
@@ -98,12 +30,68 @@ impl Slot {
     }
 }
 
+/// The two slots in which a hash may lie, within one cache line.
+#[derive(Default)]
+#[repr(align(32))]
+struct Bucket([Slot; 2]);
+
+/// The buckets of a range of hashes. Each thread has a part to grow, since touching fresh memory
+/// is a good share of a short search.
+#[derive(Default)]
+struct Part(Vec<Bucket>);
+
+impl Part {
+    /// Moves to `len` buckets, if that is more and the system has them.
+    fn grow(&mut self, len: usize, (parts, age): (usize, u64)) {
+        let mut buckets = Vec::new();
+        if len <= self.0.len() || buckets.try_reserve_exact(len).is_err() {
+            return;
+        }
+        buckets.resize_with(len, Bucket::default);
+        let old = std::mem::replace(&mut self.0, buckets);
+        let entries = old.iter().flat_map(|bucket| &bucket.0).map(Slot::read);
+        for (hash, entry) in entries.filter(|(_, entry)| entry.0 != 0) {
+            if let Some(homes) = self.homes(scale(hash, parts).1) {
+                put(homes, hash, entry, age);
+            }
+        }
+    }
+
+    /// The two slots for a `fraction` of the way through the part, the nearer first.
+    #[inline]
+    fn homes(&self, fraction: u64) -> Option<[&Slot; 2]> {
+        let (index, _) = scale(fraction, 2 * self.0.len());
+        let Bucket(slots) = self.0.get(index / 2)?;
+        Some([&slots[index % 2], &slots[1 - index % 2]])
+    }
+}
+
+/// Multiplies a fraction of 2^64 by `len`, and gives the whole number and the fraction left over.
+#[inline]
+fn scale(fraction: u64, len: usize) -> (usize, u64) {
+    let product = u128::from(fraction) * len as u128;
+    ((product >> 64) as usize, product as u64)
+}
+
+/// Replaces the position's own entry, or else the older, or else the shallower of the two.
+#[inline]
+fn put([first, second]: [&Slot; 2], hash: u64, entry: Entry, age: u64) {
+    let worth = |slot: &Slot| match slot.read() {
+        (held, _) if held == hash => -1,
+        (_, entry) if entry.age() == age => entry.depth() << 13,
+        (_, entry) => entry.depth(),
+    };
+    if worth(first) <= worth(second) { first } else { second }.write(hash, entry);
+}
+
 /// A handle on the table; clones share the entries. It starts empty and grows with the work, so
 /// short searches neither fault in memory nor leave the cache.
 #[derive(Clone, Default)]
 pub(super) struct Table {
-    slots: Option<Arc<Vec<Slot>>>,
+    parts: Option<Arc<[Part]>>,
     age: u64,
+    /// Whether a search has met a repetition. Later ones may be spared that by the entries.
+    pub(super) has_cycles: bool,
 }
 
 impl Table {
@@ -121,32 +109,34 @@ impl Table {
     }
 
     /// Makes room for about `entries`, as far as `most_bytes` and the system allow.
-    pub(super) fn reserve(&mut self, entries: u64, most_bytes: usize) {
+    pub(super) fn reserve(&mut self, entries: u64, most_bytes: usize, threads: usize) {
+        let parts =
+            self.parts.get_or_insert_with(|| (0..threads).map(|_| Part::default()).collect());
+        // Between two depths no helper holds the table.
+        let Some([own, others @ ..]) = Arc::get_mut(parts) else { return };
         let wanted = entries.checked_next_power_of_two().and_then(|len| len.try_into().ok());
-        let len = wanted.unwrap_or(usize::MAX).min(most_bytes / size_of::<Slot>());
-        let mut slots = Vec::new();
-        if len <= self.slots().len() || slots.try_reserve_exact(len).is_err() {
-            return;
+        let slots = wanted.unwrap_or(usize::MAX).min(most_bytes / size_of::<Slot>());
+        let table = (1 + others.len(), self.age);
+        let len = slots.div_ceil(2 * table.0);
+        if !others.is_empty() && len > own.0.len().max(LEAST_BUCKETS_PER_THREAD) {
+            thread::scope(|scope| {
+                for part in &mut *others {
+                    // If a thread cannot start, its part is grown below.
+                    let _ =
+                        thread::Builder::new().spawn_scoped(scope, move || part.grow(len, table));
+                }
+                own.grow(len, table);
+            });
         }
-        slots.resize_with(len, Slot::default);
-        let Some(old) = self.slots.replace(Arc::new(slots)) else { return };
-        for (hash, entry) in old.iter().map(Slot::read).filter(|(_, entry)| entry.0 != 0) {
-            self.put(hash, entry);
-        }
+        others.iter_mut().chain([own]).for_each(|part| part.grow(len, table));
     }
 
-    #[inline]
-    fn slots(&self) -> &[Slot] {
-        self.slots.as_ref().map_or(&[], |slots| slots)
-    }
-
-    /// The two neighbouring slots in which a hash may lie.
+    /// The two slots in which a hash may lie.
     #[inline]
     fn homes(&self, hash: u64) -> Option<[&Slot; 2]> {
-        let slots = self.slots();
-        let index = ((u128::from(hash) * slots.len() as u128) >> 64) as usize;
-        let first = slots.get(index)?;
-        Some([first, slots.get(index ^ 1).unwrap_or(first)])
+        let parts = self.parts.as_deref()?;
+        let (part, fraction) = scale(hash, parts.len());
+        parts.get(part)?.homes(fraction)
     }
 
     #[inline]
@@ -157,18 +147,8 @@ impl Table {
 
     #[inline]
     pub(super) fn store(&self, hash: u64, entry: Entry) {
-        self.put(hash, Entry(entry.0 | self.age << 28));
-    }
-
-    /// Replaces the position's own entry, or else the older, or else the shallower of the two.
-    #[inline]
-    fn put(&self, hash: u64, entry: Entry) {
-        let Some([first, second]) = self.homes(hash) else { return };
-        let worth = |slot: &Slot| match slot.read() {
-            (held, _) if held == hash => -1,
-            (_, entry) if entry.age() == self.age => entry.depth() << 13,
-            (_, entry) => entry.depth(),
-        };
-        if worth(first) <= worth(second) { first } else { second }.write(hash, entry);
+        if let Some(homes) = self.homes(hash) {
+            put(homes, hash, entry.with_age(self.age), self.age);
+        }
     }
 }

@@ -6,8 +6,8 @@ use super::extensions::Refunds;
 use super::move_stack::MoveStack;
 use super::node::Node;
 use super::ordering::{History, Killers};
+use super::sharing::Sharing;
 use super::table::Table;
-use super::threads::Claims;
 use super::window::{Finding, Window};
 use super::{PLY, Statistics};
 use crate::limits::Budget;
@@ -26,6 +26,8 @@ pub(super) struct Rules {
     pub(super) reductions: bool,
     /// Whether the table may only stand in for a search of the same depth.
     pub(super) exact_depth: bool,
+    /// The side, if any, that takes every estimate for a small loss.
+    pub(super) sceptic: Option<Side>,
     pub(super) threads: usize,
     pub(super) seed: Option<u64>,
 }
@@ -41,6 +43,12 @@ pub(super) struct Task {
     pub(super) excluded: Vec<u16>,
     /// The places of the moves of the last depth's line, from its end back to the root.
     pub(super) guide: Vec<u16>,
+}
+
+impl Task {
+    pub(super) fn new(plies: u32, side: Side, window: Window) -> Self {
+        Self { plies, side, window, excluded: Vec::new(), guide: Vec::new() }
+    }
 }
 
 /// A line of moves with their places, from its end back to its start.
@@ -59,8 +67,8 @@ pub(super) struct Worker<'a, G: Game, E> {
     pub(super) limits: &'a Limits,
     pub(super) task: Task,
     pub(super) table: Table,
-    /// The moves that threads are busy with, while there are several threads.
-    pub(super) claims: Option<Claims>,
+    /// Present while there are several threads.
+    pub(super) sharing: Option<Sharing>,
 
     pub(super) moves: MoveStack<G::Move>,
     pub(super) history: History,
@@ -94,16 +102,15 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Worker<'a, G, E> {
         table: Table,
     ) -> Self {
         let nodes = limits.nodes.map(|nodes| nodes.div_ceil(rules.threads as u64));
-        let (excluded, guide) = (Vec::new(), Vec::new());
         Self {
-            budget: Budget::start(&Limits { nodes, ..limits.clone() }),
-            task: Task { plies: 0, side: Side::Max, window: Window::FULL, excluded, guide },
+            budget: Budget::start(&Limits { nodes, ..limits.clone() }).paced(game, evaluator),
+            task: Task::new(0, Side::Max, Window::FULL),
             game,
             evaluator,
             rules,
             limits,
             table,
-            claims: None,
+            sharing: None,
             moves: MoveStack::new(),
             history: History::default(),
             levels: Vec::new(),
@@ -137,8 +144,11 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Worker<'a, G, E> {
     }
 
     /// The estimate of the current position, from the view of `side`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn estimate(&mut self, side: Side) -> Result<i32, Halt> {
+        if let Some(sceptic) = self.rules.sceptic {
+            return Ok(if side == sceptic { -1 } else { 1 });
+        }
         match self.evaluator.estimate(self.game) {
             Ok(score) => Ok(score.for_side(side).raw()),
             Err(cause) => Err(self.fail(cause)),
@@ -146,7 +156,7 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Worker<'a, G, E> {
     }
 
     /// Plays a move, runs `search`, and takes the move back whatever happens.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn after(
         &mut self,
         mv: &G::Move,

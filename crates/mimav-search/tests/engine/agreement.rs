@@ -8,7 +8,7 @@ use mimav_search::{Limits, RandomPlayer, play_game};
 use mimav_tree::{Bounds, Evaluator, Game, Score, Turn};
 use proptest::prelude::*;
 
-use crate::support::{Graph, Shape, assert_line, minimax, move_values, seeded};
+use crate::support::{Graph, Shape, assert_line, cyclic, minimax, move_values, seeded};
 use crate::{ESTIMATE, qubic_opening, to_depth, unlimited};
 
 fn graphs() -> impl Strategy<Value = Graph> {
@@ -75,6 +75,33 @@ proptest! {
     }
 
     #[test]
+    fn a_game_with_cycles_gets_its_value_and_a_gain_is_taken(seed: u64, bytes in table_sizes()) {
+        let (mut game, values) = cyclic(seed, 12);
+        let mut engine = unlimited().table_bytes(bytes);
+        // Each side has its best moves in turn, so the game ends unless it is drawn.
+        for _ in 0..50 {
+            if game.turn().side().is_some() {
+                let result = engine.search(&mut game)?;
+                prop_assert_eq!(result.value, values[game.index()]);
+                game.play(&result.line[0]);
+            }
+        }
+        prop_assert!(game.turn().outcome().is_some() || values[0] == Score::ZERO);
+    }
+
+    #[test]
+    fn a_small_budget_keeps_the_win_that_a_large_one_proved(mut game in graphs(), nodes in 30..60u64) {
+        let mut engine = unlimited();
+        let proved = engine.search(&mut game)?.value;
+        engine.set_limits(Limits::new().nodes(nodes));
+        let result = engine.search(&mut game)?;
+        if game.key().is_some() && proved.winner() == game.turn().side() {
+            let values = move_values(&mut game, &ESTIMATE, u32::MAX);
+            prop_assert_eq!([result.value, values[result.line[0]].1], [proved; 2]);
+        }
+    }
+
+    #[test]
     fn the_best_lines_have_the_best_values(mut game in graphs(), depth in 1..8u32, count in 1..6usize) {
         let mut expected = move_values(&mut game, &ESTIMATE, depth);
         let side = game.turn().side().unwrap();
@@ -125,7 +152,10 @@ fn threads_find_the_same_values() {
         let lines = engine.best_lines(&mut ConnectFour::new(), 3).unwrap();
         lines.iter().map(|line| line.value).collect::<Vec<_>>()
     };
-    assert_eq!(values(to_depth(Threats, 9).threads(2)), values(to_depth(Threats, 9)));
+    let alone = values(to_depth(Threats, 12));
+    for (threads, bytes) in [(2, 16 << 20), (3, 16 << 20), (5, 100)] {
+        assert_eq!(values(to_depth(Threats, 12).threads(threads).table_bytes(bytes)), alone);
+    }
 }
 
 #[test]

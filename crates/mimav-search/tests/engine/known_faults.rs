@@ -59,6 +59,36 @@ fn it_wins_instead_of_shuttling_with_a_kept_table() {
 }
 
 #[test]
+fn it_takes_a_payoff_instead_of_keeping_it_in_reach() {
+    let shuttle = |other| Node { estimate: 5, ..Node::inner(Turn::Max, &[other, 2]) };
+    let result =
+        unlimited().search(&mut Graph::new(vec![shuttle(1), shuttle(0), Node::payoff(5.0)]));
+    assert_eq!(result.map(|result| (result.line, result.value)), Ok((vec![1], Score::new(5))));
+}
+
+#[test]
+fn it_keeps_a_distant_win_when_the_budget_runs_low() {
+    let mut nodes = vec![Node::inner(Turn::Max, &[1, 2]), Node::payoff(1.0)];
+    nodes.extend((3..=22).map(|next| Node::inner(Turn::Min, &[next])));
+    nodes.push(Node::over(Outcome::Win(Side::Max)));
+    let (mut game, mut engine) = (Graph::new(nodes), unlimited());
+    for limits in [Limits::new(), Limits::new().nodes(30), Limits::new().nodes(4)] {
+        engine.set_limits(limits);
+        let result = engine.search(&mut game).unwrap();
+        assert_eq!((result.line[0], result.value), (1, Score::win(Side::Max, 21)));
+    }
+}
+
+#[test]
+fn a_draw_by_the_fifty_move_rule_hides_no_mate_in_another_game() {
+    let mut engine = Engine::new(Material).limits(Limits::new().nodes(20_000));
+    for (counters, value) in [("98 80", Score::ZERO), ("0 1", Score::win(Side::Max, 3))] {
+        let mut game: Chess = format!("k7/8/2K5/8/8/8/8/7R w - - {counters}").parse().unwrap();
+        assert_eq!(engine.search(&mut game).unwrap().value, value);
+    }
+}
+
+#[test]
 fn a_player_can_move_twice() {
     let mut game = two_plies(&[(Turn::Max, &[5.0, -3.0]), (Turn::Min, &[2.0, 4.0])]);
     let result = unlimited().search(&mut game).unwrap();

@@ -1,5 +1,7 @@
 //! Limits, progress, memory and repeatability.
 
+use std::cell::Cell;
+use std::iter;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -9,8 +11,9 @@ use mimav_games::pig::{Pig, PointLead};
 use mimav_games::qubic::LineEvaluator;
 use mimav_search::engine::Engine;
 use mimav_search::{Limits, Player, Stop};
-use mimav_tree::{Evaluator, Game, Score};
+use mimav_tree::{Evaluator, Game, Score, Turn};
 
+use crate::support::{Graph, Node};
 use crate::{after, qubic_opening, to_depth};
 
 #[test]
@@ -43,6 +46,23 @@ fn progress_is_reported_for_each_depth_and_can_stop_the_search() {
     let (result, reports) = (engine.search(&mut qubic_opening()).unwrap(), reports.lock().unwrap());
     assert_eq!(Vec::from_iter(reports.iter().map(|report| report.depth)), [1, 2, 3, 4]);
     assert_eq!((&result.line, result.value), (&reports[3].line, reports[3].value));
+}
+
+#[test]
+fn cheap_positions_do_not_make_it_forget_the_clock() {
+    let targets: Vec<_> = iter::repeat_n(1, 255).chain(2..202).collect();
+    let mut nodes = vec![Node::inner(Turn::Max, &targets), Node::payoff(-1.0)];
+    nodes.resize(202, Node::inner(Turn::Min, &[1]));
+    let estimates = Cell::new(0);
+    let slow = |_: &Graph| {
+        estimates.set(estimates.get() + 1);
+        std::thread::sleep(Duration::from_millis(1));
+        Score::ZERO
+    };
+    let mut engine = Engine::new(slow).limits(Limits::new().time(Duration::from_millis(10)));
+    engine.search(&mut Graph::new(nodes)).unwrap();
+    // A slower machine only makes fewer.
+    assert!(estimates.get() <= 12, "{estimates:?}");
 }
 
 #[test]
@@ -82,7 +102,7 @@ fn the_node_counts_are_as_recorded() {
         nodes(after(Chess::new(), "e4 e5 Nf3 Nc6 d4"), Material, 4),
         nodes(Pig::new(), PointLead, 12),
     ];
-    assert_eq!(counts, [84_328, 28_868, 24_920, 8_373, 67_248]);
+    assert_eq!(counts, [84_328, 28_868, 23_321, 7_919, 67_248]);
 }
 
 #[test]

@@ -110,7 +110,7 @@ fn only_moves_near_the_window_are_extended() {
 #[test]
 fn reductions_reach_a_depth_with_fewer_nodes() {
     let nodes = |reduce| {
-        let mut engine = to_depth(Threats, 10).reductions(reduce);
+        let mut engine = to_depth(Threats, 12).reductions(reduce);
         engine.search(&mut ConnectFour::new()).unwrap().nodes
     };
     assert!(2 * nodes(true) < nodes(false));
