@@ -12,7 +12,9 @@ use anyhow::Result;
 use mimav::games::{connect_four, kalah, pig, qubic, tic_tac_toe};
 use mimav::search::engine::{Engine, Extensions};
 use mimav::search::{Limits, Player};
-use mimav::tree::{Constant, Evaluator, Game, Score, SeededRng, Side, Turn, draw_outcome};
+use mimav::tree::{
+    Constant, Evaluator, Game, GameError, Score, SeededRng, Side, Turn, draw_outcome,
+};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Choice {
@@ -28,6 +30,7 @@ enum Choice {
 /// Play against the engine. Type a move, or `moves`, `hint`, `undo` or `quit`.
 #[derive(clap::Parser)]
 struct Args {
+    #[arg(ignore_case = true)]
     game: Choice,
     /// Let the engine begin.
     #[arg(long)]
@@ -136,10 +139,19 @@ fn ask<G: Game + Display>(
                 let names: Vec<_> = game.moves().map(|mv| game.format_move(&mv)).collect();
                 writeln!(out, "You can play {}.", names.join(" "))?;
             }
-            _ => match game.parse_move(&line) {
+            _ => match read_move(game, line.trim()) {
                 Ok(mv) => return Ok(Request::Play(mv)),
                 Err(error) => writeln!(out, "{error}; type `moves` for a list.")?,
             },
         }
     }
+}
+
+/// Qubic also reads a cell's index, but typed here `11` is more likely a slip for `111`.
+fn read_move<G: Game>(game: &G, text: &str) -> Result<G::Move, GameError> {
+    let mv = game.parse_move(text)?;
+    if text.parse::<u32>().is_ok() && game.format_move(&mv) != text {
+        return Err(GameError::IllegalMove { text: text.to_owned() });
+    }
+    Ok(mv)
 }

@@ -12,7 +12,7 @@ use std::io::{self, BufRead, Read, Write};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressFinish};
 use mimav::games::{connect_four::ConnectFour, qubic::Qubic, tic_tac_toe::TicTacToe};
 use mimav::search::Limits;
@@ -64,13 +64,22 @@ impl<G: Game> Position<G> {
     fn new(mut game: G, moves: &str, width: usize) -> Result<Self> {
         let words = moves.split(|c: char| c.is_whitespace() || c == ',');
         let words: Vec<Vec<char>> = words.map(|word| word.chars().collect()).collect();
-        let mut mover = Side::Max;
-        for word in &words {
+        let names = words.iter().flat_map(|word| {
             let width = if word.len().is_multiple_of(width) { width } else { word.len() };
-            for name in word.chunks(width).map(String::from_iter) {
-                game.play(&game.parse_move(&text::excerpt(&name))?);
-                mover = mover.opponent();
-            }
+            word.chunks(width).map(String::from_iter)
+        });
+        let (mut mover, mut by_name) = (Side::Max, None);
+        for (name, number) in names.zip(1..) {
+            let mv = game.parse_move(&text::excerpt(&name)).context(format!("move {number}"))?;
+            // Qubic also reads indices, but one among names is more likely a dropped digit.
+            let is_name = game.format_move(&mv) == name;
+            let is_alike = *by_name.get_or_insert(is_name) == is_name;
+            ensure!(
+                is_alike,
+                "move {number}: `{name}` mixes the names of cells with their indices"
+            );
+            game.play(&mv);
+            mover = mover.opponent();
         }
         Ok(Self { game, mover })
     }

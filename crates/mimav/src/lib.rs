@@ -57,3 +57,7 @@ pub mod prelude {
         Side, State, Tree, Turn, Unfolding, Value, check_game, ratio, unfold,
     };
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -18,7 +18,9 @@ pub(crate) fn run<Args: clap::Parser>(
             _ => return ExitCode::SUCCESS,
         },
     };
-    eprintln!("error: {}", message.lines().map(str::trim).collect::<Vec<_>>().join(" "));
+    let line = message.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+    // If standard error is closed, the status is all that can be said.
+    let _ = writeln!(io::stderr(), "error: {line}");
     ExitCode::FAILURE
 }
 

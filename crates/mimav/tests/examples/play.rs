@@ -23,6 +23,12 @@ fn a_mistyped_move_asks_again() {
 }
 
 #[test]
+fn a_dropped_digit_plays_no_other_cell() {
+    let run = example("play", &["Qubic", "--millis", "0", "--seed", "1"], "11\n");
+    assert!(run.stdout.contains("`11` is not a legal move"), "{run:#?}");
+}
+
+#[test]
 fn a_hint_is_the_best_move_and_undo_takes_back_a_round() {
     let run = tic_tac_toe(b"undo\n1\n2\nHINT\nundo\nmoves\n");
     for text in ["There is nothing to undo.", "Try 7.", "You can play 2 3 4 6 7 8 9."] {

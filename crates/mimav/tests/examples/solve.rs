@@ -43,7 +43,8 @@ fn it_scores_lines_however_they_were_saved() {
 fn it_refuses_what_it_cannot_answer() {
     for (args, cause) in [
         (&["go"][..], "go"),
-        (&["tictactoe", "55"], "`5` is not a legal move"),
+        (&["tictactoe", "55"], "move 2: `5` is not a legal move"),
+        (&["qubic", "111", "22"], "move 2: `22` mixes"),
         (&["connect4", "12121213"], "after the end"),
         (&["qubic", "555"], "`555` is not a legal move"),
         (&["qubic", "-"], "only connect4"),
