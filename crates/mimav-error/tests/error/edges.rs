@@ -122,3 +122,15 @@ fn exact_numbers_are_told_apart_beyond_f64() {
         assert!(at(p.clone()) < at(p + &tiny));
     }
 }
+
+#[test]
+fn a_changed_model_forgets_its_earlier_answers() {
+    let tree = tree("max(0.25, v = avg(0.5, 0.5), 0.75)");
+    let asked = Analysis::new(&tree).unwrap();
+    assert_eq!((asked.value(), asked.kappa(&Event::BestMove)), (&0.75, Ok(Order::Finite(1))));
+    let certain = [asked.clone().wrong_values([]), asked.clone().wrong_values_by(|_, _| [])];
+    for model in certain {
+        assert_eq!(model.unwrap().kappa(&Event::BestMove), Ok(Order::Infinite));
+    }
+    assert_eq!(asked.node(tree.find("v").unwrap()).unwrap().value(), &0.5);
+}

@@ -121,3 +121,29 @@ fn an_exploding_support_is_refused_and_then_bounded() {
     assert!(Order::Finite(3) <= count.low && count.high == Order::Finite(4), "{count}");
     assert_eq!(analysis.kappa(&Event::BestMove), Err(AnalysisError::NoDecision(NodeId::ROOT)));
 }
+
+#[test]
+fn break_even_rates_near_0_and_1_are_found() {
+    // The root of n pairs is right with probability (1 − ε²)ⁿ, or in the mirror wrong with (1 − p²)ⁿ.
+    let rate = |root: &str, pair: &str| {
+        let tree: Tree =
+            format!("{root}({})", format!("{pair}(1, 1),").repeat(100)).parse().unwrap();
+        Analysis::new(&tree).unwrap().break_even_error_rate(&Event::Correct).unwrap().unwrap()
+    };
+    for x in [rate("min", "max"), 1.0 - rate("max", "min")] {
+        assert!(x > 0.005 && ((1.0 - x * x).powi(100) - (1.0 - x)).abs() < 1e-8, "{x}");
+    }
+}
+
+#[test]
+fn greed_packs_what_is_too_large_to_search() {
+    // A proof needs 3 in all: from one leaf, or from a 2 and a 1.
+    let tree: Tree =
+        format!("avg({})", "3, 2, max(0, 1), min(2, 3), 1,".repeat(6)).parse().unwrap();
+    let analysis = Analysis::within(&tree, tree.leaf_bounds()).unwrap();
+    let proofs = analysis.disjoint_proofs(&Event::AtLeast(0.1)).unwrap();
+    assert!(proofs.count().low >= Order::Finite(15), "{proofs:?}");
+    assert!(proofs.count().high >= Order::Finite(18));
+    let mut strategies = proofs.strategies(&tree);
+    assert!(strategies.all(|plan| plan.guarantee(&tree, analysis.bounds()) > 0.099));
+}

@@ -164,5 +164,6 @@ fn floats_add_products_and_hold_a_scores_points() {
     let mut sum = 1.0;
     sum.add_product(&3.0, &4.0);
     assert_eq!(sum, 13.0);
+    assert_eq!([12.0, 13.0, 14.0].map(|other| sum.exceeds(&other)), [true, false, false]);
     assert_eq!(Score::from_f64(-2.5).unwrap().as_f64(), -2.5);
 }
