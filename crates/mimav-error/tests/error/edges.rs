@@ -1,6 +1,7 @@
 //! The model's options, and what it refuses.
 
 use mimav_error::{Analysis, AnalysisError, Event, Order};
+use mimav_tree::num_bigint::BigInt;
 use mimav_tree::{Bounds, Constant, Extent, Rational, Tree, Unfolding, Within, ratio, unfold};
 
 use crate::polynomials::correct;
@@ -133,4 +134,31 @@ fn a_changed_model_forgets_its_earlier_answers() {
         assert_eq!(model.unwrap().kappa(&Event::BestMove), Ok(Order::Infinite));
     }
     assert_eq!(asked.node(tree.find("v").unwrap()).unwrap().value(), &0.5);
+}
+
+#[test]
+fn bounds_on_a_tiny_chance_keep_its_digits() {
+    // Each event needs exactly, or at least, two of three leaves to be wrong.
+    let cases = [
+        ("avg(1, 1, 1)", [Event::Equal(1.0 / 3.0), Event::AtMost(0.5)]),
+        ("avg(0, 0, 0)", [Event::Equal(2.0 / 3.0), Event::AtLeast(0.5)]),
+    ];
+    for (text, events) in cases {
+        let tree = tree(text);
+        let cramped = Analysis::new(&tree).unwrap().support_limit(2);
+        let numbers = cramped.at_error_rate(1e-30).unwrap();
+        for event in events {
+            assert!(numbers.probability(&event).is_err());
+            let bounds = numbers.probability_bounds(&event).unwrap();
+            let [low, high] = [bounds.low, bounds.high].map(|end| end.success().as_f64() / 3e-60);
+            assert!(1.0 - 1e-9 < low && low < 1.0 && 1.0 < high && high < 1.0 + 1e-9, "{event:?}");
+        }
+    }
+}
+
+#[test]
+fn a_long_argument_counts_once_for_each_degree() {
+    let p = ratio(1, BigInt::from(1) << 600_000);
+    let refusal = correct("max(1, 1)").evaluate(&p).map(drop);
+    assert!(matches!(refusal, Err(AnalysisError::TooLarge { size: 1_200_002, .. })));
 }

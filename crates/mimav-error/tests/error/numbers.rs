@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use mimav_error::{Analysis, Event, Number};
-use mimav_tree::{Rational, SeededRng, Value, ratio};
+use mimav_tree::{RandomTree, Rational, SeededRng, Value, ratio};
 use proptest::prelude::*;
 
 use crate::oracle::{Small, World, big, seeded};
@@ -106,6 +106,18 @@ proptest! {
             });
             prop_assert!(low <= truth + 1e-14 && truth <= high + 1e-14);
         }
+    }
+
+    #[test]
+    fn a_shared_list_of_wrong_values_acts_as_a_list_for_each_leaf(seed: u64, length in 1..5_usize) {
+        let tree = RandomTree::new(4).leaf_values(11).generate::<f64>(seed)?;
+        let list = || [(0.3, 1.0), (0.5, 2.0), (0.6, 3.0), (0.8, 4.0)].into_iter().take(length);
+        let shared = Analysis::new(&tree)?.wrong_values(list())?;
+        let own = Analysis::new(&tree)?.wrong_values_by(|_, _| list())?;
+        let [shared, own] = [shared, own].map(|model| {
+            model.at_error_rate(ratio(1, 3))?.probability(&Event::Between(0.4, 0.7))
+        });
+        prop_assert_eq!(shared?, own?);
     }
 
     #[test]
