@@ -107,20 +107,22 @@ impl Game for ConnectFour {
         Some(self.own + self.occupied)
     }
 
-    /// Wins first, then blocks, then by the threats that a move leaves; last the moves that let
-    /// the opponent win on top.
+    /// Wins first, then blocks, then by the threats that a move leaves, and the centre before the
+    /// edge. A move below the mover's own threat gives it away, and one below the opponent's loses.
     #[inline]
     fn priority(&self, column: &u8) -> i32 {
         let cell = self.landing(*column);
+        let ours = threats(self.own, self.occupied);
         let theirs = threats(self.other(), self.occupied);
-        if threats(self.own, self.occupied) & cell != 0 {
-            200
+        if ours & cell != 0 {
+            2_000
         } else if theirs & cell != 0 {
-            100
+            1_000
         } else if theirs & cell << 1 != 0 {
-            -100
+            -1_000
         } else {
-            threats(self.own | cell, self.occupied | cell).count_ones() as i32
+            let left = threats(self.own | cell, self.occupied | cell).count_ones() as i32;
+            8 * left - 20 * i32::from(ours & cell << 1 != 0) - i32::from(column.abs_diff(4))
         }
     }
 

@@ -102,7 +102,7 @@ fn the_node_counts_are_as_recorded() {
         nodes(after(Chess::new(), "e4 e5 Nf3 Nc6 d4"), Material, 4),
         nodes(Pig::new(), PointLead, 12),
     ];
-    assert_eq!(counts, [84_328, 28_868, 23_321, 7_919, 67_248]);
+    assert_eq!(counts, [84_328, 28_868, 21_764, 7_919, 67_248]);
 }
 
 #[test]

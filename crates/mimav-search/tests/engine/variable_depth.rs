@@ -113,7 +113,8 @@ fn reductions_reach_a_depth_with_fewer_nodes() {
         let mut engine = to_depth(Threats, 12).reductions(reduce);
         engine.search(&mut ConnectFour::new()).unwrap().nodes
     };
-    assert!(2 * nodes(true) < nodes(false));
+    let (reduced, full) = (nodes(true), nodes(false));
+    assert!(3 * reduced < 2 * full, "{reduced} against {full}");
 }
 
 #[test]

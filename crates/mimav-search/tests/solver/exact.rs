@@ -259,7 +259,7 @@ fn colliding_keys_never_give_an_illegal_move() {
 fn the_node_count_shows_when_the_search_changes() {
     let mut solver = Solver::new();
     solver.value(&mut "4214752647321435".parse::<ConnectFour>().unwrap()).unwrap();
-    assert_eq!(solver.nodes(), 39_992);
+    assert_eq!(solver.nodes(), 42_307);
 }
 
 #[cfg(feature = "serde")]
