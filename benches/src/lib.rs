@@ -89,7 +89,7 @@ pub fn report_speed_up<T: PartialEq + Send>(
     target: f64,
     job: impl Fn(usize) -> Result<T> + Sync,
 ) -> Result<()> {
-    const RUNS: usize = 5;
+    const RUNS: usize = 7;
     let side_by_side = || {
         std::thread::scope(|scope| {
             scope.spawn(|| job(1));

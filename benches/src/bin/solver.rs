@@ -34,15 +34,18 @@ type Case = (String, Option<i32>);
 
 fn main() -> Result<()> {
     let Args { only, data } = Args::parse();
+    // Qubic goes first, so that the process's peak memory is the proof's.
+    if only.as_deref() != Some("connect4") {
+        prove_qubic()?;
+    }
     match data {
-        _ if only.as_deref() == Some("qubic") => {}
-        None => compare("300 random positions", &random_cases(300), true)?,
+        _ if only.as_deref() == Some("qubic") => Ok(()),
+        None => compare("300 random positions", &random_cases(300), true),
         Some(folder) => SETS.into_iter().try_for_each(|(set, count, with_peer)| {
             let cases = read_cases(&folder.join("connect4").join(format!("Test_{set}")), count)?;
             compare(&format!("{} of {set}", cases.len()), &cases, with_peer)
-        })?,
+        }),
     }
-    if only.as_deref() == Some("connect4") { Ok(()) } else { prove_qubic() }
 }
 
 fn read_cases(path: &Path, count: usize) -> Result<Vec<Case>> {
@@ -109,5 +112,15 @@ fn prove_qubic() -> Result<()> {
     let basis = format!("{} moves, checked in {check_seconds:.1} s", proof.size());
     report("Qubic, expansions", attempt.expansions() as f64, Target::AtMost(100_000.0), &basis);
     report("Qubic, seconds to prove", seconds, Target::AtMost(30.0), &basis);
+    match peak_megabytes() {
+        Some(peak) => report("Qubic, MB to prove and check", peak, Target::AtMost(512.0), &basis),
+        None => println!("Qubic, MB to prove and check: measured only on Linux"),
+    }
     Ok(())
+}
+
+fn peak_megabytes() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
+    Some(peak.trim().parse::<f64>().ok()? * 1_024.0 / 1e6)
 }
