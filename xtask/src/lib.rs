@@ -9,6 +9,12 @@ mod manual {
     #[doc = include_str!("../../docs/engine.md")]
     struct Engine;
 
+    #[doc = include_str!("../../docs/fuel.md")]
+    struct Fuel;
+
+    #[doc = include_str!("../../docs/lab.md")]
+    struct Lab;
+
     #[doc = include_str!("../../README.md")]
     struct Readme;
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use mimav::games::connect_four::{ConnectFour, Threats};
-use mimav::search::engine::Engine;
+use mimav::search::engine::{Engine, Extensions};
 use mimav::search::{Limits, MAX_DEPTH};
 use mimav::tree::{Constant, Game, Outcome, Score, Turn};
 
@@ -15,7 +15,10 @@ pub(super) fn cases() -> Vec<Case> {
             spend(nodes, 1 << 20)
         }),
         Case::growth("engine/moves", 6_000, (1.1, 1.0), |width| name_a_number(width as u64)),
-        Case::refusal("engine/too-many-moves", "at most 65536", || name_a_number(u64::MAX)),
+        Case::refusal("engine/too-many-moves", "than 65536 moves", || name_a_number(u64::MAX)),
+        Case::refusal("engine/too-long-an-extension", "from 0 to 1 ply", || {
+            search(Engine::new(Threats).extensions(Extensions::new().threat(2.0))).map(drop)
+        }),
         Case::refusal("engine/too-deep", "past the limit", || {
             search(Engine::new(Threats).limits(Limits::new().depth(MAX_DEPTH + 1))).map(drop)
         }),
@@ -38,9 +41,13 @@ fn spend(nodes: usize, table_bytes: usize) -> Result<()> {
 }
 
 /// Max names a number below `width`, and is paid that much.
-struct Naming {
+pub(super) struct Naming {
     width: u64,
     named: Option<u64>,
+}
+
+impl Naming {
+    pub(super) const ENDLESS: Self = Self { width: u64::MAX, named: None };
 }
 
 impl Game for Naming {

@@ -1,11 +1,13 @@
 //! Stress cases: the solver, the prover and proofs.
 
 use anyhow::{Context, Result, ensure};
+use mimav::games::pig::Pig;
 use mimav::search::solver::{Goal, Proof, Prover, Solver};
 use mimav::search::{Limits, MAX_DEPTH};
 use mimav::tree::{Game, Outcome, Score, SeededRng, Side, Turn};
 
 use super::Case;
+use super::engine::Naming;
 
 const LINEAR: (f64, f64) = (1.0, 1.0);
 
@@ -23,6 +25,15 @@ pub(super) fn cases() -> Vec<Case> {
         Case::refusal("solver/depth", "past the limit", || {
             let mut solver = Solver::new().limits(Limits::new().depth(MAX_DEPTH + 1));
             Ok(solver.value(&mut Layers::new(1, 1)).map(drop)?)
+        }),
+        Case::refusal("solver/chance", "chance moves here", || {
+            Ok(Solver::new().value(&mut Pig::new()).map(drop)?)
+        }),
+        Case::refusal("solver/too-many-moves", "than 65536 moves", || {
+            Ok(Solver::new().move_values(&mut { Naming::ENDLESS }).map(drop)?)
+        }),
+        Case::refusal("solver/prover-too-many-moves", "than 65536 moves", || {
+            Ok(Prover::new().decide(&mut { Naming::ENDLESS }).map(drop)?)
         }),
         Case::refusal("solver/table", "table_bytes", || {
             Ok(Solver::new().table_bytes(usize::MAX).value(&mut Layers::new(1, 1)).map(drop)?)

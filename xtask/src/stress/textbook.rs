@@ -11,6 +11,7 @@ use mimav::search::{Limits, MAX_DEPTH, RandomPlayer, play_game};
 use mimav::tree::{Evaluator, Game, Score};
 
 use super::Case;
+use super::engine::Naming;
 
 const LINEAR: (f64, f64) = (1.0, 1.0);
 /// Each step of a best-first search walks a path, and paths lengthen as the tree grows.
@@ -48,6 +49,9 @@ pub(super) fn cases() -> Vec<Case> {
         Case::refusal("textbook/endless-game", "past the limit", || {
             Searcher::new(Star1, PointLead).search(&mut Pig::new())?;
             Ok(())
+        }),
+        Case::refusal("textbook/mcts-too-many-moves", "than 65536 moves", || {
+            Ok(Mcts::new().search(&mut { Naming::ENDLESS }).map(drop)?)
         }),
         Case::refusal("textbook/kalah-too-large", "1 to 7 pits", || {
             Kalah::with_size(1_000_000, 4)?;
