@@ -258,3 +258,21 @@ fn clearly_exceeds<S: Scalar>(a: &S, b: &S) -> bool {
         a.as_f64() - b.as_f64() > 4.0 * f64::EPSILON * a.as_f64().abs()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use mimav_tree::Rational;
+
+    use super::*;
+    use crate::ChainFile;
+
+    #[test]
+    fn the_digits_of_a_level_are_counted_on_and_off_cycles() {
+        let file = ChainFile::<Rational>::parse("s a 1\na b 1\nb a .5\nb top .5\ntop 1e24");
+        let matrix = file.unwrap().chain().unwrap().matrix;
+        let mut passes = Passes::new(&matrix);
+        passes.evaluate(&[false; 4], false, &mut matrix.boundary()).unwrap();
+        // Each of the three values has 80 bits.
+        assert_eq!(passes.digits, 3 * (16 + 10));
+    }
+}

@@ -191,3 +191,17 @@ impl Dice {
         self.thresholds.target(span.start + bounds.partition_point(|&bound| bound <= draw))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_arc_takes_what_rounding_leaves_over() {
+        let thresholds = Rows::group(1, [(0, 7, 0.0), (0, 9, 0.0)].into_iter());
+        assert_eq!(
+            Dice { thresholds, holding_times: Vec::new() }.roll(0, &mut SeededRng::new(0)),
+            9
+        );
+    }
+}

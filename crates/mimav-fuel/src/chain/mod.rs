@@ -84,7 +84,7 @@ impl<N: Node, S: Scalar> Chain<N, S> {
     pub(crate) fn guarantee(&self, bound: f64, scale: f64) -> Result<f64, FuelError> {
         if S::EXACT {
             Ok(0.0)
-        } else if !(bound.is_finite() && scale.is_finite()) {
+        } else if !bound.is_finite() {
             Err(FuelError::Inaccurate { bound: f64::INFINITY, allowed: self.tolerance })
         } else if bound == 0.0 || bound <= self.tolerance * scale {
             Ok(bound)

@@ -85,3 +85,21 @@ pub(crate) fn show_sum<S: Scalar>(sum: &S) -> String {
         _ => mimav_tree::text::excerpt(&sum.display().to_string()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use mimav_tree::Rational;
+
+    use super::*;
+
+    #[test]
+    fn weights_count_as_long_as_they_are_over_their_common_denominator() {
+        // The common denominator 15 · 2^300 has 304 bits, and the last weight adds 100 to it.
+        let power = |bits: u32| BigInt::from(1) << bits;
+        let weights: [Rational; 4] =
+            [ratio(1, 3 * power(300)), ratio(1, 6), ratio(1, 5 * power(200)), ratio(power(100), 1)];
+        let mut adder = Adder { bits: MOST_BITS - 2 * 4 * (404 - FREE_BITS) };
+        let fits = [(); 3].map(|()| adder.total(weights.iter(), String::new).is_ok());
+        assert_eq!(fits, [true, true, false]);
+    }
+}

@@ -112,3 +112,33 @@ impl<'a, N: Node, S: Scalar> Ascent<'a, N, S> {
         FuelError::limit(bytes(differing), MOST_BYTES, KEPT_LEVELS)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use mimav_tree::Rational;
+    use petgraph::graph::DiGraph;
+
+    use super::*;
+    use crate::ChainFile;
+
+    #[test]
+    fn kept_levels_are_counted_with_their_digits() {
+        let chain = ChainFile::<Rational>::parse("s a 1/2\ns b 1/2\na 0\nb 1e24").unwrap().chain();
+        let mut ascent = Ascent::start(chain.as_ref().unwrap(), true).unwrap();
+        ascent.advance(Passes::optimise).unwrap();
+        // Of the six values, four have about 80 bits.
+        assert_eq!(ascent.kept_bytes, Some(6 * (size_of::<Rational>() as u64 + 1 + 16) + 4 * 10));
+    }
+
+    #[test]
+    fn room_is_asked_only_for_levels_that_are_kept() {
+        // Each rung of the ladder may drop its climber, so every level differs.
+        let arcs = (2..12_000).flat_map(|rung| [(rung, rung - 1), (rung, 0)]);
+        let ladder = DiGraph::<(), ()>::from_edges(arcs);
+        let chain = Chain::from_graph(&ladder, |_| 0.5, |sink| Some(sink.index() as f64)).unwrap();
+        let fits =
+            |keep_all, fuel| Ascent::start(&chain, keep_all).unwrap().check_room(fuel).is_ok();
+        let most = (1 << 30) / (9 * 12_000);
+        assert!(fits(true, most) && !fits(true, most + 1) && fits(false, most + 1));
+    }
+}

@@ -8,7 +8,7 @@ use super::entry::Entry;
 use super::float::FloatSolver;
 use super::plan::Plan;
 use super::wide::Wide;
-use super::{magnitude, mixing};
+use super::{magnitude, mixing, stopping};
 use crate::rows::Rows;
 
 const EPSILON: f64 = f64::EPSILON;
@@ -63,6 +63,20 @@ fn iteration_ends_within_its_bound_on_a_periodic_walk() {
         let bound = mixing::solve(&block, &inflow, &fixed, &mut values).unwrap();
         assert!(distance(&values, &truth) <= bound && bound < 1e-11, "{bound}");
     }
+}
+
+#[test]
+fn iteration_counts_what_is_collected_far_from_an_exit() {
+    // Only even nodes can leave, with the chance 1/8. So a walk takes 15 steps from them.
+    let mut block = random(64, 0.125);
+    for node in (1..64).step_by(2) {
+        let span = block.arcs.span(node);
+        block.arcs.weights[span].fill(0.25);
+        block.exits[node] = 0.0;
+    }
+    let mut steps = [0.0; 64];
+    let bound = mixing::solve(&block, &[1.0; 64], &[false; 64], &mut steps).unwrap();
+    assert!(distance(&steps, &[15.0, 16.0].repeat(32)) <= bound && bound < 1e-11);
 }
 
 #[test]
@@ -123,6 +137,11 @@ fn the_measured_bound_counts_the_rounding_of_the_residual() {
     let solver = FloatSolver::new(block(2, 0.25, |node| vec![1 - node]));
     let bound = solver.measure(|_| (), &[-1.0, 0.0], &[false, true], &[8.0, 12.0]);
     assert_eq!(bound, (3.0 * 6.0 + 5.0) * EPSILON / 2.0);
+
+    // A solve that halves finds 4ε of a residual of 8ε, and half of the rest and of that rounding.
+    let halve = |values: &mut [f64]| values[0] /= 2.0;
+    let bound = solver.measure(halve, &[8.0 * EPSILON - 1.0, 0.0], &[false, true], &[8.0, 12.0]);
+    assert!((bound / EPSILON - (4.0 + (4.0 + 11.5) / 2.0)).abs() < 1e-9, "{}", bound / EPSILON);
 }
 
 #[test]
@@ -140,6 +159,68 @@ fn a_large_solve_reports_the_smaller_of_its_two_bounds() {
             assert_eq!(bound, counted);
         }
     }
+}
+
+#[test]
+fn underflow_is_looked_for_again_when_a_node_is_set_free() {
+    // Nodes 2 and 3 swap the walk. Each exit takes two moves of 1e-200, at odds of 1 : 3.
+    let arcs = [(0, 2, 1.0), (1, 2, 1.0), (2, 0, 1e-200), (2, 1, 1e-200), (2, 3, 1.0), (3, 2, 1.0)];
+    let exits = vec![1e-200, 3e-200, 0.0, 0.0];
+    let mut solver = FloatSolver::new(Block { arcs: Rows::group(4, arcs.into_iter()), exits });
+    let (inflow, mut values) = ([1e-200, 0.0, 0.0, 0.0], [0.0; 4]);
+    solver.solve(&inflow, &[false, false, true, false], &mut values).unwrap();
+    solver.solve(&inflow, &[false; 4], &mut values).unwrap();
+    assert!(distance(&values, &[0.25; 4]) < 1e-15, "{values:?}");
+}
+
+/// Whether the first of two nodes that never meet stops, and the loss that is reported.
+fn stopping(inflow: [f64; 2], reward: [f64; 2]) -> (bool, f64) {
+    let mut solver = FloatSolver::new(block(2, 1.0, |node| vec![1 - node]));
+    let mut stops = [true, false];
+    let loss = stopping::optimise(&mut solver, &inflow, &reward, &mut stops, &mut [0.0; 2]);
+    (stops[0], loss.unwrap())
+}
+
+#[test]
+fn a_gain_that_rounding_could_explain_is_passed_up_and_reported() {
+    let gaining = |units: f64| stopping([4.0, 0.0], [4.0 + 4.0 * units * EPSILON, 0.0]);
+    assert_eq!([100.0, 200.0].map(gaining), [(false, 400.0 * EPSILON), (true, 0.0)]);
+    assert_eq!(stopping([0.0; 2], [1e-310, 0.0]), (false, 1e-310));
+
+    // Tiny values keep their digits, unless large ones of both signs can cancel.
+    assert_eq!(stopping([0.0, 0.0], [1e-20, 1.0]), (true, 0.0));
+    assert_eq!(stopping([-1e-20, -2.0], [0.0, -1.0]), (true, 0.0));
+    assert_eq!(stopping([1e-20, -1.0], [2e-20, 1.0]), (false, 1e-20));
+}
+
+#[test]
+fn a_stop_that_only_the_values_show_is_found_and_charged() {
+    // One more turn of the cycle loses only 8ε of the reward, but never stopping loses it all.
+    let mut solver = FloatSolver::new(block(2, 4.0 * EPSILON, |node| vec![1 - node]));
+    for reward in [8.0, 2f64.powi(-1_000)] {
+        let (mut stops, mut values) = ([false; 2], [0.0; 2]);
+        let loss =
+            stopping::optimise(&mut solver, &[0.0; 2], &[reward, 0.0], &mut stops, &mut values);
+        assert_eq!((stops, values[0]), ([true, false], reward));
+        // A round of adding stops may give up twice the margin of 128ε.
+        assert_eq!(loss, Ok(2.0 * 128.0 * EPSILON * reward));
+    }
+}
+
+#[test]
+fn a_stop_is_dropped_when_a_hidden_one_beyond_it_is_found() {
+    // Node 0 leads slowly through 1 and 2 to a cycle with rare exits, where 8 can be had. Node 5
+    // stops clearly, and so needs no round of its own.
+    let rare = 4.0 * EPSILON;
+    let arcs = [(0, 1, 1.0), (1, 2, 1.0), (2, 1, 0.999), (2, 3, 0.001)];
+    let arcs = Rows::group(6, arcs.into_iter().chain([(3, 4, 1.0), (4, 3, 1.0 - rare)]));
+    let mut solver = FloatSolver::new(Block { arcs, exits: vec![0.0, 0.0, 0.0, 0.0, rare, 1.0] });
+    let reward = [1.0, 0.0, 0.0, 8.0, 0.0, 2.0];
+    let (mut stops, mut values) = (reward.map(|reward| reward == 1.0), [0.0; 6]);
+    let loss = stopping::optimise(&mut solver, &[0.0; 6], &reward, &mut stops, &mut values);
+    assert_eq!(stops, [false, false, false, true, false, true]);
+    assert!(distance(&values, &[8.0, 8.0, 8.0, 8.0, 8.0, 2.0]) < 1e-13);
+    assert_eq!(loss, Ok(2.0 * 128.0 * EPSILON * 8.0));
 }
 
 #[test]

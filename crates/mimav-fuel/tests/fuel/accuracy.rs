@@ -125,3 +125,12 @@ fn a_tolerance_that_cannot_be_met_is_refused() {
         assert_refused(grid::<f64>(3).tolerance(bad), &message);
     }
 }
+
+#[test]
+fn rounding_lifts_no_mean_above_its_terms() {
+    for ways in 2..30 {
+        let arcs: String =
+            (0..ways).map(|sink| format!("s {sink} 1/{ways}\n{sink} .7\n")).collect();
+        assert_eq!(levels(&listed::<f64>(&format!("{arcs}r win .5\nr lose .5")), 0, 1), ["0.7"; 2]);
+    }
+}

@@ -3,7 +3,7 @@
 
 use mimav_fuel::{Action, FuelError};
 
-use crate::support::{assert_close, listed};
+use crate::support::{Sample, assert_close, listed};
 
 /// The bounds for 0 to 2 units of fuel, in units of ε.
 fn assert_bounds(arcs: &str, expected: [f64; 3]) {
@@ -47,6 +47,12 @@ fn solves_add_their_errors_along_a_walk_but_not_side_by_side() {
     assert_close(bound(&[('a', "mid")]), solve * 4.0 + leave);
     assert_close(bound(&[('a', "b"), ('b', "mid")]), 2.0 * (solve * 4.0 + leave));
     assert_close(bound(&[('a', "mid"), ('b', "low"), ('c', "top")]), solve * 8.0 + leave);
+
+    // The solves of all levels count: this cycle is worth 4, and with fuel 8.
+    let chain =
+        listed::<f64>("a b .5\nb a .5\na top .25\nb top .25\na lose .25\nb lose .25\ntop 8");
+    let bound = chain.solve(1).unwrap().error_bound() / f64::EPSILON;
+    assert_close(bound, solve * (4.0 + 8.0) + 4.0 * 8.0);
 }
 
 #[test]
@@ -56,4 +62,16 @@ fn a_tolerance_is_a_share_of_the_largest_payoff() {
     assert_eq!(solve(3.0).unwrap().error_bound(), 24.0 * f64::EPSILON);
     let Err(FuelError::Inaccurate { bound, allowed, .. }) = solve(2.5) else { panic!("accepted") };
     assert_eq!([bound, allowed], [24.0, 20.0].map(|units| units * f64::EPSILON));
+}
+
+#[test]
+fn the_unit_of_the_payoffs_changes_nothing() {
+    for sample in (0..100).map(|seed| Sample::random(seed, 12, 2).with_rare_arcs(seed)) {
+        let plain = sample.chain::<f64>().solve(3).unwrap();
+        for unit in [2f64.powi(-100), 2f64.powi(100)] {
+            let scaled = sample.chain_in(&unit).solve(3).unwrap();
+            assert_eq!(scaled.error_bound(), unit * plain.error_bound());
+            assert_eq!(scaled.spend_set(3), plain.spend_set(3));
+        }
+    }
 }

@@ -58,6 +58,12 @@ fn unlimited_fuel_costs_only_the_levels_that_change() {
 }
 
 #[test]
+fn fuel_is_not_spent_where_nothing_can_be_won() {
+    let solution = listed::<f64>("s win .5\ns t .5\nt lose 1").solve(1).unwrap();
+    assert_eq!(solution.spend_set(1).unwrap(), [0]);
+}
+
+#[test]
 fn spare_fuel_is_not_spent_in_circles() {
     let chain = listed::<f64>("a b .5\na lose .5\nb a .4\nb win .3\nb lose .3");
     let solution = chain.solve(u32::MAX).unwrap();
@@ -78,6 +84,26 @@ fn the_last_level_alone_equals_that_of_all() {
     assert_eq!(last.action([1, 1], 3), Err(missing(2)));
     assert!(matches!(chain.evaluate(&last, 4), Err(FuelError::MissingLevel { .. })));
     assert!(matches!(all.value([15, 0], 0), Err(FuelError::UnknownNode { .. })));
+}
+
+#[test]
+fn the_short_cut_is_taken_only_with_fuel_to_spare() {
+    // From cell 1 the win is 69 moves away.
+    let chain = walk(70, [1, 1], [0.0, 1.0]);
+    let all = chain.solve(72).unwrap();
+    for fuel in 68..=72 {
+        let last = chain.solver().last_level_only().solve(fuel).unwrap();
+        assert_eq!(last.value([1], fuel) == Ok(&1.0), fuel >= 69);
+        assert_eq!(last.marginal_worth([1], fuel), all.marginal_worth([1], fuel));
+    }
+}
+
+#[test]
+fn an_evaluation_may_visit_up_to_its_limit() {
+    let (chain, leap) = (walk(100, [1, 1], [0.0, 1.0]), |_, _: u32| Action::Spend([100]));
+    let most = ((1u64 << 32) / (101 + 2 * 99)) as u32;
+    assert!(matches!(chain.evaluate(&leap, most), Err(FuelError::IllegalSteering { .. })));
+    assert!(matches!(chain.evaluate(&leap, most + 1), Err(FuelError::TooLarge { .. })));
 }
 
 #[test]
@@ -134,6 +160,9 @@ fn a_range_of_trials_averages_their_paths() {
     let steps = |trial| simulation.path(&AlwaysDrift, trial).unwrap().len() - 1;
     let walks = simulation.clone().trials(100..120).run(&AlwaysDrift).unwrap();
     assert_eq!(walks.trials, 20);
+    assert_ne!(simulation.clone().seed(4).trials(100..120).run(&AlwaysDrift), Ok(walks));
+    let rightward = |[x]: [usize; 1], _: u32| Action::Spend([x + 1]);
+    assert_eq!(simulation.clone().fuel(5).trials(0..2).run(&rightward).unwrap().fuel.value, 2.0);
     assert_close(walks.steps.value, (100..120).map(steps).sum::<usize>() as f64 / 20.0);
     for (start, end) in [(5, 6), (9, 2)] {
         let message =
@@ -144,7 +173,7 @@ fn a_range_of_trials_averages_their_paths() {
 
 #[test]
 fn averages_beyond_f64_are_refused() {
-    for arcs in ["s huge 1\nhuge 1e400", "s s 1\ns win 1e-400"] {
+    for arcs in ["s huge 1\nhuge 1e400", "s win 1\nhuge 1e400", "s s 1\ns win 1e-400"] {
         let walks = listed::<Rational>(arcs).simulation(0).trials(0..2).run(&AlwaysDrift);
         assert_eq!(walks, Err(FuelError::Overflow));
     }

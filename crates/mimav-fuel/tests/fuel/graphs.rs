@@ -59,6 +59,15 @@ fn faults_name_their_node() {
 }
 
 #[test]
+fn exact_probabilities_must_add_up_exactly() {
+    let graph =
+        DiGraphMap::<_, Rational>::from_edges([(0, 1, ratio(1, 1)), (0, 2, ratio(1, 1u128 << 99))]);
+    let chain = Chain::from_graph(&graph, |arc| arc.2.clone(), |_| Some(ratio(0, 1)));
+    let message = chain.unwrap_err().to_string();
+    assert!(message.contains(&format!("node 0 add up to {}/", (1u128 << 99) + 1)), "{message}");
+}
+
+#[test]
 fn weights_of_any_size_are_normalised_on_request() {
     for unit in [5e-324, 1.0, 5e307] {
         let arcs = [('s', 'w', 3.0 * unit), ('s', 'l', unit), ('w', 'w', 7.0)];

@@ -3,9 +3,10 @@
 use std::fmt::Write;
 
 use mimav_fuel::ChainFile;
+use mimav_tree::num_bigint::BigInt;
 use mimav_tree::{Rational, Scalar, SeededRng, Value, ratio};
 
-use crate::support::listed;
+use crate::support::{Sample, listed};
 
 /// Arcs from `state` to so many sinks. They add up to nearly 1, and hardly two denominators share
 /// a factor.
@@ -53,4 +54,29 @@ fn payoffs_that_differ_in_their_last_digit_are_told_apart() {
         assert!(refusal(&format!("a {digits}1\na {digits}31")).contains("another payoff"));
     };
     std::thread::Builder::new().stack_size(1 << 20).spawn(job).unwrap().join().unwrap();
+}
+
+#[test]
+fn payoffs_beyond_f64_are_solved_without_its_guess() {
+    let unit = ratio(BigInt::from(1) << 1_100, 1);
+    for sample in (0..10).map(|seed| Sample::random(seed, 10, 3)) {
+        let [plain, huge] = [sample.chain(), sample.chain_in(&unit)].map(|c| c.solve(2).unwrap());
+        for node in plain.chain().nodes() {
+            let mut expected = ratio(0, 1);
+            expected.add_product(plain.value(node, 2).unwrap(), &unit);
+            assert_eq!(huge.value(node, 2), Ok(&expected));
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_solution_of_any_length_is_read_back() {
+    // V₀ at the top of this ladder has a denominator of 104,001 digits.
+    let rungs = (1..=26).map(|n| format!("{n} {} 1e-4000\n{n} lose 1\n", n - 1));
+    let solution = listed::<Rational>(&format!("0 1\n{}", rungs.collect::<String>())).solve(0);
+    let text = serde_json::to_string(solution.as_ref().unwrap()).unwrap();
+    let again: mimav_fuel::Solution<usize, Rational> = serde_json::from_str(&text).unwrap();
+    let value = again.value(27, 0).unwrap().clone().into_raw();
+    assert!(value == (1.into(), (BigInt::from(10).pow(4_000) + 1u8).pow(26)));
 }

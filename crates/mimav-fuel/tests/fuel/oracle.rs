@@ -75,9 +75,10 @@ proptest! {
     fn the_plain_chain_matches_dense_elimination(seed: u64, inner in 1..=24usize) {
         let sample = Sample::random(seed, inner, 3);
         let chain = sample.chain::<Rational>();
+        let is_one = |sink: NodeIndex| chain.payoff(sink).map(|_| sink.index() == 1).unwrap();
         let cases = [
             (chain.harmonic_extension(), at_sinks(&sample, |sink| sample.payoffs[sink]), 0),
-            (chain.absorption_probabilities(|s| s.index() == 1), at_sinks(&sample, |s| (s == 1).into()), 0),
+            (chain.absorption_probabilities(is_one), at_sinks(&sample, |s| (s == 1).into()), 0),
             (chain.expected_steps(), at_sinks(&sample, |_| 0), 1),
         ];
         for (found, fixed, cost) in cases {

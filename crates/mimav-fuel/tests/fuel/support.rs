@@ -82,8 +82,13 @@ impl Sample {
     }
 
     pub(crate) fn chain<S: Scalar>(&self) -> Chain<NodeIndex, S> {
+        self.chain_in(&S::one())
+    }
+
+    /// The chain with its payoffs in this unit.
+    pub(crate) fn chain_in<S: Scalar>(&self, unit: &S) -> Chain<NodeIndex, S> {
         let graph = DiGraph::<(), u64>::from_edges(&self.arcs);
-        let payoff = |sink: NodeIndex| Some(S::from_points(self.payoffs[sink.index()]));
+        let payoff = |sink: NodeIndex| Some(S::from_points(self.payoffs[sink.index()]) * unit);
         let builder = ChainBuilder::new().normalise();
         builder.build(&graph, |arc| S::from_ratio(*arc.weight(), 1), payoff).unwrap()
     }
