@@ -91,29 +91,33 @@ impl CriticalNodes {
     }
 
     /// How accurate an evaluator must be: if it errs both ways at any rate below this one, deep
-    /// search removes its errors. It is 0 unless [`growth`](Self::growth) is below 1.
+    /// search removes its errors. It is 0 unless [`growth`](Self::growth) is below 1, and may
+    /// be somewhat too high if that is above 0.9999.
     pub fn threshold(&self) -> f64 {
         let dies_out = |rate| self.dies_out(ErrorRates { over: rate, under: rate });
         if self.growth() >= 1.0 {
             return 0.0;
         }
-        let fails_at = grid().find(|&rate| !dies_out(rate)).unwrap_or(1.0);
-        bisect(grid().take_while(|&rate| rate < fails_at).last().unwrap_or(0.0), fails_at, dies_out)
+        bisect(0.0, grid().find(|&rate| !dies_out(rate)).unwrap_or(1.0), dies_out)
     }
 
     fn dies_out(&self, horizon: ErrorRates) -> bool {
-        const PATIENCE: usize = 2_000;
+        let shrinkage = 1.0 - self.growth();
         // Here the terms past the linear one are too small to make up for a growth below 1.
-        let safe = 0.1 * (1.0 - self.growth()) / f64::from(self.winning.branching()).powi(3);
-        let (mut earlier, mut falling) = (f64::INFINITY, false);
-        for rates in self.errors(horizon).step_by(2).take(PATIENCE) {
-            let size = rates.over + rates.under;
-            if size < safe || size == earlier {
-                return size < safe;
+        let safe = 0.1 * shrinkage / f64::from(self.winning.branching()).powi(3);
+        // Both kinds may fall for a long time before one of them turns.
+        let patience = (5.0 / shrinkage).clamp(2e3, 1e5) as usize;
+        let (mut earlier, mut rates) = (horizon, horizon);
+        for _ in 0..patience {
+            if rates.over + rates.under < safe {
+                return true;
             }
-            (earlier, falling) = (size, size < earlier);
+            (earlier, rates) = (rates, self.back_up(self.back_up(rates)));
+            if rates == earlier {
+                break;
+            }
         }
-        falling && earlier < 0.5
+        rates.over < earlier.over && rates.under < earlier.under
     }
 
     /// The one-error recurrence, in our reading: the errors of a search 0, 1, 2, … plies deep if

@@ -42,6 +42,24 @@ fn errors_of_value_are_shares_of_the_bounds() {
 }
 
 #[test]
+fn a_search_sees_estimates_within_their_bounds_and_no_finished_game() {
+    let study = DepthStudy::new(&tree("max(avg(min(1, 1), -3), 5)"), blind(100.0)).trials(0..2);
+    // The gamble looks like the mean of 7 and −3, and is worth −1.
+    assert_value(study.clone().depths([2]).run().unwrap().value_error(2), 3.0 / 2.0 / 10.0);
+    let own = study.search(|_, _, _| Ok(0.0)).depths([1]);
+    assert_value(own.run().unwrap().value_error(1), 1.0 / 2.0 / 10.0);
+}
+
+#[test]
+fn bounds_without_width_put_every_value_in_the_middle() {
+    let flat = Within::new(Constant(2.0), Bounds::new(2.0, 2.0).unwrap());
+    let study = DepthStudy::new(&tree("max(1, 3)"), flat).depths([1]).trials(0..2);
+    assert_value(study.run().unwrap().value_error(1), 0.0);
+    let study = QuiescenceStudy::new(&tree("max(1, 2)"), flat).trials(0..2);
+    assert_eq!(study.run().unwrap().unsearched().overall, None);
+}
+
+#[test]
 fn an_estimate_errs_by_its_side_of_the_middle() {
     // The position is worth 3, and one ply sees the greater of the estimate and 1.5.
     let run = |notation, estimate, tolerance| {

@@ -13,6 +13,7 @@ fn expected_score(lead: f64) -> f64 {
 #[test]
 fn two_players_have_the_textbook_lead_and_error() {
     let ratings = Ratings::fit([("a", "b", 20.0, 5.0), ("b", "a", 5.0, 10.0)]).unwrap();
+    assert_eq!(ratings.players(), ["a", "b"]);
     let lead = ratings.difference("a", "b").unwrap();
     assert_near(lead.value, 400.0 * 3f64.log10(), 1e-9);
     assert_near(lead.standard_error, 400.0 / 10f64.ln() / (40.0 * 0.75 * 0.25f64).sqrt(), 1e-9);
@@ -141,6 +142,14 @@ fn without_split_pairs_the_test_is_walds_on_a_coin() {
         let wald = won as f64 * (high / low).ln() + lost as f64 * ((1.0 - high) / (1.0 - low)).ln();
         assert_near(sprt.evidence([lost, 0, 0, 0, won]), wald, 0.005);
         assert_eq!(sprt.decide([lost, 0, 0, 0, won]), decision, "{wald}");
+    }
+    for won in [1 << 30, 1 << 40, u64::MAX] {
+        assert_near(sprt.evidence([0, 0, 0, 0, won]) / won as f64, (high / low).ln(), 1e-9);
+        assert_near(
+            sprt.evidence([won, 0, 0, 0, 0]) / won as f64,
+            ((1.0 - high) / (1.0 - low)).ln(),
+            1e-9,
+        );
     }
 }
 

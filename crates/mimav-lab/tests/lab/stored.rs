@@ -111,6 +111,7 @@ fn damaged_documents_are_refused() {
         ("\"start\": 8", "\"start\": 2", "both results hold"),
         ("\"end\": 9", "\"end\": 99999999999", "2^32"),
         ("[1, 2]", "[2, 1]", "ascending"),
+        ("[1, 2]", "[1, 1]", "ascending"),
         ("[1, 2]", "[]", "number of depths"),
         ("[1, 2]", "[1]", "number of means"),
         ("\"count\": 4", "\"count\": 5", "stored mean"),

@@ -82,6 +82,32 @@ fn the_fixed_points_of_two_winning_moves_are_golden() {
 }
 
 #[test]
+fn the_threshold_holds_where_errors_barely_shrink() {
+    let trees = CriticalNodes::new(WinningMoves::clustered(2, 0.5005).unwrap());
+    let last = |rate| trees.errors(both(rate)).nth(100_000).unwrap().underestimate();
+    let threshold = trees.threshold();
+    assert!(last(0.9998 * threshold) < 1e-9 && last(1.0002 * threshold) > 0.1, "{threshold}");
+}
+
+#[test]
+fn fixed_points_are_found_when_close_or_tiny_and_not_in_rounding_noise() {
+    let points = |winning: Result<WinningMoves, _>| -> Vec<f64> {
+        let points = CriticalNodes::new(winning.unwrap()).fixed_points();
+        points.iter().map(|rates| rates.underestimate()).collect()
+    };
+    // With four winning moves of five, e₋ = (1 − (1 − e₋)⁵)⁴ (1 − e₋).
+    let [0.0, low, high] = points(WinningMoves::fixed(5, 4))[..] else { panic!("not three") };
+    assert!(low < high);
+    for under in [low, high] {
+        assert_near((1.0 - (1.0 - under).powi(5)).powi(4) * (1.0 - under), under, 1e-12);
+    }
+    // With two of very many, e₋ is nearly (b·e₋)².
+    assert_near(points(WinningMoves::fixed(10_000, 2))[1], 1e-8, 1e-11);
+    // Here the map leaves the diagonal only in its third power.
+    assert_eq!(points(WinningMoves::drawn(&[1.0 / 3.0; 3])).len(), 2);
+}
+
+#[test]
 fn a_pooled_error_settles_at_its_fixed_point() {
     // With two thirds of the nodes won, e′ = ⅔·e(1 − e) + ⅓·(2e − e²).
     let trees = CriticalNodes::new(WinningMoves::fixed(2, 1).unwrap());
@@ -146,8 +172,9 @@ fn one_ply_with_traps_is_the_sum_over_its_leaves() {
 
 #[test]
 fn errors_are_pooled_by_the_steady_share_of_won_nodes() {
-    // With three winning moves of four, w = 1 − ¾w of the nodes are won.
-    let trees = CriticalNodes::new(WinningMoves::fixed(4, 3).unwrap());
-    let expected = 4.0 / 7.0 * (0.001 * 0.9) + 3.0 / 7.0 * (1.0 - 0.9f64.powi(4));
+    // With three winning moves of four on average, w = 1 − ¾w of the nodes are won.
+    let trees = CriticalNodes::new(WinningMoves::drawn(&[0.0, 0.5, 0.0, 0.5]).unwrap());
+    let unseen = (0.01 * 0.81 + 0.0001) / 2.0;
+    let expected = 4.0 / 7.0 * unseen + 3.0 / 7.0 * (1.0 - 0.9f64.powi(4));
     assert_near(trees.pooled_errors(0.1).unwrap().nth(1).unwrap(), expected, 1e-12);
 }

@@ -30,7 +30,11 @@ fn each_opening_is_played_from_both_sides_and_replays() {
     }
     assert_ne!(result.games()[0].moves, result.games()[2].moves);
     assert_eq!(result.pairs("a", "b"), Some([0, 0, 20, 0, 0]));
-    assert_refused(result.games()[0].replay(&Positions::from_start(Pig::new())), "does not replay");
+    let mut misreported = result.games()[0].clone();
+    misreported.ending = Ending::Finished(Outcome::Draw);
+    assert_refused(misreported.replay(&openings), "it is not");
+    let cause = format!("after {} moves", result.games()[0].moves.split(' ').count());
+    assert_refused(result.games()[0].replay(&Positions::from_start(Pig::new())), &cause);
 }
 
 #[test]
