@@ -33,7 +33,7 @@ pub(super) fn read<S: Scalar>(text: &str) -> Result<ChainFile<S>, ReadError> {
                 triples.push((from, to, numbers.read::<S>(line, probability)?));
             }
             [sink, payoff] => {
-                sinks.push((line, node(&mut nodes, sink), numbers.read(line, payoff)?))
+                sinks.push((line, node(&mut nodes, sink), numbers.read(line, payoff)?));
             }
             _ => {
                 let expected = "`FROM TO PROBABILITY` or `SINK PAYOFF` (quote a name with spaces)";
