@@ -87,5 +87,9 @@ pub(crate) fn check_semver(revision: &str) -> Result<()> {
     ensure!(installed, "this needs `cargo install --locked cargo-semver-checks`");
     // Every release must be compatible, whatever the version numbers would allow.
     let compatible = ["semver-checks", "--all-features", "--release-type", "minor"];
-    cargo::run(cargo(&compatible).args(["--workspace", "--baseline-rev", revision]))
+    let mut check = cargo(&compatible);
+    check.args(["--workspace", "--baseline-rev", revision]);
+    // Otherwise third-party crates are compiled twice for each of ours.
+    let shared = cargo::workspace()?.target_directory.join("semver-checks/build");
+    cargo::run(check.env("CARGO_BUILD_BUILD_DIR", shared))
 }
