@@ -18,8 +18,12 @@ pub(crate) fn cyclic(seed: u64, positions: usize) -> (Graph, Vec<Score>) {
         22 => Node::over(Outcome::Draw),
         _ => Node::payoff(rng.below(7) as f64 - 3.0),
     };
-    let nodes: Vec<_> = (0..positions).map(&mut node).collect();
+    let mut nodes: Vec<_> = (0..positions).map(&mut node).collect();
     let values = values_by_iteration(&nodes);
+    // Right estimates are the ones that tempt a player to put off taking a payoff.
+    for (node, value) in nodes.iter_mut().zip(&values) {
+        node.estimate = value.points().unwrap_or(0.0) as i32;
+    }
     (Graph::new(nodes), values)
 }
 
