@@ -207,6 +207,7 @@ fn a_decimal_comma_is_refused_beside_quoted_names() {
         ("\"New York\";win;0,5", "0,5"),
         ("\"a,b\" \"say \"\"1,5\"\"\" 0,25", "0,25"),
         ("5\";0,1", "0,1"),
+        ("say \"hi;0,1\nNew York;win;1", "0,1"),
     ] {
         let message = refusal(text, Format::ArcList);
         assert!(message.starts_with(&format!("line 1: `{number}` has a comma")), "{message}");

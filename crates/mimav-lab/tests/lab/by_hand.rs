@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use mimav_lab::*;
-use mimav_tree::{Bounds, Constant, Game, Tree, TreeGame, Within};
+use mimav_tree::{Bounds, Constant, Game, Outcome, Side, Tree, TreeGame, Turn, Within};
 
 use crate::assert_near;
 
@@ -48,6 +48,44 @@ fn a_search_sees_estimates_within_their_bounds_and_no_finished_game() {
     assert_value(study.clone().depths([2]).run().unwrap().value_error(2), 3.0 / 2.0 / 10.0);
     let own = study.search(|_, _, _| Ok(0.0)).depths([1]);
     assert_value(own.run().unwrap().value_error(1), 1.0 / 2.0 / 10.0);
+}
+
+/// Max takes one point, or tosses a coin for the game.
+#[derive(Clone, Default)]
+struct Gamble(Vec<bool>);
+
+impl Game for Gamble {
+    type Move = bool;
+
+    fn turn(&self) -> Turn {
+        match self.0[..] {
+            [] => Turn::Max,
+            [false] => Turn::Over(Outcome::Payoff(1.0)),
+            [true] => Turn::Chance,
+            [.., won] => Turn::Over(Outcome::Win(if won { Side::Max } else { Side::Min })),
+        }
+    }
+
+    fn moves(&self) -> impl Iterator<Item = bool> + use<> {
+        [false, true].into_iter()
+    }
+
+    fn play(&mut self, mv: &bool) {
+        self.0.push(*mv);
+    }
+
+    fn undo(&mut self, _: &bool) {
+        self.0.pop();
+    }
+}
+
+#[test]
+fn true_wins_count_as_the_evaluators_bounds_where_chance_mixes_them() {
+    // The toss is worth the mean of 7 and −3, which beats the point.
+    let study = DepthStudy::new(&Positions::from_start(Gamble::default()), blind(0.0));
+    let result = study.depths([1, 2]).trials(0..2).run().unwrap();
+    assert_value(result.value_error(1), 2.0 / 2.0 / 10.0);
+    assert_eq!([1, 2].map(|depth| result.quality(depth).unwrap().value), [0.0, 1.0]);
 }
 
 #[test]

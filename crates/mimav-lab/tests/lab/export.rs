@@ -60,6 +60,15 @@ mod plots {
     }
 
     #[test]
+    fn a_dashed_line_is_drawn_in_pieces() {
+        let pieces = |series| {
+            LineChart::new("").series(series).to_svg().unwrap().matches("<polyline").count()
+        };
+        let line = || Series::new("", [(0.0, 0.0), (1.0, 1.0)]);
+        assert!(pieces(line().dashed()) > pieces(line()) + 10);
+    }
+
+    #[test]
     fn any_range_is_drawn_or_refused() {
         let chart =
             |a, b| LineChart::new("").series(Series::new("", [(a, a), (b, b)]).dashed()).to_svg();
