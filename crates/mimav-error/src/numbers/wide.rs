@@ -100,14 +100,13 @@ impl Wide {
         Self::new(large.mantissa + aligned, large.exponent)
     }
 
-    /// Digits with a size in [1, 10), and the power of ten.
+    /// Digits with a size in [1/2, 10), and the power of ten.
     fn decimal(self) -> (f64, i64) {
         let (mantissa, exponent) = self.parts();
         // In fixed point, so that a large exponent costs the fraction no digits.
         let logarithm = i128::from(exponent) * LOG10_2;
         let fraction = (logarithm & ((1 << 80) - 1)) as f64 / (1_u128 << 80) as f64;
-        let (digits, power) = (mantissa * libm::exp10(fraction), (logarithm >> 80) as i64);
-        if digits.abs() < 1.0 { (digits * 10.0, power - 1) } else { (digits, power) }
+        (mantissa * libm::exp10(fraction), (logarithm >> 80) as i64)
     }
 }
 
@@ -202,6 +201,7 @@ mod tests {
         );
         assert_eq!(format!("{:.12}", wide("1e-900") + wide("2.5e-901")), "1.250000000000e-900");
         assert_eq!(format!("{:.2}", wide("9.999e400")), "1.00e401");
+        assert_eq!(format!("{:.3}", Wide::from_integer(&IBig::from(-10).pow(401))), "-1.000e401");
         assert_eq!((wide("1e-900") + Wide::ONE).to_string(), "1");
         assert!((wide("2e-1234").log10() - (2_f64.log10() - 1234.0)).abs() < 1e-12);
         assert!(

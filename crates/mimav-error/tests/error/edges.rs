@@ -98,9 +98,10 @@ fn sums_of_floats_tie_when_their_decimals_do() {
 
 #[test]
 fn the_search_finds_the_partition_that_greed_misses() {
-    let tree = tree("avg(0.5, 0.5, 0.4, 0.4, 0.3, 0.3, 0.3)");
+    // The last leaf is of no use to any proof.
+    let tree = tree("avg(0.5, 0.5, 0.4, 0.4, 0.3, 0.3, 0.3, 0.01)");
     let proofs =
-        Analysis::new(&tree).unwrap().disjoint_proofs(&Event::AtLeast(9.0 / 70.0)).unwrap();
+        Analysis::new(&tree).unwrap().disjoint_proofs(&Event::AtLeast(9.0 / 80.0)).unwrap();
     assert_eq!(proofs.count().to_string(), "3");
 }
 
@@ -138,7 +139,7 @@ fn a_changed_model_forgets_its_earlier_answers() {
 
 #[test]
 fn bounds_on_a_tiny_chance_keep_its_digits() {
-    // Each event needs exactly, or at least, two of three leaves to be wrong.
+    // Exactly two of three leaves are wrong with the chance 3ε²(1 − ε), and all with ε³.
     let cases = [
         ("avg(1, 1, 1)", [Event::Equal(1.0 / 3.0), Event::AtMost(0.5)]),
         ("avg(0, 0, 0)", [Event::Equal(2.0 / 3.0), Event::AtLeast(0.5)]),
@@ -146,11 +147,11 @@ fn bounds_on_a_tiny_chance_keep_its_digits() {
     for (text, events) in cases {
         let tree = tree(text);
         let cramped = Analysis::new(&tree).unwrap().support_limit(2);
-        let numbers = cramped.at_error_rate(1e-30).unwrap();
-        for event in events {
+        let numbers = cramped.at_error_rate(1e-5).unwrap();
+        for (event, chance) in events.into_iter().zip([2.999_97e-10, 2.999_98e-10]) {
             assert!(numbers.probability(&event).is_err());
             let bounds = numbers.probability_bounds(&event).unwrap();
-            let [low, high] = [bounds.low, bounds.high].map(|end| end.success().as_f64() / 3e-60);
+            let [low, high] = [bounds.low, bounds.high].map(|end| end.success().as_f64() / chance);
             assert!(1.0 - 1e-9 < low && low < 1.0 && 1.0 < high && high < 1.0 + 1e-9, "{event:?}");
         }
     }

@@ -146,4 +146,23 @@ fn greed_packs_what_is_too_large_to_search() {
     assert!(proofs.count().high >= Order::Finite(18));
     let mut strategies = proofs.strategies(&tree);
     assert!(strategies.all(|plan| plan.guarantee(&tree, analysis.bounds()) > 0.099));
+
+    // Here the last proof takes all that is left.
+    let ones: Tree = format!("avg({})", "1,".repeat(20)).parse().unwrap();
+    let proofs = Analysis::new(&ones).unwrap().disjoint_proofs(&Event::AtLeast(0.2)).unwrap();
+    assert_eq!(proofs.count().to_string(), "5");
+}
+
+#[test]
+fn an_attack_on_a_wide_average_takes_the_greatest_leaves() {
+    for seed in 0..20 {
+        let recipe = RandomTree::new(1).branching(24..=24).chance(1.0).leaf_values(101);
+        let tree: Tree<Rational> = recipe.generate(seed).unwrap();
+        let mut leaves = tree.leaf_values().to_vec();
+        leaves.sort();
+        // The mean falls below that of the least 18 and six zeros only once a seventh is lost.
+        let bound = leaves[..18].iter().sum::<Rational>() / ratio(24, 1);
+        let attack = Analysis::new(&tree).unwrap().smallest_attack(&Event::AtLeast(bound));
+        assert_eq!(attack.unwrap().unwrap().changes().len(), 7, "{tree}");
+    }
 }

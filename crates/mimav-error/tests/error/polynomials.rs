@@ -94,6 +94,15 @@ fn trees_compare_by_their_first_difference() {
             assert_eq!(a.in_error_rate().cmp_near_one(&b.in_error_rate()), Some(i.cmp(&j)));
         }
     }
+    // 1 − ε/2 and 1 − 2ε/3 have unlike denominators.
+    let leaf: Tree = "0.5".parse().unwrap();
+    let [better, worse] = [1.0, 2.0].map(|weight| {
+        let model = Analysis::new(&leaf).unwrap().wrong_values([(0.0, weight), (1.0, 1.0)]);
+        model.unwrap().polynomial(&Event::AtLeast(0.5)).unwrap()
+    });
+    assert!(better.cmp_near_one(&worse).is_gt() && worse.cmp_near_one(&better).is_lt());
+    assert!(better.cmp_near_one(&better).is_eq());
+
     let tree: Tree = "max(1, 1, 1)".parse().unwrap();
     let start = Analysis::new(&tree).unwrap().series(&Event::Correct, 3).unwrap();
     assert_eq!(start.cmp_near_one(&ranked[4].in_error_rate()), None);
