@@ -163,3 +163,11 @@ fn a_long_argument_counts_once_for_each_degree() {
     let refusal = correct("max(1, 1)").evaluate(&p).map(drop);
     assert!(matches!(refusal, Err(AnalysisError::TooLarge { size: 1_200_002, .. })));
 }
+
+#[test]
+fn the_work_limit_comes_on_top_of_16_steps_a_leaf() {
+    let tree = tree("avg(0.5, 0.25, 0.125, 0.0625, 0.03125, 0.015625, 0.0078125)");
+    let analysis = Analysis::new(&tree).unwrap().work_limit(3);
+    let refusal = analysis.at_error_rate(0.1).unwrap().distribution();
+    assert!(matches!(refusal, Err(AnalysisError::TooLarge { limit: 115, .. })), "{refusal:?}");
+}

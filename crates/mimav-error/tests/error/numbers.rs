@@ -115,7 +115,7 @@ proptest! {
         let shared = Analysis::new(&tree)?.wrong_values(list())?;
         let own = Analysis::new(&tree)?.wrong_values_by(|_, _| list())?;
         let [shared, own] = [shared, own].map(|model| {
-            model.at_error_rate(ratio(1, 3))?.probability(&Event::Between(0.4, 0.7))
+            model.at_error_rate(ratio(1, 3))?.probability(&Event::Between(0.15, 0.7))
         });
         prop_assert_eq!(shared?, own?);
     }
