@@ -102,9 +102,10 @@ fn refused_files() -> Vec<Case> {
             read(&format!("dtmc\n{}", awkward_row()))
         }),
         Case::refusal("fuel/long-rows", "bits for all nodes", || {
-            // Scaling makes each half as long as the rare arc beside it.
-            let rows = lines(1..30_000, |n| format!("{n} 0 1e-4000\n{n} 0 .5\n{n} 0 .5"));
-            read(&format!("0 1\n{rows}"))
+            // Scaling would make each thousandth as long as the rare arc beside it.
+            let row =
+                |n| lines(0..1_000, |to| format!("{n} {to} .001")) + &format!("{n} 0 1e-4000");
+            read(&format!("dtmc\n{}", lines(0..200, row)))
         }),
     ]
 }
