@@ -25,6 +25,7 @@ mod error;
 pub mod general;
 mod limit;
 pub mod one_player;
+mod stack;
 #[cfg(feature = "serde")]
 mod stored;
 mod trials;

@@ -14,6 +14,7 @@ use super::steps::WholeSteps;
 use crate::counting::fraction;
 use crate::error::Result;
 use crate::limit::{Allowance, Limit, Meter};
+use crate::stack::with_room;
 
 const DEPTH: Limit = Limit(1 << 9, "useful actions in one game to solve");
 
@@ -63,7 +64,7 @@ impl Values {
         while self.scales.len() <= time as usize {
             self.scales.push(&self.scales[self.scales.len() - 1] * self.steps.total);
         }
-        let value = self.value(leaves, time)?;
+        let value = with_room(time + moves, || self.value(leaves.clone(), time))?;
         Ok(value.map(|value| fraction(value, &self.scales[time as usize] * &self.steps.unit)))
     }
 

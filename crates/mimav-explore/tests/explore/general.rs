@@ -7,7 +7,7 @@ use mimav_explore::general::{Action, AtLevels, ExplorationGame, MetaPlayer, Prom
 use mimav_tree::{NodeId, RandomTree, Rational, SeededRng, Tree, Value, ratio};
 use proptest::prelude::*;
 
-use crate::{assert_refused, seeded};
+use crate::{assert_refused, on_a_small_stack, seeded};
 
 /// A multiple of every product of degrees in these tests, so that blind chances are whole.
 const CERTAIN: u64 = 6u64.pow(6);
@@ -180,7 +180,7 @@ fn deep_trees_and_long_plans_need_little_stack() {
     assert_eq!(MetaPlayer::new(&game).score(&game.solve().unwrap()), Ok(ratio(1, 1)));
 
     let game = ZeroOneModel::new(1024, 1).unwrap().game(1022).unwrap().leaves_only();
-    assert_eq!(game.solve().unwrap().score(), &ratio(1023, 1024));
+    assert_eq!(on_a_small_stack(|| game.solve()).unwrap().score(), &ratio(1023, 1024));
 }
 
 #[test]

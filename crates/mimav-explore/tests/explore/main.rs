@@ -18,3 +18,8 @@ fn assert_refused<T>(result: Result<T, ExploreError>, cause: &str) {
     let message = result.err().expect(cause).to_string();
     assert!(message.contains(cause), "`{cause}` is not named in `{message}`");
 }
+
+fn on_a_small_stack<T: Send>(job: impl FnOnce() -> T + Send) -> T {
+    let builder = std::thread::Builder::new().stack_size(128 << 10);
+    std::thread::scope(|scope| builder.spawn_scoped(scope, job).unwrap().join().unwrap())
+}

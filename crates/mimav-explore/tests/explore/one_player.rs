@@ -8,7 +8,7 @@ use mimav_explore::one_player::{
 use mimav_tree::{Rational, Value, ratio};
 use proptest::prelude::*;
 
-use crate::{assert_refused, seeded};
+use crate::{assert_refused, on_a_small_stack, seeded};
 
 fn steps(sizes: &[(u32, u32)]) -> Steps {
     Steps::new(sizes.iter().map(|&(size, weight)| (ratio(size, 10), weight))).unwrap()
@@ -198,4 +198,18 @@ fn the_limits_hold_for_each_question_afresh() {
         let state = State::new(leaves, 3).unwrap();
         assert_eq!(solver.value(&state), Solver::new(&steps).value(&state));
     }
+}
+
+#[test]
+fn the_longest_games_need_little_stack() {
+    let steps = steps(&[(1, 1), (2, 1)]);
+    let hurried = |solver: Solver, height, time| {
+        let start = State::<f64>::start(height, time);
+        on_a_small_stack(|| solver.work_limit(1 << 17).value(&start))
+    };
+    assert_refused(hurried(Solver::new(&steps), 511, 512), "work limit");
+    assert_refused(
+        hurried(Solver::exhaustive(&steps, Policies::SearchFirst), 2, 510),
+        "work limit",
+    );
 }

@@ -20,6 +20,7 @@ use super::ExplorationGame;
 use crate::counting::{arrangements, binomial_bits, fraction, whole_numbers};
 use crate::error::Result;
 use crate::limit::{Limit, Meter};
+use crate::stack::with_room;
 
 /// It bounds the depth of the solvers' recursion.
 const BUDGET: Limit = Limit(1 << 10, "useful explorations in a budget to solve for");
@@ -46,11 +47,10 @@ impl ExplorationGame {
             values.iter().map(|value| (top - value).unsigned_abs()).collect();
         let mut meter = Meter::new(self.allowance);
         let deals = arrangements(&self.counts, &mut meter)?;
-        let (loss, steps) = if self.classes.len() == 1 {
-            extract::solve(self, shortfalls, useful, meter)?
-        } else {
-            deals::solve(self, &deals, shortfalls, useful, meter)?
-        };
+        let (loss, steps) = with_room(useful, || match self.classes.len() {
+            1 => extract::solve(self, shortfalls.clone(), useful, meter.clone()),
+            _ => deals::solve(self, &deals, shortfalls.clone(), useful, meter.clone()),
+        })?;
         Ok(Optimum { score: fraction(top * &deals - loss, unit * deals), steps })
     }
 
