@@ -152,6 +152,13 @@ fn the_published_strategies_score_as_the_formulas_say() {
 }
 
 #[test]
+fn a_region_of_one_middling_value_can_be_the_best() {
+    let tree: Tree = "max(max(0, 0, 1), max(1, 1, 2))".parse().unwrap();
+    let game = ExplorationGame::new(&tree, 1).unwrap();
+    check_optimum(&game.levels_only(&[1]), &[0, 0, 1, 1, 1, 2]);
+}
+
+#[test]
 fn known_optima() {
     let optimum = |leaves, ones, budget| {
         let game = ZeroOneModel::new(leaves, ones).unwrap().game(budget).unwrap();
@@ -219,6 +226,10 @@ fn bad_games_are_named() {
     };
     assert_refused(comb(2000), "too large");
     assert_refused(comb(20).unwrap().solve(), "deals");
+    let different: Vec<_> = (0..1024).map(f64::from).collect();
+    let solve = |budget| ExplorationGame::complete(2, &different, budget).unwrap().solve();
+    assert_refused(solve(1), "bits in the number of deals");
+    assert_eq!(solve(0).unwrap().score(), &ratio(1023, 2));
     let tall = format!("{}0, max(1, 2, 3, 4, 5, 6, 7){}", "max(".repeat(100), ")".repeat(100));
     let tall = ExplorationGame::new(&tall.parse::<Tree>().unwrap(), 1).unwrap();
     assert_refused(tall.solve(), "work limit");

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use mimav_explore::one_player::{
-    Action, Greedy, Leaf, Policies, Solver, State, Steps, StoppingRule,
+    Action, Greedy, Leaf, Policies, Policy, Solver, State, Steps, StoppingRule,
 };
 use mimav_tree::{Rational, Value, ratio};
 use proptest::prelude::*;
@@ -111,6 +111,36 @@ proptest! {
 }
 
 #[test]
+fn a_distant_leaf_with_room_below_can_be_the_best_to_search() {
+    let steps = steps(&[(2, 1), (10, 1)]);
+    let leaves = [(0, 0.0), (2, -1.0), (4, -1.1)].map(|(height, score)| Leaf { height, score });
+    let state = State::new(leaves.to_vec(), 4).unwrap();
+    let mut plain = Solver::exhaustive(&steps, Policies::All);
+    assert_eq!(plain.act(&state), Ok(Action::Search(2)));
+    assert_eq!(Solver::new(&steps).value(&state), plain.value(&state));
+}
+
+#[test]
+fn classes_of_policies_keep_to_their_rules() {
+    let steps = steps(&[(0, 4), (10, 1), (30, 1)]);
+    let mut patient = Solver::exhaustive(&steps, Policies::SearchFirst);
+    assert_eq!(patient.value(&State::<f64>::start(4, 2)), Ok(ratio(4, 3)));
+    assert_refused(patient.action_value(&State::<f64>::start(4, 2), Action::Move(0)), "no policy");
+
+    // One unit cannot search the better leaf to its end, so only the worse one is open.
+    let leaves = vec![Leaf { height: 3, score: 0.0 }, Leaf { height: 0, score: -5.0 }];
+    let mut wary = Solver::exhaustive(&steps, Policies::NeverBlind);
+    assert_eq!(wary.value(&State::new(leaves, 1).unwrap()), Ok(ratio(-5, 1)));
+}
+
+#[test]
+fn searching_a_terminal_leaf_only_loses_time() {
+    let state = State::<f64>::start(0, 3);
+    assert_eq!(state.clone().after(Action::Search(0), &1.0), Ok(Some(State::start(0, 2))));
+    assert_eq!(Solver::new(&steps(&[(1, 1)])).act(&state), Ok(Action::Move(0)));
+}
+
+#[test]
 fn greedy_earns_kappa_a_unit_up_to_the_height() {
     let steps = steps(&[(1, 1), (4, 2)]);
     assert_eq!(steps.mean_size(), ratio(3, 10));
@@ -136,6 +166,16 @@ fn any_time_is_solved() {
     assert_eq!(value(3, u32::MAX), value(3, 7));
     assert_eq!(value(u32::MAX, 3_000_000), ratio(2_000_000, 1));
     assert!(value(6, 8) > value(6, 7));
+}
+
+#[test]
+fn rules_heed_the_last_step() {
+    // Under this law, the threshold of another size of step loses.
+    let steps = steps(&[(1, 3), (2, 1), (5, 1), (8, 1)]);
+    for rule in [StoppingRule::printed, StoppingRule::repaired] {
+        let mut rule = rule(&steps, 4).unwrap();
+        assert_eq!(&State::start(4, 5).evaluate(&mut rule, &steps).unwrap(), rule.payoff());
+    }
 }
 
 #[test]

@@ -124,6 +124,14 @@ fn the_expansion_for_large_variances_matches_the_plain_sum() {
 }
 
 #[test]
+fn huge_subtrees_follow_the_normal_law() {
+    // The children differ by a normal number of ones, with variance mα(1 − α).
+    let (share, m) = (0.25, (1u64 << 60) as f64);
+    let expected = (2.0 * share * (1.0 - share) / (std::f64::consts::PI * m)).sqrt();
+    assert_close(model(2, 1 << 62, 1 << 60).exploration_gain(3).unwrap(), expected, "level 3");
+}
+
+#[test]
 fn deep_trees_approach_the_limit() {
     for (branching, depth, height) in [(2, 62, 1), (2, 62, 9), (3, 39, 1), (3, 39, 6)] {
         let leaves = u64::from(branching).pow(depth);
