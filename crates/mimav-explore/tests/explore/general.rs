@@ -159,6 +159,17 @@ fn a_region_of_one_middling_value_can_be_the_best() {
 }
 
 #[test]
+fn cuts_of_one_size_differ_in_what_can_follow() {
+    // Of the three pairs, one cannot be split by a second exploration.
+    let (whole, split) = ("max(max(0, 0))", "max(max(0), max(0))");
+    for [first, last] in [[whole, split], [split, whole]] {
+        let tree: Tree = format!("max({first}, max(max(0), max(1)), {last})").parse().unwrap();
+        let game = ExplorationGame::new(&tree, 2).unwrap();
+        check_optimum(&game.levels_only(&[1, 2]), &[0, 0, 0, 0, 0, 1]);
+    }
+}
+
+#[test]
 fn known_optima() {
     let optimum = |leaves, ones, budget| {
         let game = ZeroOneModel::new(leaves, ones).unwrap().game(budget).unwrap();

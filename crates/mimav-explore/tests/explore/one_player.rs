@@ -169,6 +169,14 @@ fn any_time_is_solved() {
 }
 
 #[test]
+fn rules_differ_where_an_older_sister_is_the_best() {
+    let steps = steps(&[(0, 4), (10, 1), (30, 1)]);
+    let optimum = Solver::new(&steps).value(&State::<f64>::start(5, 6)).unwrap();
+    assert_eq!(StoppingRule::repaired(&steps, 5).unwrap().payoff(), &optimum);
+    assert!(StoppingRule::printed(&steps, 5).unwrap().payoff() < &optimum);
+}
+
+#[test]
 fn rules_heed_the_last_step() {
     // Under this law, the threshold of another size of step loses.
     let steps = steps(&[(1, 3), (2, 1), (5, 1), (8, 1)]);
@@ -214,7 +222,7 @@ fn bad_input_is_named() {
     let wild = rand_distr::Normal::new(f64::NAN, 1.0).unwrap();
     assert_refused(start.simulate(&mut Greedy, wild, 0..2, 0), "NaN");
     assert_refused(Solver::exhaustive(&steps, Policies::NeverBlind).value(&start), "no policy");
-    assert_refused(Solver::new(&steps).value(&State::<f64>::start(600, 601)), "too large");
+    assert_refused(Solver::new(&steps).value(&State::<f64>::start(600, 601)), "useful actions");
     assert_refused(StoppingRule::repaired(&steps, u32::MAX), "too large");
 }
 
