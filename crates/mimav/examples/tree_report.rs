@@ -111,9 +111,12 @@ fn report(
 
     let exact = analysis.at_error_rate(ratio(1, 1) - p)?;
     line("p", Ok(p.to_string()))?;
-    line("p_correct", exact.probability(&Event::Correct).map(|q| q.success().to_string()))?;
-    let floats = exact.rounded();
-    line("p_wrong", chance_of_error(&floats))?;
+    let floats = exact.clone().rounded();
+    let rounded = floats.probability(&Event::Correct);
+    // Exact numbers take the same steps, so where floats are refused they need not be tried.
+    let q = rounded.clone().and_then(|_| exact.probability(&Event::Correct));
+    line("p_correct", q.map(|q| q.success().to_string()))?;
+    line("p_wrong", rounded.map(|q| q.error().to_string()).or_else(|_| error_bounds(&floats)))?;
     let influences = floats.influences(&Event::Correct);
     line("influential", influences.map(|all| list(tree, all.ranked().iter().take(LISTED), "by")))?;
 
@@ -129,11 +132,9 @@ fn report(
     Ok(line("useful_p", useful_range(&quick, q))?)
 }
 
-fn chance_of_error(numbers: &Numbers<Rational>) -> Result<String, AnalysisError> {
-    numbers.probability(&Event::Correct).map(|q| q.error().to_string()).or_else(|_| {
-        let bounds = numbers.probability_bounds(&Event::Correct)?;
-        Ok(format!("{}..{} (guaranteed bounds)", bounds.high.error(), bounds.low.error()))
-    })
+fn error_bounds(numbers: &Numbers<Rational>) -> Result<String, AnalysisError> {
+    let bounds = numbers.probability_bounds(&Event::Correct)?;
+    Ok(format!("{}..{} (guaranteed bounds)", bounds.high.error(), bounds.low.error()))
 }
 
 fn useful_range(
