@@ -16,13 +16,21 @@ use crate::{Chain, ChainError, Node};
 
 /// The words that end a row of column titles.
 const TITLES: [&str; 6] = ["probability", "prob", "p", "weight", "payoff", "value"];
+/// Titles of the column that arcs lead to.
+const TARGET_TITLES: [&str; 5] = ["to", "target", "destination", "dest", "dst"];
 
 pub(super) fn read<S: Scalar>(text: &str) -> Result<ChainFile<S>, ReadError> {
     let (mut nodes, mut numbers) = (HashMap::new(), Numbers::default());
     let (mut triples, mut sinks) = (Vec::new(), Vec::new());
     let mut records = if is_table(text) { Records::of_table(text) } else { Records::new(text) };
-    while let Some(record) = records.next()? {
-        if nodes.is_empty() && is_preamble(&record) {
+    while let Some(mut record) = records.next()? {
+        // A spreadsheet that quotes every cell pads a short row with `""`.
+        while let [rest @ .., last] = record.fields
+            && last.is_empty()
+        {
+            record.fields = rest;
+        }
+        if record.fields.is_empty() || nodes.is_empty() && is_preamble(&record)? {
             continue;
         }
         record.refuse_decimal_comma()?;
@@ -80,11 +88,22 @@ fn is_table(text: &str) -> bool {
 }
 
 /// Whether a line is a row of column titles, or a spreadsheet's note of its separator.
-fn is_preamble(record: &Record) -> bool {
+fn is_preamble(record: &Record) -> Result<bool, ReadError> {
+    let is_among =
+        |known: &[&str], title: &str| known.iter().any(|k| title.eq_ignore_ascii_case(k));
     match record.fields {
-        [note] => note.eq_ignore_ascii_case("sep="),
-        [_, title] | [_, _, title] => TITLES.iter().any(|known| title.eq_ignore_ascii_case(known)),
-        _ => false,
+        [note] => Ok(note.eq_ignore_ascii_case("sep=")),
+        [_, last] if is_among(&TITLES, last) => Ok(true),
+        [first, _, last] if is_among(&TITLES, last) && !is_among(&TARGET_TITLES, first) => Ok(true),
+        // Nodes may have such names too, but their rows hold a number.
+        titles
+            if titles.iter().any(|title| is_among(&TITLES, title))
+                && titles.iter().all(|title| f64::parse(title).is_err()) =>
+        {
+            Err(record
+                .unexpected("the columns FROM, TO and PROBABILITY, in that order and no others"))
+        }
+        _ => Ok(false),
     }
 }
 

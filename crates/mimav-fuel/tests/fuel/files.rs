@@ -246,3 +246,21 @@ fn further_labels_add_to_the_first() {
     let file = ChainFile::parse(STORM).unwrap().with_labels(PRISM_LABELS).unwrap();
     assert_eq!(reach(&file.with_labels("0=\"goal\"\n2: 0").unwrap(), "goal"), ["2/3", "1"]);
 }
+
+#[test]
+fn a_table_may_quote_its_empty_cells() {
+    let text = "\"s\",\"win\",\"1\"\n\"\",\"\",\"\"\n\"win\",\"0.5\",\"\"\n";
+    let [quoted, plain] = [text, "s win 1\nwin 0.5\n"].map(|text| {
+        let chain = ChainFile::<f64>::parse(text).unwrap().chain().unwrap();
+        chain.to_arc_list(|node| node.to_string()).unwrap()
+    });
+    assert_eq!(quoted, plain);
+}
+
+#[test]
+fn columns_in_another_order_are_refused_instead_of_reversing_the_arcs() {
+    for titles in ["To,From,Probability", "probability,to,from", "from,to,p,remarks"] {
+        let message = refusal(&format!("{titles}\n1,0,1\n1,1\n"), Format::ArcList);
+        assert!(message.starts_with("line 1: expected the columns FROM, TO"), "{message}");
+    }
+}
