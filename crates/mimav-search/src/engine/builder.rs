@@ -22,6 +22,13 @@ pub(super) type Progress<M> = dyn Fn(&SearchResult<M>) + Send + Sync;
 /// every other method.
 pub(super) type Runner<G, E> = fn(&mut Worker<'_, G, E>, &Task) -> Answer;
 
+struct Deepened<M> {
+    /// The best lines of the last complete depth.
+    lines: Vec<SearchResult<M>>,
+    /// The best move so far of the depth that was interrupted.
+    leading_move: Option<M>,
+}
+
 #[derive(Clone, Debug)]
 struct Settings {
     limits: Limits,
@@ -106,9 +113,10 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
         self.cleared()
     }
 
-    /// Whether a quiet move that is not the first in order is tried a ply shallower, and in full
-    /// only if it then looks best. That goes deeper in the same time, but a depth no longer means
-    /// that every line was followed so far, and not every game gains. It is off by default.
+    /// Whether a quiet move that is not the first in order is tried shallower, by a ply and a
+    /// quarter of the depth, and in full only if it then looks best. That goes deeper in the same
+    /// time, but a depth no longer means that every line was followed so far, and not every game
+    /// gains. It is off by default.
     #[must_use]
     pub fn reductions(mut self, reduce: bool) -> Self {
         self.settings.reductions = reduce;
@@ -173,6 +181,10 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
         game: &mut G,
         count: usize,
     ) -> Result<Vec<SearchResult<G::Move>>, SearchError> {
+        Ok(self.deepen(game, count)?.lines)
+    }
+
+    fn deepen(&mut self, game: &mut G, count: usize) -> Result<Deepened<G::Move>, SearchError> {
         let rules = self.settings.rules(game.key().is_some())?;
         if count == 0 {
             return Err(bad_setting("the number of lines", count, "at least 1"));
@@ -187,10 +199,11 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
             aspiration: *aspiration,
             count,
         };
-        let results = deepening.run();
+        let lines = deepening.run();
+        let leading_move = deepening.worker.leading_move.take();
         (self.table, self.statistics) = deepening.worker.finish();
         self.settings.seed = self.settings.seed.map(|seed| SeededRng::derive(seed, 0));
-        results
+        Ok(Deepened { lines: lines?, leading_move })
     }
 
     /// What the last search did.
@@ -231,9 +244,15 @@ impl Settings {
 }
 
 impl<G: Game, E: Evaluator<G, Value = Score>> Player<G> for Engine<G, E> {
+    /// The best move of [`search`](Self::search), unless another had already beaten it at the
+    /// depth that the limits interrupted.
     fn choose(&mut self, game: &mut G) -> Result<G::Move, SearchError> {
         game.turn().side().ok_or(SearchError::NobodyToMove)?;
-        self.search(game)?.line.into_iter().next().ok_or(SearchError::NobodyToMove)
+        let Deepened { mut lines, leading_move } = self.deepen(game, 1)?;
+        let best = lines.swap_remove(0);
+        // A win may be known from the table, and then an unfinished depth knows less.
+        let newer = leading_move.filter(|_| best.value.winner().is_none());
+        newer.or(best.line.into_iter().next()).ok_or(SearchError::NobodyToMove)
     }
 
     fn new_game(&mut self, seed: u64) {

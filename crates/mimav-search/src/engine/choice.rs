@@ -13,6 +13,13 @@ use super::worker::{Answer, Halt, Level, Worker};
 
 /// Nearer to the horizon, a reduction would leave too little to judge a move by.
 const LEAST_REDUCED_DEPTH: i32 = 3 * PLY;
+pub(super) const MOST_REDUCED_PLIES: i32 = 8;
+
+/// The depth of a reduced search: less by a ply and a quarter of the depth, but at least a ply.
+#[inline]
+fn reduced(depth: i32) -> i32 {
+    (depth - (PLY + depth / 4).min(MOST_REDUCED_PLIES * PLY)).max(PLY)
+}
 
 /// A position in which a player chooses.
 #[derive(Clone, Copy)]
@@ -118,6 +125,9 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Worker<'_, G, E> {
         }
         (window.alpha, tried.best) = (reply.value, Some(index));
         if choice.node.wants_line {
+            if choice.node.ply == 0 {
+                self.leading_move = Some(mv.clone());
+            }
             self.line.push((index, mv.clone()));
             mem::swap(&mut self.line, &mut self.levels[usize::from(choice.node.ply)].best_line);
         }
@@ -174,7 +184,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Worker<'_, G, E> {
                 child.depth += worker.refund(before, side, window)?;
             }
             if may_reduce && worker.game.turn().side().is_some() && !worker.game.is_threatened() {
-                let shallow = Node { depth: child.depth - PLY, ..child.without_line() };
+                let shallow = Node { depth: reduced(child.depth), ..child.without_line() };
                 let scouted = worker.visit(side, window.scout(), shallow)?;
                 if scouted.value <= window.alpha {
                     return Ok(scouted);

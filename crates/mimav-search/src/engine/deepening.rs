@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use mimav_tree::{Evaluator, Game, GameError, MAX_MOVES, Score, Side, Turn, Value};
 
 use super::builder::{Progress, Runner};
+use super::choice::MOST_REDUCED_PLIES;
 use super::window::{Finding, INFINITY, Window};
 use super::worker::{Halt, Line, Task, Worker};
 use crate::{MAX_DEPTH, SearchError, SearchResult};
@@ -45,13 +46,13 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Deepening<'_, G, E> {
         for plies in 1..=self.worker.limits.depth.unwrap_or(MAX_DEPTH).min(deepest) {
             self.grow_table();
             let Ok(variations) = self.search_depth(plies, side, &best, &values) else { break };
-            best = variations;
+            (best, self.worker.leading_move) = (variations, None);
             values.push(best[0].found.value);
             if let Some(report) = self.progress {
                 report(&self.result(&best[0], side, plies));
             }
-            // With reductions, a move can cost two plies.
-            let seen = if self.worker.rules.reductions { plies / 2 } else { plies };
+            let most_reduced = if self.worker.rules.reductions { MOST_REDUCED_PLIES } else { 0 };
+            let seen = plies / (1 + most_reduced as u32);
             if best.iter().all(|variation| is_final(variation.found, seen)) {
                 break;
             }
@@ -60,7 +61,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Deepening<'_, G, E> {
         if let [only] = &mut best[..]
             && let Some(line) = self.worker.quickest_gain(side, only.found, self.table_bytes)
         {
-            only.line = line;
+            (only.line, self.worker.leading_move) = (line, None);
         }
         if let Some(fault) = self.worker.fault.take() {
             return Err(fault);

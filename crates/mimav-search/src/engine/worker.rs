@@ -75,6 +75,8 @@ pub(super) struct Worker<'a, G: Game, E> {
     pub(super) levels: Vec<Level<G::Move>>,
     /// The line of the node that returned last, if it was asked for one.
     pub(super) line: Line<G::Move>,
+    /// The best move so far at the depth that is under way.
+    pub(super) leading_move: Option<G::Move>,
     /// The keys of the positions on the current line since the last chance move.
     pub(super) path: Vec<u64>,
     pub(super) path_start: usize,
@@ -115,6 +117,7 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Worker<'a, G, E> {
             history: History::default(),
             levels: Vec::new(),
             line: Line::new(),
+            leading_move: None,
             path: Vec::new(),
             path_start: 0,
             outcomes: Vec::new(),

@@ -4,7 +4,7 @@ use mimav_games::connect_four::{ConnectFour, Threats};
 use mimav_games::pig::{Pig, PointLead};
 use mimav_games::qubic::{LineEvaluator, Qubic};
 use mimav_search::engine::{Engine, Extensions};
-use mimav_search::{Limits, RandomPlayer, play_game};
+use mimav_search::{Limits, Player, RandomPlayer, play_game};
 use mimav_tree::{Bounds, Evaluator, Game, Score, Turn};
 use proptest::prelude::*;
 
@@ -99,6 +99,15 @@ proptest! {
             let values = move_values(&mut game, &ESTIMATE, u32::MAX);
             prop_assert_eq!([result.value, values[result.line[0]].1], [proved; 2]);
         }
+    }
+
+    #[test]
+    fn an_interrupted_depth_only_improves_the_choice(mut game in graphs(), nodes in 5..150u64) {
+        let engine = to_depth(ESTIMATE, 8).limits(Limits::new().depth(8).nodes(nodes));
+        let (found, chosen) = (engine.clone().search(&mut game)?, engine.clone().choose(&mut game)?);
+        let deeper = move_values(&mut game, &ESTIMATE, found.depth + 1);
+        let side = game.turn().side().unwrap();
+        prop_assert!(chosen == found.line[0] || side.prefers(&deeper[chosen].1, &deeper[found.line[0]].1));
     }
 
     #[test]

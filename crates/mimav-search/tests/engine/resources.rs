@@ -14,7 +14,7 @@ use mimav_search::{Limits, Player, Stop};
 use mimav_tree::{Evaluator, Game, Score, Turn};
 
 use crate::support::{Graph, Node};
-use crate::{after, qubic_opening, to_depth};
+use crate::{ESTIMATE, after, qubic_opening, to_depth};
 
 #[test]
 fn with_nothing_to_spend_it_plays_the_most_promising_move() {
@@ -63,6 +63,20 @@ fn cheap_positions_do_not_make_it_forget_the_clock() {
     engine.search(&mut Graph::new(nodes)).unwrap();
     // A slower machine only makes fewer.
     assert!(estimates.get() <= 12, "{estimates:?}");
+}
+
+#[test]
+fn a_player_takes_the_better_move_of_an_interrupted_depth() {
+    let tempting = Node { estimate: 1, ..Node::inner(Turn::Min, &[4]) };
+    let [sound, unseen] = [5, 5].map(|end| Node::inner(Turn::Min, &[end]));
+    let root = Node::inner(Turn::Max, &[1, 2, 3]);
+    let game =
+        &mut Graph::new(vec![root, tempting, sound, unseen, Node::payoff(-9.0), Node::payoff(0.0)]);
+    // Depth 2 ends with the third move, so a node less leaves it unfinished.
+    let nodes = to_depth(ESTIMATE, 2).search(game).unwrap().nodes - 1;
+    let engine = to_depth(ESTIMATE, 2).limits(Limits::new().nodes(nodes));
+    assert_eq!(engine.clone().search(game).unwrap().line, [0]);
+    assert_eq!(engine.clone().choose(game), Ok(1));
 }
 
 #[test]
