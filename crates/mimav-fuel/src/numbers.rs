@@ -1,14 +1,7 @@
 //! Arithmetic that stays quick on long fractions. The operators of num-rational reduce by a
 //! bit-by-bit gcd, and compare by a recursion as deep as the digits that agree.
 
-use std::any::Any;
-
-use mimav_tree::{Rational, Scalar};
-
-/// The number as a fraction, if that is its type.
-pub(crate) fn as_exact<S: Scalar>(value: &S) -> Option<&Rational> {
-    (value as &dyn Any).downcast_ref()
-}
+use mimav_tree::{Scalar, as_exact};
 
 /// The heap memory behind a number.
 pub(crate) fn digit_bytes<S: Scalar>(value: &S) -> u64 {

@@ -2,10 +2,10 @@
 
 use mimav_tree::num_bigint::BigInt;
 use mimav_tree::num_traits::Zero;
-use mimav_tree::{Scalar, ratio};
+use mimav_tree::{Scalar, as_exact, ratio};
 
 use crate::ChainError;
-use crate::numbers::{as_exact, divide, total};
+use crate::numbers::{divide, total};
 
 /// The bits of each weight that do not count towards the limits below.
 const FREE_BITS: u64 = 256;

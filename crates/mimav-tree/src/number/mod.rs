@@ -12,8 +12,8 @@ pub use parse::NumberError;
 pub(crate) use parse::convert;
 #[cfg(feature = "serde")]
 pub(crate) use parse::parse_any_length;
-pub use rational::{Rational, ratio};
-pub(crate) use rational::{as_exact, equal};
+pub(crate) use rational::equal;
+pub use rational::{Rational, as_exact, ratio};
 pub use scalar::Scalar;
 pub use score::Score;
 pub use value::Value;

@@ -34,7 +34,8 @@ pub fn ratio(numerator: impl Into<BigInt>, denominator: impl Into<BigInt>) -> Ra
 }
 
 /// The number itself, if its type is the exact one.
-pub(crate) fn as_exact(number: &impl Any) -> Option<&Rational> {
+#[doc(hidden)]
+pub fn as_exact(number: &impl Any) -> Option<&Rational> {
     (number as &dyn Any).downcast_ref()
 }
 
