@@ -16,6 +16,13 @@ pub fn check_move_count(count: usize) -> Result<(), GameError> {
     }
 }
 
+/// Counts a position's moves, and refuses none or too many. It ends even if they do not.
+#[doc(hidden)]
+#[inline]
+pub fn check_moves(moves: impl Iterator) -> Result<(), GameError> {
+    check_move_count(moves.take(MAX_MOVES + 1).count())
+}
+
 /// Collects a position's moves, unless there are none or too many. It ends even if they do not.
 #[doc(hidden)]
 pub fn list_moves<M>(moves: impl Iterator<Item = M>) -> Result<Vec<M>, GameError> {
@@ -41,7 +48,7 @@ pub fn total_weight(weights: impl Iterator<Item = u64>) -> Result<u64, GameError
 
 /// The sum of the weights at a game's chance node.
 pub(crate) fn weight_of_all<G: Game>(game: &G) -> Result<u64, GameError> {
-    check_move_count(game.moves().take(MAX_MOVES + 1).count())?;
+    check_moves(game.moves())?;
     total_weight(game.moves().map(|mv| game.weight(&mv)))
 }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use mimav_tree::{Game, GameError, MAX_MOVES, Outcome, Score, Side, Turn, check_move_count};
+use mimav_tree::{Game, GameError, MAX_MOVES, Outcome, Score, Side, Turn, check_moves};
 
 use super::forcing::Effort;
 use super::graph::{Edge, HELD, NodeId, Numbers, ROOT, WON};
@@ -58,7 +58,7 @@ impl<M: Clone + PartialEq> Search<M> {
     ) -> Result<Option<Numbers>, Halt> {
         let game = &mut *shared.path.game;
         let mover = game.turn().side().ok_or_else(Halt::chance)?;
-        check_move_count(game.sensible_moves().take(MAX_MOVES + 1).count())?;
+        check_moves(game.sensible_moves())?;
         let attacking = mover == self.graph.attacker;
         if shared.forcing.wins(game, mover, AT_NODE)? {
             if id == ROOT {

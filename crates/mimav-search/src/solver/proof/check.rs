@@ -1,6 +1,6 @@
 //! The checker. It shares no search with the prover, and asks the game for no hint.
 
-use mimav_tree::{Game, GameError, MAX_MOVES, Outcome, Turn, check_move_count};
+use mimav_tree::{Game, GameError, MAX_MOVES, Outcome, Turn, check_moves};
 use rustc_hash::FxHashSet;
 
 use super::{Flaw, Goal, Proof, ProofError, Step};
@@ -107,7 +107,7 @@ impl<G: Game> Checker<'_, G> {
             let holds = !listed.is_empty() || ends_well(game, self.goal, &mut self.last_win);
             return if holds { Ok(()) } else { Err(Flaw::MissingMove) };
         }
-        check_move_count(game.moves().take(MAX_MOVES + 1).count())?;
+        check_moves(game.moves())?;
         for reply in game.moves().filter(|reply| !listed.contains(reply)) {
             if !peek(game, &reply, |game| ends_well(game, self.goal, &mut self.last_win)) {
                 return Err(Flaw::MissingReply(game.format_move(&reply)));
