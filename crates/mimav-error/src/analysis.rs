@@ -1,16 +1,19 @@
 //! An error model with its limits, and what is worked out once for all questions about it.
 
 use std::borrow::Cow;
+use std::hash::Hash;
 use std::sync::OnceLock;
 
 use mimav_core::work::{Meter, SizeLimit};
-use mimav_core::{Bounds, Fractions, Rational, Scalar, Side, Value};
+use mimav_core::{BadSetting, Bounds, Fractions, Rational, Scalar, Side, Value};
 use mimav_tree::{NodeId, Tree, Unfolding};
 
 use crate::circuit::{Circuit, Decision};
 use crate::error::{AnalysisError, Result, quoted};
 use crate::event::Event;
-use crate::model::{Interval, Model, Threshold};
+use crate::graph::{DEFAULT_STEPS, Goal, Graph, Work};
+use crate::model::{Interval, Merged, Model, Threshold};
+use crate::sample::Sampling;
 
 /// Steps that do not count against the limit, so that size alone refuses nothing.
 const FREE_STEPS_PER_LEAF: u64 = 16;
@@ -20,6 +23,10 @@ const FREE_STEPS_PER_LEAF: u64 = 16;
 /// Each leaf is read rightly with probability p, independently of the others. Otherwise it is read
 /// as one of its wrong values: by default the ends of the range that differ from its true value,
 /// equally likely.
+///
+/// Leaves can be *shared*: the copies of a position in an unfolding are, and so are those that
+/// [`shared_by_label`](Self::shared_by_label) names. They are then one leaf in every answer, which
+/// has one reading and is named by its first copy.
 ///
 /// Sums at AVG nodes are exact on an `f64` tree too, so that equal values tie in any unit. Its
 /// numbers are read as [`Fractions`], and a threshold that equals [`value`](Self::value) stands for
@@ -41,7 +48,14 @@ pub struct Analysis<'t, S: Scalar = f64> {
     pub(crate) model: Model<'t, S>,
     pub(crate) work_limit: u64,
     pub(crate) support_limit: usize,
+    pub(crate) sampling: Sampling,
     derived: Derived<S>,
+}
+
+/// An event in the form that the passes over a tree work on.
+pub(crate) enum Claim<'a, S> {
+    Value(Interval<S>),
+    Move(Cow<'a, Decision>),
 }
 
 /// What is worked out from the model when a question first needs it.
@@ -51,12 +65,14 @@ struct Derived<S> {
     fractions: OnceLock<Result<Fractions>>,
     circuit: OnceLock<Result<Circuit>>,
     decision: OnceLock<Result<Decision>>,
+    repeated: OnceLock<Vec<NodeId>>,
+    merged: OnceLock<Result<Merged<S>>>,
 }
 
 impl<S> Default for Derived<S> {
     fn default() -> Self {
-        let (value, fractions, circuit, decision) = Default::default();
-        Self { value, fractions, circuit, decision }
+        let (value, fractions, circuit, decision, repeated, merged) = Default::default();
+        Self { value, fractions, circuit, decision, repeated, merged }
     }
 }
 
@@ -81,11 +97,61 @@ impl<'t, S: Scalar> Analysis<'t, S> {
     /// the true values, so the answers say how easily the search changes its mind, and not whether
     /// it is right.
     ///
-    /// Finished positions never err. The range is the evaluator's, widened if a payoff lies
+    /// A position has one estimate, however many lines reach it, so leaves with the same key err
+    /// together. Finished positions never err. The range is the evaluator's, widened if a payoff lies
     /// outside it. If the evaluator states none, a wrong estimate is better or worse than all the
     /// others, and a question that would average it gets [`AnalysisError::NeedsBounds`].
     pub fn stability<M>(unfolding: &'t Unfolding<M, S>) -> Self {
         Self::with_default_limits(Model::of_unfolding(unfolding))
+    }
+
+    /// Lets every leaf err on its own, even the copies of one position. This is the model of Doerr
+    /// and Lorenz, and is for comparison: in a game with transpositions it overstates safety.
+    #[must_use]
+    pub fn independent_leaves(mut self) -> Self {
+        self.model.first_copies = Cow::Borrowed(&[]);
+        Self { derived: Derived::default(), ..self }
+    }
+
+    /// Makes the leaves with the same label one leaf.
+    ///
+    /// ```
+    /// use mimav_error::{Analysis, Event, Order};
+    ///
+    /// let tree: mimav_tree::Tree = "max(min(1, price = 1), min(price = 1, 1))".parse()?;
+    /// let analysis = Analysis::new(&tree)?;
+    /// assert_eq!(analysis.kappa(&Event::Correct)?, Order::Finite(2));
+    /// assert_eq!(analysis.shared_by_label()?.kappa(&Event::Correct)?, Order::Finite(1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If two such leaves differ in value.
+    pub fn shared_by_label(self) -> Result<Self> {
+        let tree = self.model.tree;
+        self.shared_by(|leaf| tree.label(leaf))
+    }
+
+    /// Makes the leaves that get the same name one leaf. A leaf without a name stands alone. This
+    /// replaces all earlier sharing.
+    ///
+    /// # Errors
+    /// If two leaves of one name differ in value.
+    pub fn shared_by<K: Hash + Eq>(
+        mut self,
+        name: impl FnMut(NodeId) -> Option<K>,
+    ) -> Result<Self> {
+        self.model.share_by(name)?;
+        Ok(Self { derived: Derived::default(), ..self })
+    }
+
+    /// The leaves that are one with this leaf, itself included, from left to right. It is empty
+    /// for a node that is no leaf.
+    pub fn copies(&self, leaf: NodeId) -> Vec<NodeId> {
+        let tree = self.model.tree;
+        let first =
+            |node: NodeId| Some(self.model.first_copy(tree.leaf_index(tree.node(node.index())?)?));
+        tree.leaves().filter(|&other| first(other) == first(leaf)).collect()
     }
 
     /// Sets what a wrong leaf is read as, by pairs of a value and its weight. A leaf's true value
@@ -95,12 +161,13 @@ impl<'t, S: Scalar> Analysis<'t, S> {
     /// # Errors
     /// If a value is outside the range, or a weight is negative or not finite.
     pub fn wrong_values(mut self, weighted: impl IntoIterator<Item = (S, S)>) -> Result<Self> {
-        self.model.set_shared_list(weighted)?;
+        self.model.set_common_list(weighted)?;
         Ok(Self { derived: Derived::default(), ..self })
     }
 
     /// [`wrong_values`](Self::wrong_values) for each leaf, finished positions included, given its
-    /// node and true value. An empty list makes a leaf certain.
+    /// node and true value. An empty list makes a leaf certain. A shared leaf gets the list of its
+    /// first copy.
     ///
     /// # Errors
     /// If a value is outside the range, or a weight is negative or not finite.
@@ -136,6 +203,21 @@ impl<'t, S: Scalar> Analysis<'t, S> {
         Self { support_limit: values, ..self }
     }
 
+    /// How near a sampled probability must lie to the ends of its 95% interval, as a share of it;
+    /// by default 0.05. Sampling ends earlier if the [`work_limit`](Self::work_limit) is reached.
+    #[must_use]
+    pub fn precision(mut self, share: f64) -> Self {
+        self.sampling.precision = share;
+        self
+    }
+
+    /// The seed of sampled answers; by default 0.
+    #[must_use]
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.sampling.seed = seed;
+        self
+    }
+
     /// The range of the leaves and of their wrong values.
     pub fn bounds(&self) -> &Bounds<S> {
         &self.model.range
@@ -147,7 +229,8 @@ impl<'t, S: Scalar> Analysis<'t, S> {
     }
 
     fn with_default_limits(model: Model<'t, S>) -> Self {
-        Self { model, work_limit: 1 << 25, support_limit: 1 << 16, derived: Derived::default() }
+        let (sampling, derived) = Default::default();
+        Self { model, work_limit: DEFAULT_STEPS, support_limit: 1 << 16, sampling, derived }
     }
 
     /// The most steps of one question.
@@ -160,10 +243,101 @@ impl<'t, S: Scalar> Analysis<'t, S> {
         Meter::new(SizeLimit::new(self.step_limit(), "steps").instead(instead))
     }
 
-    /// The values at which an event holds; `None` for the decision.
-    pub(crate) fn interval(&self, event: &Event<S>) -> Result<Option<Interval<S>>> {
+    /// The work that one question about the graph may take.
+    pub(crate) fn work(&self) -> Work {
+        Work::new(self.step_limit())
+    }
+
+    /// The leaves that have several copies below the top.
+    pub(crate) fn repeated_leaves(&self) -> &[NodeId] {
+        self.derived.repeated.get_or_init(|| self.model.repeated_leaves())
+    }
+
+    /// Those of them that can err, each with its index.
+    pub(crate) fn shared_errors(&self) -> impl Iterator<Item = (NodeId, usize)> {
+        let indexed = |&node| Some((node, self.model.tree.leaf_index(node)?));
+        let can_err = |(_, leaf): &(NodeId, usize)| self.model.errors_of(*leaf).next().is_some();
+        self.repeated_leaves().iter().filter_map(indexed).filter(can_err)
+    }
+
+    /// Whether the passes over the tree would be wrong to take its leaves as independent.
+    pub(crate) fn has_shared_errors(&self) -> bool {
+        self.shared_errors().next().is_some()
+    }
+
+    /// The tree with its copies merged.
+    pub(crate) fn merged(&self) -> Result<&Merged<S>> {
+        let merged = self
+            .derived
+            .merged
+            .get_or_init(|| self.fractions().and_then(|_| Merged::new(&self.model)));
+        merged.as_ref().map_err(Clone::clone)
+    }
+
+    /// The graph of the tree, and the goal in it that breaks the event.
+    pub(crate) fn breaking(&self, event: &Event<S>) -> Result<(Graph, Goal)> {
+        Ok(match self.interval(event)? {
+            Some(interval) => self.merged()?.leaving(&interval, self.fractions()?),
+            None => {
+                let (mover, named) = (self.mover()?, self.named_move(event)?);
+                self.merged()?.overtaking(mover, named)
+            }
+        })
+    }
+
+    pub(crate) fn claim(&self, event: &Event<S>) -> Result<Claim<'_, S>> {
+        if let Some(interval) = self.interval(event)? {
+            return Ok(Claim::Value(interval));
+        }
+        let Some((index, margin)) = self.named_move(event)? else {
+            return Ok(Claim::Move(Cow::Borrowed(self.decision()?)));
+        };
+        if margin.is_zero() {
+            return Ok(Claim::Move(Cow::Owned(self.decision()?.clone().named(index, None))));
+        }
+        // A margin needs the distances between values, and not only their order.
+        self.fractions()?;
+        let ends = [self.bounds().low(), self.bounds().high(), &margin];
+        let fractions = Fractions::new(self.model.all_values().chain(ends));
+        let moves: Vec<_> = self.model.tree.children(self.model.top).collect();
+        let circuit = Circuit::compile(&self.model, &fractions, (&moves, true), self.work_limit)?;
+        Ok(Claim::Move(Cow::Owned(
+            Decision::new(self.mover()?, circuit).named(index, Some(&fractions.of(&margin))),
+        )))
+    }
+
+    fn mover(&self) -> Result<Side> {
+        self.model.tree.kind(self.model.top).side().ok_or(AnalysisError::NoDecision(self.model.top))
+    }
+
+    /// The index of the move that an event names, with its margin.
+    fn named_move(&self, event: &Event<S>) -> Result<Option<(usize, S)>> {
+        let (child, margin) = match event {
+            Event::Move(child) => (*child, S::zero()),
+            Event::MoveWithin(child, margin) => (*child, margin.clone()),
+            _ => return Ok(None),
+        };
+        self.mover()?;
+        let is_distance = margin.is_plain() && !S::zero().exceeds(&margin);
+        BadSetting::unless(
+            is_distance,
+            "the margin",
+            quoted(&margin),
+            "a finite number, at least 0",
+        )?;
+        // An end that nobody stated lies only half its size beyond the estimates.
+        if !self.bounds().high().exceeds(&margin.plus(&margin)) {
+            self.model
+                .require_stated_ends(self.model.top, "the margin is wider than all estimates")?;
+        }
+        let index = self.model.tree.children(self.model.top).position(|other| other == child);
+        Ok(Some((index.ok_or(AnalysisError::NotAMove(child))?, margin)))
+    }
+
+    /// The values at which an event holds; `None` if it is about a move.
+    fn interval(&self, event: &Event<S>) -> Result<Option<Interval<S>>> {
         let (from, to) = match event {
-            Event::BestMove => return Ok(None),
+            Event::BestMove | Event::Move(_) | Event::MoveWithin(..) => return Ok(None),
             Event::Correct => (Some(self.value()), Some(self.value())),
             Event::AtLeast(from) => (Some(from), None),
             Event::AtMost(to) => (None, Some(to)),
@@ -214,7 +388,7 @@ impl<'t, S: Scalar> Analysis<'t, S> {
     }
 
     fn compile(&self, tops: &[NodeId]) -> Result<Circuit> {
-        Circuit::compile(&self.model, self.fractions()?, tops, self.work_limit)
+        Circuit::compile(&self.model, self.fractions()?, (tops, false), self.work_limit)
     }
 
     /// The whole tree as a circuit.
@@ -233,16 +407,10 @@ impl<'t, S: Scalar> Analysis<'t, S> {
     }
 
     /// The moves at the root as a circuit.
-    pub(crate) fn decision(&self) -> Result<&Decision> {
+    fn decision(&self) -> Result<&Decision> {
         let decision = self.derived.decision.get_or_init(|| {
-            let mover = self
-                .model
-                .tree
-                .kind(self.model.top)
-                .side()
-                .ok_or(AnalysisError::NoDecision(self.model.top))?;
             let moves: Vec<_> = self.model.tree.children(self.model.top).collect();
-            Ok(Decision::new(mover, self.compile(&moves)?))
+            Ok(Decision::new(self.mover()?, self.compile(&moves)?))
         });
         decision.as_ref().map_err(Clone::clone)
     }

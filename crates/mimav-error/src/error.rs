@@ -1,8 +1,8 @@
 //! Why an analysis is refused.
 
-use mimav_core::Scalar;
-use mimav_core::text::excerpt;
+use mimav_core::text::{after_moves, excerpt};
 use mimav_core::work::TooLarge;
+use mimav_core::{BadSetting, Scalar};
 use mimav_tree::NodeId;
 
 pub(crate) type Result<T, E = AnalysisError> = std::result::Result<T, E>;
@@ -51,6 +51,27 @@ pub enum AnalysisError {
     /// The best move was asked for at a leaf or an AVG node.
     #[error("no player chooses a move at node {0}")]
     NoDecision(NodeId),
+    /// A move was named by a node that is no child of the root.
+    #[error("node {0} is no child of the node at which the move is chosen")]
+    NotAMove(NodeId),
+    /// Two leaves were named as one, but their values differ.
+    #[error("the leaves at nodes {0} and {1} are shared, but their values differ")]
+    UnequalCopies(NodeId, NodeId),
+    /// The game or the evaluator broke its contract, or a move was named that is not legal.
+    #[error("{}{cause}", after_moves(.line))]
+    #[non_exhaustive]
+    Game {
+        /// The moves that lead to the position, in the game's notation.
+        line: Vec<String>,
+        /// What is wrong there.
+        cause: String,
+    },
+    /// A move was asked about where the game is over, or chance moves.
+    #[error("no player is to move in this position")]
+    NobodyToMove,
+    /// A setting is out of its range.
+    #[error(transparent)]
+    BadSetting(#[from] BadSetting),
     /// Strategies were asked for an event with two ends.
     #[error("a strategy proves one bound: ask for `AtLeast` and `AtMost` in turn")]
     TwoBounds,

@@ -1,5 +1,7 @@
 //! What may be true of the evaluated root.
 
+use mimav_tree::NodeId;
+
 /// Something that holds or fails once the leaves have been read, rightly or wrongly.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -9,6 +11,11 @@ pub enum Event<S = f64> {
     /// The player at the root chooses a truly best move. It is broken once a truly worse move ties
     /// or beats every best move; in probabilities, ties are split evenly.
     BestMove,
+    /// The move to this child of the root is evaluated as a best one. It is broken only once
+    /// another move beats it, so a tie does no harm.
+    Move(NodeId),
+    /// No move beats the one to this child of the root by more than this margin.
+    MoveWithin(NodeId, S),
     /// The root is evaluated as this value or more.
     AtLeast(S),
     /// The root is evaluated as this value or less.

@@ -38,14 +38,19 @@
 mod analysis;
 mod bracket;
 mod circuit;
+mod conspiracy;
+mod count;
 mod denominators;
 mod error;
 mod event;
+mod graph;
 mod mass;
 mod model;
 mod numbers;
 mod order;
 mod polynomial;
+mod safety;
+mod sample;
 #[cfg(feature = "serde")]
 mod stored;
 
@@ -53,11 +58,13 @@ pub use mimav_tree as tree;
 
 pub use analysis::Analysis;
 pub use bracket::Bracket;
+pub use count::Order;
 pub use error::AnalysisError;
 pub use event::Event;
 pub use numbers::{Distribution, Influences, Number, Numbers, Probability};
-pub use order::{Attack, Order, Proofs};
+pub use order::{Attack, Proofs};
 pub use polynomial::{Polynomial, Series, UsefulRegion};
+pub use safety::{Assessment, Line, Safety, WrongEstimate};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -67,7 +67,7 @@ fn report(mut game: Qubic, args: &Args, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "value: {}", stability.value())?;
     writeln!(out, "leaves: {}", top.tree().leaf_count())?;
     let repeated = top.repeated_leaves().unwrap_or(0);
-    writeln!(out, "repeated_leaves: {repeated} (taken to err independently)")?;
+    writeln!(out, "repeated_leaves: {repeated} (each errs with its first copy)")?;
 
     for (name, event) in [("value", Event::Correct), ("move", Event::BestMove)] {
         writeln!(out, "{name}_kappa: {}", stability.kappa(&event)?)?;

@@ -109,11 +109,9 @@ fn report(
     let exact = analysis.at_error_rate(ratio(1, 1) - p)?;
     line("p", Ok(p.to_string()))?;
     let floats = exact.clone().rounded();
-    let rounded = floats.probability(&Event::Correct);
-    // Exact numbers take the same steps, so where floats are refused they need not be tried.
-    let q = rounded.clone().and_then(|_| exact.probability(&Event::Correct));
+    let q = exact.probability(&Event::Correct);
     line("p_correct", q.map(|q| q.success().to_string()))?;
-    line("p_wrong", rounded.map(|q| q.error().to_string()).or_else(|_| error_bounds(&floats)))?;
+    line("p_wrong", chance_of_error(&floats))?;
     let influences = floats.influences(&Event::Correct);
     line("influential", influences.map(|all| list(tree, all.ranked().iter().take(LISTED), "by")))?;
 
@@ -129,9 +127,17 @@ fn report(
     Ok(line("useful_p", useful_range(&quick, q))?)
 }
 
-fn error_bounds(numbers: &Numbers<Rational>) -> Result<String, AnalysisError> {
+/// The number itself, or else guaranteed bounds if they are as narrow as a sampled interval.
+fn chance_of_error(numbers: &Numbers<Rational>) -> Result<String, AnalysisError> {
+    let error = numbers.probability(&Event::Correct)?.error().clone();
+    let Some(interval) = error.interval() else { return Ok(error.to_string()) };
     let bounds = numbers.probability_bounds(&Event::Correct)?;
-    Ok(format!("{}..{} (guaranteed bounds)", bounds.high.error(), bounds.low.error()))
+    let (low, high) = (bounds.high.error(), bounds.low.error());
+    Ok(if high.log10() - low.log10() <= interval.high.log10() - interval.low.log10() {
+        format!("{low}..{high} (guaranteed bounds)")
+    } else {
+        format!("{error} (sampled, with its 95% interval)")
+    })
 }
 
 fn useful_range(

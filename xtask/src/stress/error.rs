@@ -81,7 +81,7 @@ fn refusals() -> Vec<Case> {
         }),
         Case::refusal("error/steps", "steps are past", || {
             let tree = wide(100_000, "max")?;
-            done(Analysis::new(&tree)?.at_error_rate(0.1)?.probability(&Event::BestMove))
+            done(Analysis::new(&tree)?.polynomial(&Event::BestMove))
         }),
         Case::refusal("error/ranking", "leaves to rank", || {
             done(

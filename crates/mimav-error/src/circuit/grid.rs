@@ -92,13 +92,27 @@ pub(crate) struct Decision {
     pub(crate) mover: Side,
     /// A subtree for each move.
     pub(crate) circuit: Circuit,
+    /// Which moves are to come out on top: the truly best, or one that was named.
     pub(crate) is_best: Vec<bool>,
+    /// For a named move, by how many points it may lie behind.
+    pub(crate) margin: Option<IBig>,
 }
 
 impl Decision {
     pub(crate) fn new(mover: Side, circuit: Circuit) -> Self {
         let points: Vec<_> = circuit.subtrees().map(|gates| circuit.true_point(gates)).collect();
         let best = if mover == Side::Max { points.iter().max() } else { points.iter().min() };
-        Self { mover, is_best: points.iter().map(|point| Some(point) == best).collect(), circuit }
+        let is_best = points.iter().map(|point| Some(point) == best).collect();
+        Self { mover, circuit, is_best, margin: None }
+    }
+
+    /// The same moves, with the one at `index` named. A margin needs an even grid.
+    pub(crate) fn named(mut self, index: usize, margin: Option<&Rational>) -> Self {
+        self.is_best.iter_mut().enumerate().for_each(|(at, is_best)| *is_best = at == index);
+        self.margin = Some(match (margin.map(terms), &self.circuit.grid) {
+            (Some((above, below)), Grid::Even { unit, .. }) => above * unit / below,
+            _ => IBig::ZERO,
+        });
+        self
     }
 }

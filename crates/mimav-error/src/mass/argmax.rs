@@ -29,7 +29,8 @@ pub(crate) struct Argmax<'a, A: Ring> {
     semiring: &'a A,
     decision: &'a Decision,
     /// Each point of each move with its mass, from the mover's worst point to the best.
-    entries: Vec<(&'a IBig, usize, &'a A::Mass)>,
+    /// Points are doubled, so that a named move can get its margin and half a point more, and never tie.
+    entries: Vec<(IBig, usize, &'a A::Mass)>,
     /// 1/k for k from 0, where it is 0, all times a factor that makes them whole.
     shares: Vec<A::Mass>,
 }
@@ -41,11 +42,14 @@ impl<'a, A: Ring> Argmax<'a, A> {
         semiring: &'a A,
         limits: &PmfLimits,
     ) -> Result<Self> {
-        let mut entries = Vec::new();
+        let mut entries: Vec<(IBig, _, _)> = Vec::new();
         for (index, pmf) in pmfs.into_iter().enumerate() {
-            entries.extend(pmf.iter().map(|(point, mass)| (point, index, mass)));
+            let margin = decision.margin.as_ref().filter(|_| decision.is_best[index]);
+            let bonus: IBig = margin.map_or(IBig::ZERO, |margin| margin * 2 + 1);
+            let bonus = if decision.mover == Side::Max { bonus } else { -bonus };
+            entries.extend(pmf.iter().map(|(point, mass)| (point * 2 + &bonus, index, mass)));
         }
-        entries.sort_by_key(|entry| entry.0);
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
         if decision.mover == Side::Min {
             entries.reverse();
         }

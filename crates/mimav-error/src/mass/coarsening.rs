@@ -4,7 +4,7 @@ use dashu_int::IBig;
 use mimav_core::Scalar;
 use mimav_core::work::{Meter, SizeLimit};
 
-use super::{Pmf, PmfLimits, Semiring};
+use super::{Pins, Pmf, PmfLimits, Semiring};
 use crate::Analysis;
 use crate::circuit::{Circuit, Gates, Op};
 use crate::error::Result;
@@ -64,7 +64,7 @@ impl Coarsening {
         let top = gates.fold(
             |leaf| {
                 let class = &circuit.classes[leaf.class as usize];
-                let pmf = class.pmf(semiring, leaf);
+                let pmf = class.pmf(semiring, leaf, Pins::NONE);
                 Ok(Input { pmf, truth: class.truth.clone(), leaves: 1 })
             },
             |op, a, b| {

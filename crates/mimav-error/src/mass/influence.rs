@@ -11,7 +11,8 @@ use dashu_int::IBig;
 use mimav_core::{Scalar, Side};
 use mimav_tree::NodeId;
 
-use super::{Argmax, Outcome, Pmf, PmfLimits, Question, Ratios, Ring};
+use super::{Argmax, Conditions, Outcome, Pins, Pmf, PmfLimits, Question, Ratios, Ring};
+use crate::analysis::Claim;
 use crate::circuit::{Circuit, Gates, Leaf, LeafPoints, Op};
 use crate::error::Result;
 use crate::model::Interval;
@@ -25,35 +26,78 @@ pub(crate) struct InfluenceOn<'a, S: Scalar>(pub(crate) Outcome<'a, S>);
 impl<S: Scalar> Question for InfluenceOn<'_, S> {
     type Key = NodeId;
 
-    fn ask<A: Ring>(&self, semiring: &A, limits: &PmfLimits) -> Result<Ratios<NodeId, A::Mass>> {
-        let Outcome { analysis, interval } = &self.0;
+    fn ask<A: Ring>(
+        &self,
+        semiring: &A,
+        limits: &PmfLimits,
+        shared: &Conditions<'_>,
+    ) -> Result<Ratios<NodeId, A::Mass>> {
+        let mut single = shared.mix(semiring, &|pins| self.given(semiring, limits, pins))?;
+        if shared.is_empty() {
+            return Ok(single);
+        }
+        let failure = |pins: Pins<'_>| {
+            self.0
+                .given(semiring, limits, pins)
+                .map(|mut sides| (sides.entries.remove(1).1, sides.total))
+        };
+        let others = shared.influences(semiring, &failure)?;
+        single.entries.iter_mut().for_each(|(_, mass)| *mass = semiring.mul(mass, &others.total));
+        let rescaled = |(leaf, mass)| (leaf, semiring.mul(&mass, &single.total));
+        single.entries.extend(others.entries.into_iter().map(rescaled));
+        single.entries.sort_by_key(|entry| entry.0);
+        Ok(Ratios { total: semiring.mul(&single.total, &others.total), ..single })
+    }
+
+    /// The influences of the leaves that are not pinned.
+    fn given<A: Ring>(
+        &self,
+        semiring: &A,
+        limits: &PmfLimits,
+        pins: Pins<'_>,
+    ) -> Result<Ratios<NodeId, A::Mass>> {
+        let Outcome { analysis, claim } = &self.0;
         let mut entries = Vec::new();
-        let total = if let Some(interval) = interval {
-            let circuit = analysis.circuit()?;
-            let mut firsts: Vec<_> = interval
-                .thresholds
-                .iter()
-                .map(|threshold| circuit.first_above(threshold))
-                .collect();
-            let pass =
-                Pass { classes: classes_for(circuit, &mut firsts), circuit, semiring, limits };
-            let table = pass.forward(circuit.whole())?;
-            let top = &table[circuit.whole().top()];
-            let slopes = failure_slopes(top, interval, &firsts, semiring);
-            pass.backward(circuit.whole(), &table, slopes, &mut entries);
-            semiring.sum(top.iter().map(|(_, mass)| mass))
-        } else {
-            let decision = analysis.decision()?;
-            let circuit = &decision.circuit;
-            let pass = Pass { classes: Cow::Borrowed(&circuit.classes), circuit, semiring, limits };
-            let tables = circuit.subtrees().map(|gates| pass.forward(gates));
-            let tables = tables.collect::<Result<Vec<_>>>()?;
-            let tops = tables.iter().filter_map(|table| table.last());
-            let argmax = Argmax::new(decision, tops, semiring, limits)?;
-            for ((gates, table), slopes) in circuit.subtrees().zip(&tables).zip(argmax.slopes()) {
-                pass.backward(gates, table, slopes, &mut entries);
+        let total = match claim {
+            Claim::Value(interval) => {
+                let circuit = analysis.circuit()?;
+                let mut firsts: Vec<_> = interval
+                    .thresholds
+                    .iter()
+                    .map(|threshold| circuit.first_above(threshold))
+                    .collect();
+                let pass = Pass {
+                    classes: classes_for(circuit, &mut firsts),
+                    circuit,
+                    semiring,
+                    limits,
+                    pins,
+                };
+                let table = pass.forward(circuit.whole())?;
+                let top = &table[circuit.whole().top()];
+                let slopes = failure_slopes(top, interval, &firsts, semiring);
+                pass.backward(circuit.whole(), &table, slopes, &mut entries);
+                semiring.sum(top.iter().map(|(_, mass)| mass))
             }
-            semiring.sum(&argmax.outcome())
+            Claim::Move(decision) => {
+                let circuit = &decision.circuit;
+                let pass = Pass {
+                    classes: Cow::Borrowed(&circuit.classes),
+                    circuit,
+                    semiring,
+                    limits,
+                    pins,
+                };
+                let tables = circuit.subtrees().map(|gates| pass.forward(gates));
+                let tables = tables.collect::<Result<Vec<_>>>()?;
+                let tops = tables.iter().filter_map(|table| table.last());
+                let argmax = Argmax::new(decision, tops, semiring, limits)?;
+                for ((gates, table), slopes) in circuit.subtrees().zip(&tables).zip(argmax.slopes())
+                {
+                    pass.backward(gates, table, slopes, &mut entries);
+                }
+                semiring.sum(&argmax.outcome())
+            }
         };
         Ok(Ratios { entries, total })
     }
@@ -97,6 +141,7 @@ struct Pass<'a, A> {
     classes: Cow<'a, [LeafPoints]>,
     semiring: &'a A,
     limits: &'a PmfLimits,
+    pins: Pins<'a>,
 }
 
 impl<A: Ring> Pass<'_, A> {
@@ -106,7 +151,7 @@ impl<A: Ring> Pass<'_, A> {
             self.limits.spend(pmf.len() * KEPT_POINT * self.circuit.step()).map(|()| pmf)
         };
         gates.table(
-            |leaf| keep(self.classes[leaf.class as usize].pmf(self.semiring, leaf)),
+            |leaf| keep(self.classes[leaf.class as usize].pmf(self.semiring, leaf, self.pins)),
             |op, a, b| {
                 // The way back visits each pair of a sum twice more, and searches for its point.
                 self.limits.spend(if op == Op::Sum {
@@ -137,7 +182,9 @@ impl<A: Ring> Pass<'_, A> {
             })
         };
         gates.descend(slopes, split, |leaf, at, slopes| {
-            influences.push((leaf.node, self.at_leaf(leaf, &table[at], &slopes)));
+            if self.pins.reading(leaf.index as usize).is_none() {
+                influences.push((leaf.node, self.at_leaf(leaf, &table[at], &slopes)));
+            }
         });
     }
 

@@ -6,6 +6,7 @@
 
 mod argmax;
 mod coarsening;
+mod conditioning;
 mod dry_run;
 mod influence;
 mod pmf;
@@ -15,8 +16,9 @@ mod zones;
 
 pub(crate) use argmax::Argmax;
 pub(crate) use coarsening::Coarsening;
+pub(crate) use conditioning::{Conditions, Pins};
 pub(crate) use dry_run::{DryRun, log2};
 pub(crate) use influence::InfluenceOn;
 pub(crate) use pmf::{Pmf, PmfLimits};
-pub(crate) use question::{Expectation, Outcome, Question, Ratios, Values};
-pub(crate) use semiring::{Cumulative, Ring, Semiring};
+pub(crate) use question::{Expectation, Outcome, Question, Values};
+pub(crate) use semiring::{Cumulative, Ratios, Ring, Semiring};

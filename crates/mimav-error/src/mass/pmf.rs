@@ -5,7 +5,7 @@ use mimav_core::work::{Meter, SizeLimit};
 use mimav_core::{Scalar, Side};
 use rustc_hash::FxHashMap;
 
-use super::{Cumulative, Semiring};
+use super::{Cumulative, Pins, Semiring};
 use crate::analysis::Analysis;
 use crate::circuit::{Circuit, Gates, Leaf, LeafPoints, Op};
 use crate::error::Result;
@@ -42,15 +42,26 @@ impl LeafPoints {
         self.wrong.iter().map(|(_, weight)| weight).sum()
     }
 
-    pub(crate) fn pmf<A: Semiring>(&self, semiring: &A, leaf: &Leaf) -> Pmf<A::Mass> {
+    pub(crate) fn pmf<A: Semiring>(
+        &self,
+        semiring: &A,
+        leaf: &Leaf,
+        pins: Pins<'_>,
+    ) -> Pmf<A::Mass> {
         if self.wrong.iter().all(|(point, _)| *point == self.truth) {
             return vec![(self.truth.clone(), semiring.one())];
         }
         let (leaf, whole) = (leaf.index as usize, self.whole());
         let mut pmf = Vec::with_capacity(self.wrong.len() + 1);
-        pmf.extend(self.wrong.iter().map(|(at, w)| (at.clone(), semiring.wrong(leaf, w, &whole))));
+        let mass = |error, weight| pins.mass(semiring, (leaf, error), weight, &whole);
+        pmf.extend(
+            self.wrong
+                .iter()
+                .enumerate()
+                .map(|(error, (at, w))| (at.clone(), mass(Some(error), w))),
+        );
         let at = pmf.partition_point(|(point, _)| *point < self.truth);
-        pmf.insert(at, (self.truth.clone(), semiring.right(leaf, &whole, &whole)));
+        pmf.insert(at, (self.truth.clone(), mass(None, &whole)));
         pmf.dedup_by(|next, kept| {
             let repeats = next.0 == kept.0;
             if repeats {
@@ -69,9 +80,10 @@ impl Circuit {
         gates: Gates<'_>,
         semiring: &A,
         limits: &PmfLimits,
+        pins: Pins<'_>,
     ) -> Result<Pmf<A::Mass>> {
         gates.fold(
-            |leaf| Ok(self.classes[leaf.class as usize].pmf(semiring, leaf)),
+            |leaf| Ok(self.classes[leaf.class as usize].pmf(semiring, leaf, pins)),
             |op, a, b| self.join(op, &a, &b, semiring, limits),
         )
     }

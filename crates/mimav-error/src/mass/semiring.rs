@@ -2,6 +2,12 @@
 
 use dashu_int::IBig;
 
+/// Answers by key, each of which is its mass over the total.
+pub(crate) struct Ratios<K, M> {
+    pub(crate) entries: Vec<(K, M)>,
+    pub(crate) total: M,
+}
+
 /// A way to measure how likely a set of error patterns is. The masses of disjoint sets add, and
 /// those of independent ones multiply.
 pub(crate) trait Semiring {

@@ -5,11 +5,11 @@ use std::array;
 use dashu_int::IBig;
 use mimav_core::{Scalar, Side};
 
-use super::{Cumulative, Pmf, Semiring};
+use super::{Cumulative, Pins, Pmf, Semiring};
 use crate::Analysis;
 use crate::circuit::Circuit;
 use crate::error::Result;
-use crate::model::{Interval, SHARED_LIST, Threshold, WrongValues};
+use crate::model::{COMMON_LIST, Interval, Threshold, WrongValues};
 
 impl<S: Scalar> Analysis<'_, S> {
     /// The mass of each zone of an interval. `pmf_of` is asked for each topmost AVG node.
@@ -17,12 +17,13 @@ impl<S: Scalar> Analysis<'_, S> {
         &self,
         interval: &Interval<S>,
         semiring: &A,
+        pins: Pins<'_>,
         pmf_of: &dyn Fn(&Circuit) -> Result<Pmf<A::Mass>>,
     ) -> Result<Vec<A::Mass>> {
         Ok(match interval.thresholds.as_slice() {
             [] => vec![semiring.one()],
-            [_] => self.scan_zones::<A, 2>(&interval.thresholds, semiring, pmf_of)?.into(),
-            _ => self.scan_zones::<A, 3>(&interval.thresholds, semiring, pmf_of)?.into(),
+            [_] => self.scan_zones::<A, 2>(&interval.thresholds, semiring, pins, pmf_of)?.into(),
+            _ => self.scan_zones::<A, 3>(&interval.thresholds, semiring, pins, pmf_of)?.into(),
         })
     }
 
@@ -30,19 +31,27 @@ impl<S: Scalar> Analysis<'_, S> {
         &self,
         thresholds: &[Threshold<S>],
         semiring: &A,
+        pins: Pins<'_>,
         pmf_of: &dyn Fn(&Circuit) -> Result<Pmf<A::Mass>>,
     ) -> Result<[A::Mass; N]> {
         let thresholds = &thresholds[..N - 1];
-        // Leaves with the shared list and one error rate have few different sets of masses.
-        let (shared, is_uniform) = (&self.model.lists[SHARED_LIST], semiring.is_uniform());
-        let mut known: Vec<Option<[A::Mass; N]>> = vec![None; (2 * shared.values().len() + 1) * N];
+        // Leaves with the common list and one error rate have few different sets of masses.
+        let (common, is_uniform) = (&self.model.lists[COMMON_LIST], semiring.is_uniform());
+        let mut known: Vec<Option<[A::Mass; N]>> = vec![None; (2 * common.values().len() + 1) * N];
         let leaf = |_, index, value: &S| {
+            if let Some(reading) = pins.reading(index) {
+                let error = reading.and_then(|error| self.model.errors_of(index).nth(error));
+                let zone = Interval::zone(thresholds, error.map_or(value, |error| &error.0));
+                return array::from_fn(
+                    |at| if at == zone { semiring.one() } else { semiring.zero() },
+                );
+            }
             let list = self.model.list_of(index);
             let masses = || leaf_zones(semiring, index, value, &self.model.lists[list], thresholds);
-            if list != SHARED_LIST || !is_uniform {
+            if list != COMMON_LIST || !is_uniform {
                 return masses();
             }
-            let kind = shared.rank(value) * N + Interval::zone(thresholds, value);
+            let kind = common.rank(value) * N + Interval::zone(thresholds, value);
             known[kind].get_or_insert_with(masses).clone()
         };
         let chance = |node| {

@@ -1,13 +1,18 @@
 //! A tree together with the wrong values of each leaf.
 
+use std::borrow::Cow;
+use std::hash::Hash;
+
+use dashu_int::IBig;
 use mimav_core::{Bounds, Fractions, Scalar};
 use mimav_tree::{Kind, NodeId, Tree, Unfolding, bounds_beyond};
+use rustc_hash::FxHashMap;
 
 use super::wrong_values::WrongValues;
 use crate::error::{AnalysisError, Result, quoted};
 
 /// The index of the list for all leaves that have none of their own.
-pub(crate) const SHARED_LIST: usize = 0;
+pub(crate) const COMMON_LIST: usize = 0;
 /// The index of the empty list, for finished positions.
 const EMPTY_LIST: u32 = 1;
 
@@ -20,10 +25,12 @@ pub(crate) struct Model<'t, S: Scalar> {
     /// The AVG nodes at or below the top that have no other above them.
     pub(crate) chance_nodes: Vec<NodeId>,
     pub(crate) lists: Vec<WrongValues<S>>,
-    /// For each leaf, an index into `lists`; empty if all have the shared list.
+    /// For each leaf, an index into `lists`; empty if all have the common list.
     list_of_leaf: Vec<u32>,
     /// For each leaf, whether it is a finished position; empty if the tree is no unfolding.
     finished: Vec<bool>,
+    /// For each leaf, the index of the first one that shares its estimate; empty if none does.
+    pub(crate) first_copies: Cow<'t, [u32]>,
     pub(crate) range: Bounds<S>,
     /// If not, the ends of the range only stand for "beyond every number".
     pub(crate) range_is_stated: bool,
@@ -50,10 +57,11 @@ impl<'t, S: Scalar> Model<'t, S> {
             Bounds::spanning(bounds.low(), tree.leaf_values().iter().chain([bounds.high()]));
         let mut model = Self {
             finished: tree.leaves().map(|leaf| unfolding.is_finished(leaf)).collect(),
+            first_copies: unfolding.first_copies().unwrap_or_default().into(),
             range_is_stated: unfolding.has_stated_bounds(),
             ..Self::unchecked(tree, range)
         };
-        model.use_shared_list();
+        model.use_common_list();
         model
     }
 
@@ -65,6 +73,7 @@ impl<'t, S: Scalar> Model<'t, S> {
             lists: vec![WrongValues::ends(&range), WrongValues::NONE],
             list_of_leaf: Vec::new(),
             finished: Vec::new(),
+            first_copies: Cow::Borrowed(&[]),
             range_is_stated: range.is_stated(),
             range,
         }
@@ -74,10 +83,55 @@ impl<'t, S: Scalar> Model<'t, S> {
         (self.top, self.chance_nodes) = (top, topmost_chance_nodes(self.tree, top));
     }
 
+    /// Makes leaves with equal names copies of one leaf.
+    pub(crate) fn share_by<K: Hash + Eq>(
+        &mut self,
+        mut name: impl FnMut(NodeId) -> Option<K>,
+    ) -> Result<()> {
+        let (mut named, mut firsts, values) =
+            (FxHashMap::default(), Vec::new(), self.tree.leaf_values());
+        for (index, leaf) in self.tree.leaves().enumerate() {
+            let (first, node) = name(leaf)
+                .map_or((index, leaf), |name| *named.entry(name).or_insert((index, leaf)));
+            if !values[first].equals(&values[index]) {
+                return Err(AnalysisError::UnequalCopies(node, leaf));
+            }
+            firsts.push(first as u32);
+        }
+        self.first_copies = firsts.into();
+        Ok(())
+    }
+
+    /// The index of the first copy of the leaf with this index.
+    #[inline]
+    pub(crate) fn first_copy(&self, leaf: usize) -> usize {
+        self.first_copies.get(leaf).map_or(leaf, |first| *first as usize)
+    }
+
+    /// The leaves that have more than one copy below the top, each by the first of those.
+    pub(crate) fn repeated_leaves(&self) -> Vec<NodeId> {
+        if self.first_copies.is_empty() {
+            return Vec::new();
+        }
+        let mut seen = vec![(0_u8, self.top); self.first_copies.len()];
+        for node in self.tree.descendants(self.top).rev() {
+            if let Some(leaf) = self.tree.leaf_index(node) {
+                let entry = &mut seen[self.first_copy(leaf)];
+                *entry = (entry.0.saturating_add(1), node);
+            }
+        }
+        seen.into_iter().filter(|entry| entry.0 > 1).map(|entry| entry.1).collect()
+    }
+
+    /// The wrong values of a leaf, with their weights.
+    pub(crate) fn errors_of(&self, leaf: usize) -> impl Iterator<Item = &(S, IBig)> {
+        self.lists[self.list_of(leaf)].besides(&self.tree.leaf_values()[leaf])
+    }
+
     /// Gives one list of wrong values to all leaves but the finished positions.
-    pub(crate) fn set_shared_list(&mut self, list: impl IntoIterator<Item = (S, S)>) -> Result<()> {
-        self.lists[SHARED_LIST] = self.checked_list(list, None, self.can_widen())?;
-        self.use_shared_list();
+    pub(crate) fn set_common_list(&mut self, list: impl IntoIterator<Item = (S, S)>) -> Result<()> {
+        self.lists[COMMON_LIST] = self.checked_list(list, None, self.can_widen())?;
+        self.use_common_list();
         self.widen_for_lists();
         Ok(())
     }
@@ -103,7 +157,11 @@ impl<'t, S: Scalar> Model<'t, S> {
     /// The index into `lists` for the leaf with this index.
     #[inline]
     pub(crate) fn list_of(&self, leaf: usize) -> usize {
-        self.list_of_leaf.get(leaf).map_or(SHARED_LIST, |list| *list as usize)
+        if self.list_of_leaf.is_empty() {
+            COMMON_LIST
+        } else {
+            self.list_of_leaf[self.first_copy(leaf)] as usize
+        }
     }
 
     /// The index, true value and wrong values of each leaf below a node.
@@ -150,13 +208,13 @@ impl<'t, S: Scalar> Model<'t, S> {
         value.equals(self.range.low()) || value.equals(self.range.high())
     }
 
-    fn all_values(&self) -> impl Iterator<Item = &S> {
+    pub(crate) fn all_values(&self) -> impl Iterator<Item = &S> {
         self.tree.leaf_values().iter().chain(self.lists.iter().flat_map(WrongValues::values))
     }
 
-    fn use_shared_list(&mut self) {
+    fn use_common_list(&mut self) {
         self.lists.truncate(EMPTY_LIST as usize + 1);
-        let list = |&finished: &bool| if finished { EMPTY_LIST } else { SHARED_LIST as u32 };
+        let list = |&finished: &bool| if finished { EMPTY_LIST } else { COMMON_LIST as u32 };
         self.list_of_leaf = self.finished.iter().map(list).collect();
     }
 

@@ -64,6 +64,10 @@ impl<S: Scalar> WrongValues<S> {
         self.outcomes.iter().map(|outcome| &outcome.0)
     }
 
+    pub(crate) fn outcomes(&self) -> &[(S, IBig)] {
+        &self.outcomes
+    }
+
     /// The outcomes for a leaf with this true value.
     pub(crate) fn besides(&self, truth: &S) -> impl Iterator<Item = &(S, IBig)> {
         self.outcomes.iter().filter(move |outcome| outcome.0.compare(truth).is_ne())

@@ -23,7 +23,9 @@ const ORDERS_INSTEAD: &str = "`smallest_attack` or `essential_leaves` would serv
 /// An analysis at given error rates, made by [`Analysis::at_error_rate`].
 ///
 /// Results are exact if the rates are [`Rational`](mimav_core::Rational), and otherwise floats
-/// that keep their relative accuracy however small they are.
+/// that keep their relative accuracy however small they are. Where shared leaves or AVG nodes put
+/// a float out of reach, it is sampled, and carries its [`interval`](Number::interval). An exact
+/// number is never sampled: it is refused instead.
 ///
 /// ```
 /// use mimav_error::{Analysis, Event};
@@ -41,7 +43,7 @@ const ORDERS_INSTEAD: &str = "`smallest_attack` or `essential_leaves` would serv
 pub struct Numbers<'a, S: Scalar = f64> {
     pub(super) analysis: &'a Analysis<'a, S>,
     pub(super) floats: Rates<Wide>,
-    exact: Option<Rates<IBig>>,
+    pub(super) exact: Option<Rates<IBig>>,
 }
 
 impl<S: Scalar> Analysis<'_, S> {
@@ -53,7 +55,8 @@ impl<S: Scalar> Analysis<'_, S> {
         self.numbers([(None, error_rate)])
     }
 
-    /// The probabilities with an error rate for each leaf.
+    /// The probabilities with an error rate for each leaf. A shared leaf gets the rate of its first
+    /// copy.
     ///
     /// # Errors
     /// If a rate is not between 0 and 1.
@@ -68,13 +71,19 @@ impl<S: Scalar> Analysis<'_, S> {
         &self,
         rates: impl IntoIterator<Item = (Option<NodeId>, P)>,
     ) -> Result<Numbers<'_, S>> {
-        let (mut floats, mut exact) = (Vec::new(), Vec::new());
+        let (mut floats, mut exact) = (Vec::new(), Vec::<[IBig; 2]>::new());
         for (leaf, rate) in rates {
             if !Bounds::unit().contains(&rate) {
                 return Err(AnalysisError::BadErrorRate { leaf, rate: quoted(&rate) });
             }
             floats.push(chances(&rate));
             exact.extend(P::EXACT.then(|| odds(&rate)));
+        }
+        for (leaf, &first) in self.model.first_copies.iter().enumerate().take(floats.len()) {
+            floats[leaf] = floats[first as usize];
+            if P::EXACT {
+                exact[leaf] = exact[first as usize].clone();
+            }
         }
         Ok(Numbers {
             analysis: self,
@@ -95,74 +104,107 @@ impl<S: Scalar> Numbers<'_, S> {
     ///
     /// # Complexity
     /// In floats, linear for a value without AVG nodes. An AVG node, and each move of a decision,
-    /// takes its whole distribution.
+    /// takes its whole distribution. A few shared leaves are tried in all their readings. Past
+    /// those limits the answer is sampled, to the [`precision`](Analysis::precision) that is set.
     ///
     /// # Errors
-    /// If the event is malformed, or a limit is reached. Then
-    /// [`probability_bounds`](Self::probability_bounds) serves.
+    /// If the event is malformed, or the rates are exact and a limit is reached.
     pub fn probability(&self, event: &Event<S>) -> Result<Probability> {
-        let outcome = Outcome::new(self.analysis, event)?;
-        let mut sides = self.answer(&outcome, BOUNDS_INSTEAD)?;
+        self.or_sampled(self.computed_probability(event), true, || self.sampled_probability(event))
+    }
+
+    pub(super) fn computed_probability(&self, event: &Event<S>) -> Result<Probability> {
+        let mut sides = self.answer(FLOATS_INSTEAD, || Outcome::new(self.analysis, event))?;
         let (error, success) = (sides.swap_remove(1).1, sides.swap_remove(0).1);
         Ok(Probability { success, error })
     }
 
-    /// The probability of each value that the root can be evaluated as.
+    /// The probability of each value that the root can be evaluated as. With many shared leaves it
+    /// is sampled, and lacks the values that no trial has shown.
     ///
     /// # Errors
     /// If a limit is reached. Then [`distribution_bounds`](Self::distribution_bounds) serves.
     pub fn distribution(&self) -> Result<Distribution<S>> {
-        let outcomes = self.answer(&Values(self.analysis.circuit()?), BOUNDS_INSTEAD)?;
+        let is_shared = self.analysis.has_shared_errors();
+        self.or_sampled(self.computed_distribution(), is_shared, || self.sampled_distribution())
+    }
+
+    pub(super) fn computed_distribution(&self) -> Result<Distribution<S>> {
+        let outcomes = self.answer(BOUNDS_INSTEAD, || self.analysis.circuit().map(Values))?;
         Ok(Distribution::new(outcomes, self.analysis.fractions()?))
     }
 
-    /// The expected evaluation of the root: the paper's q_e.
+    /// The expected evaluation of the root: the paper's q_e. With many shared leaves it is sampled.
     ///
     /// # Errors
     /// If a limit is reached. Then [`expectation_bounds`](Self::expectation_bounds) serves.
     pub fn expectation(&self) -> Result<Number> {
         self.analysis.require_a_mean()?;
-        Ok(self.answer(&Expectation(self.analysis.circuit()?), BOUNDS_INSTEAD)?.swap_remove(0).1)
+        let computed = self.answer(BOUNDS_INSTEAD, || self.analysis.circuit().map(Expectation));
+        let computed = computed.map(|mut answers| answers.swap_remove(0).1);
+        self.or_sampled(computed, self.analysis.has_shared_errors(), || self.sampled_expectation())
     }
 
     /// The leaves ranked by how much the event depends on them: those to evaluate again.
     ///
     /// All are found in one backward pass. In floats, an influence on a decision or through an AVG
-    /// node is a difference, and is accurate to about 1e-15 of the probability of failure.
+    /// node is a difference, and is accurate to about 1e-15 of the probability of failure. Where
+    /// the [`probability`](Self::probability) is sampled, so are the influences, and a leaf is
+    /// ranked only if the trials tell its influence from 0.
     ///
     /// # Errors
-    /// If the event is malformed, there are more than 2^21 leaves, or a limit is reached.
+    /// If the event is malformed, there are more than 2^21 different leaves, or the rates are exact
+    /// and a limit is reached.
     pub fn influences(&self, event: &Event<S>) -> Result<Influences> {
         let model = &self.analysis.model;
-        let leaves = model.leaves_below(model.top).count() as u64;
-        SizeLimit::new(1 << 21, "leaves to rank").instead(ORDERS_INSTEAD).check(leaves)?;
-        let outcome = Outcome::new(self.analysis, event)?;
-        let mut ranked = self.answer(&InfluenceOn(outcome), ORDERS_INSTEAD)?;
+        let leaves =
+            model.leaves_below(model.top).filter(|leaf| model.first_copy(leaf.0) == leaf.0).count();
+        SizeLimit::new(1 << 21, "leaves to rank").instead(ORDERS_INSTEAD).check(leaves as u64)?;
+        let computed =
+            self.answer(FLOATS_INSTEAD, || Outcome::new(self.analysis, event).map(InfluenceOn));
+        let mut ranked = self.or_sampled(computed, true, || self.sampled_influences(event))?;
         ranked.retain(|(_, influence)| !influence.is_zero());
         ranked.sort_by(|a, b| b.1.compare(&a.1));
         Ok(Influences { ranked })
     }
 
+    /// Samples a float that is past a limit, if it `may` be sampled.
+    fn or_sampled<T>(
+        &self,
+        computed: Result<T>,
+        may: bool,
+        sample: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        match computed {
+            Err(AnalysisError::TooLarge { .. }) if may && self.exact.is_none() => sample(),
+            computed => computed,
+        }
+    }
+
     fn answer<Q: Question>(
         &self,
-        question: &Q,
         instead: &'static str,
+        question: impl FnOnce() -> Result<Q>,
     ) -> Result<Vec<(Q::Key, Number)>> {
+        // A float can be sampled, which is soon quicker than trying every reading.
+        let shared =
+            self.analysis.conditions(if self.exact.is_some() { 1 } else { 8 }, FLOATS_INSTEAD)?;
+        let question = question()?;
         let limits = || self.analysis.pmf_limits(instead);
         let Some(exact) = &self.exact else {
-            let Ratios { entries, total } = question.ask(&self.floats, &limits())?;
+            let Ratios { entries, total } = question.ask(&self.floats, &limits(), &shared)?;
             let divide = |(key, mass)| (key, Number::from_wide(mass / total));
             return Ok(entries.into_iter().map(divide).collect());
         };
         let leaf_bits = |leaf, whole: &IBig| log2(&exact.of(leaf).iter().sum()) + log2(whole);
         let dry_run = DryRun::new(0, &leaf_bits, exact.0.len() == 1);
-        let sizes = question.ask(&dry_run, &limits())?;
+        let sizes = question.ask(&dry_run, &limits(), &shared)?;
         let longest = SizeLimit::new(LONGEST_EXACT, "bits in an exact probability");
         longest.instead(FLOATS_INSTEAD).check(sizes.total.bits as u64)?;
         sizes.entries.iter().for_each(|(_, size)| dry_run.reduce(size));
         dry_run.admit(&sizes, self.analysis.step_limit(), FLOATS_INSTEAD)?;
 
-        let Ratios { entries, total } = question.ask(exact, &limits())?;
+        let Ratios { entries, total } = question.ask(exact, &limits(), &shared)?;
         let divide = |(key, mass)| (key, Number::from_exact(fraction(&mass, &total)));
         Ok(entries.into_iter().map(divide).collect())
     }

@@ -8,9 +8,10 @@ use mimav_core::{Scalar, Side, Wide};
 
 use super::rates::Rates;
 use super::{Distribution, Number, Numbers, Probability};
+use crate::analysis::Claim;
 use crate::circuit::{Circuit, Decision, Gates};
 use crate::error::Result;
-use crate::mass::{Argmax, Coarsening, Pmf, PmfLimits, Semiring};
+use crate::mass::{Argmax, Coarsening, Pins, Pmf, PmfLimits, Semiring};
 use crate::model::Interval;
 use crate::{AnalysisError, Bracket, Event};
 
@@ -27,15 +28,22 @@ impl<S: Scalar> Numbers<'_, S> {
     /// success and the greatest error, and `high` the reverse. They differ only by rounding if the
     /// limits allow, and tighten as the [`work_limit`](crate::Analysis::work_limit) rises.
     ///
+    /// With many shared leaves they are tight only if a trial seldom has more than one error. The
+    /// interval of [`probability`](Self::probability) is the sharper answer there.
+    ///
     /// # Errors
     /// If the event is malformed, a decision has thousands of moves, or the exact values would be
     /// too long.
     pub fn probability_bounds(&self, event: &Event<S>) -> Result<Bracket<Probability>> {
-        let interval = self.analysis.interval(event)?;
-        let [success, error] = self.with_rounding(|rounding| match &interval {
-            Some(interval) => self.interval_bounds(interval, rounding),
-            None => rounding.decision_bounds(self.analysis.decision()?),
-        })?;
+        let [success, error] = if self.analysis.has_shared_errors() {
+            self.shared_bounds(event)?
+        } else {
+            let claim = self.analysis.claim(event)?;
+            self.with_rounding(|rounding| match &claim {
+                Claim::Value(interval) => self.interval_bounds(interval, rounding),
+                Claim::Move(decision) => rounding.decision_bounds(decision),
+            })?
+        };
         let probability = |success: Wide, error: Wide| {
             let [success, error] =
                 [success, error].map(|p| Number::from_wide(p.clamp(Wide::ZERO, Wide::ONE)));
@@ -51,6 +59,9 @@ impl<S: Scalar> Numbers<'_, S> {
     /// # Errors
     /// If the exact values would be too long.
     pub fn distribution_bounds(&self) -> Result<Bracket<Distribution<S>>> {
+        if self.analysis.has_shared_errors() {
+            return self.shared_distribution_bounds();
+        }
         let (circuit, fractions) = (self.analysis.circuit()?, self.analysis.fractions()?);
         let [low, high] = self.with_rounding(|rounding| rounding.both(circuit))?.map(|pmf| {
             let outcome = |(point, mass)| (circuit.value_of(&point), Number::from_wide(mass));
@@ -65,6 +76,9 @@ impl<S: Scalar> Numbers<'_, S> {
     /// If the exact values would be too long.
     pub fn expectation_bounds(&self) -> Result<Bracket<Number>> {
         self.analysis.require_a_mean()?;
+        if self.analysis.has_shared_errors() {
+            return self.shared_expectation_bounds();
+        }
         let circuit = self.analysis.circuit()?;
         self.with_rounding(|rounding| {
             let [low, high] = rounding.both(circuit)?.map(|pmf| {
@@ -99,7 +113,7 @@ impl<S: Scalar> Numbers<'_, S> {
     ) -> Result<[Bracket<Wide>; 2]> {
         let zones = |side| -> Result<_> {
             let pmf_of = |circuit: &Circuit| rounding.pmf(circuit, circuit.whole(), side);
-            let zones = self.analysis.zones(interval, &self.floats, &pmf_of)?;
+            let zones = self.analysis.zones(interval, &self.floats, Pins::NONE, &pmf_of)?;
             let (below, others) = zones.split_at(interval.inside());
             let total = self.floats.sum(&zones);
             Ok([below, &others[..1], &others[1..]].map(|zones| self.floats.sum(zones) / total))
@@ -123,7 +137,7 @@ impl<S: Scalar> Numbers<'_, S> {
 impl Rounding<'_> {
     fn pmf(&self, circuit: &Circuit, gates: Gates<'_>, side: Side) -> Result<Pmf<Wide>> {
         let Some(coarsening) = &self.coarsening else {
-            return circuit.pmf(gates, self.rates, &self.limits);
+            return circuit.pmf(gates, self.rates, &self.limits, Pins::NONE);
         };
         coarsening.pmf(circuit, gates, self.rates, |pmf, points, truth| {
             *pmf = self.merged(pmf, points, truth, side);

@@ -1,5 +1,7 @@
 //! How accurate the leaves must be before the search helps.
 
+use std::cell::Cell;
+
 use mimav_core::roots::find_root;
 use mimav_core::{Scalar, Wide};
 
@@ -21,6 +23,7 @@ impl<S: Scalar> Analysis<'_, S> {
     /// This is the numerical answer for trees of any size. It steps up from a rate of 2^−40 to the
     /// first one that is too high and then closes in, so it can step over a narrow stretch in which
     /// search hurts. [`Polynomial::useful_region`](crate::Polynomial::useful_region) is exact.
+    /// Where the probabilities are sampled, the rate is only about as precise as they are.
     ///
     /// ```
     /// use mimav_error::{Analysis, Event};
@@ -34,10 +37,14 @@ impl<S: Scalar> Analysis<'_, S> {
     /// # Errors
     /// Those of [`Numbers::probability`](crate::Numbers::probability).
     pub fn break_even_error_rate(&self, event: &Event<S>) -> Result<Option<f64>> {
+        let tolerance = Cell::new(TOLERANCE);
         // The logarithm of the root's odds of failure over a leaf's. Against the logarithm of the
         // rate it is nearly a straight line, so the root finder needs few steps.
         let harm = |rate: f64| -> Result<f64> {
             let root = self.at_error_rate(rate)?.probability(event)?;
+            if root.error().interval().is_some() {
+                tolerance.set(self.sampling.precision / 10.0);
+            }
             let worse = root.error().wide() * Wide::from(1.0 - rate);
             let better = root.success().wide() * Wide::from(rate);
             let harm = if better.is_zero() { f64::INFINITY } else { (worse / better).log10() };
@@ -51,7 +58,8 @@ impl<S: Scalar> Analysis<'_, S> {
             let point = (libm::log10(rate), harm(rate)?);
             if point.1 > EVEN {
                 let Some(helpful) = helpful else { return Ok(None) };
-                let root = find_root([helpful, point], TOLERANCE, |log| harm(libm::exp10(log)))?;
+                let root =
+                    find_root([helpful, point], tolerance.get(), |log| harm(libm::exp10(log)))?;
                 return Ok(Some(libm::exp10(root)));
             }
             if point.1 < -EVEN {

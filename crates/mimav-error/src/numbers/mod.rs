@@ -6,6 +6,7 @@ mod break_even;
 mod number;
 mod rates;
 mod results;
+mod sampled;
 
 pub(crate) use answers::LONGEST_EXACT;
 pub use answers::Numbers;

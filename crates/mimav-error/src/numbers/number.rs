@@ -1,14 +1,19 @@
-//! A result that is exact or floating, as its question was.
+//! A result that is exact, floating or sampled.
 
 use std::cmp::Ordering;
 use std::fmt;
 
-use mimav_core::{Rational, Scalar, Value, Wide};
+use mimav_core::{Estimate, Rational, Scalar, Value, Wide};
 
-/// An exact fraction, or a float that neither underflows nor overflows.
+use crate::Bracket;
+use crate::sample::Interval;
+
+/// An exact fraction, a float that neither underflows nor overflows, or a sampled estimate with its
+/// [`interval`](Self::interval).
 ///
 /// It prints as `7/8`, or as a float with all its digits, such as `1.8230870e-681`. With a
-/// precision, as in `{:.3}`, either kind prints in scientific notation.
+/// precision, as in `{:.3}`, either kind prints in scientific notation. An estimate prints with
+/// its interval, as `8.35e-3 [8.02e-3, 8.69e-3]`.
 #[derive(Clone, Debug)]
 pub struct Number(pub(crate) Form);
 
@@ -16,6 +21,7 @@ pub struct Number(pub(crate) Form);
 pub(crate) enum Form {
     Exact(Box<Rational>),
     Float(Wide),
+    Sampled(Box<Interval>),
 }
 
 impl Number {
@@ -23,8 +29,27 @@ impl Number {
     pub fn exact(&self) -> Option<&Rational> {
         match &self.0 {
             Form::Exact(number) => Some(number),
-            Form::Float(_) => None,
+            Form::Float(_) | Form::Sampled(_) => None,
         }
+    }
+
+    /// The 95% interval, if the number was estimated by sampling.
+    pub fn interval(&self) -> Option<Bracket<Self>> {
+        let Form::Sampled(interval) = &self.0 else { return None };
+        Some(Bracket { low: Self::from_wide(interval.low), high: Self::from_wide(interval.high) })
+    }
+
+    /// The number in `f64`, with its interval. That has no width unless the number was sampled.
+    pub fn estimate(&self) -> Estimate {
+        let value = self.as_f64();
+        let [low, high] =
+            self.interval().map_or([value; 2], |ends| [ends.low.as_f64(), ends.high.as_f64()]);
+        Estimate::normal(value, (high - low) / 2.0 / Estimate::normal(0.0, 1.0).high)
+            .interval(low, high)
+    }
+
+    pub(crate) fn sampled(interval: Interval) -> Self {
+        Self(Form::Sampled(Box::new(interval)))
     }
 
     /// The nearest `f64`, which is 0 for a tiny number.
@@ -54,6 +79,7 @@ impl Number {
         match &self.0 {
             Form::Exact(number) => Wide::from(&**number),
             Form::Float(number) => *number,
+            Form::Sampled(interval) => interval.value,
         }
     }
 
@@ -82,6 +108,13 @@ impl PartialOrd for Number {
 
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Form::Sampled(interval) = &self.0 {
+            let Interval { value, low, high } = **interval;
+            return match f.precision() {
+                Some(digits) => write!(f, "{value:.digits$} [{low:.digits$}, {high:.digits$}]"),
+                None => write!(f, "{value} [{low}, {high}]"),
+            };
+        }
         match self.exact().filter(|_| f.precision().is_none()) {
             Some(number) => number.fmt(f),
             None => self.wide().fmt(f),

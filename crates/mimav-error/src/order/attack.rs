@@ -4,7 +4,9 @@ use mimav_core::{Scalar, Side};
 use mimav_tree::{Kind, NodeId};
 
 use super::bound::Bound;
-use super::count::{IMPOSSIBLE, INSTEAD};
+use crate::analysis::Claim;
+use crate::circuit::Decision;
+use crate::count::{IMPOSSIBLE, INSTEAD};
 use crate::error::Result;
 use crate::model::Threshold;
 use crate::{Analysis, Event};
@@ -17,6 +19,7 @@ pub struct Attack<S = f64> {
 
 impl<S> Attack<S> {
     /// Each leaf with the wrong value that it gets, from left to right. There are κ of them.
+    /// A shared leaf is listed once, and all its [`copies`](Analysis::copies) change with it.
     pub fn changes(&self) -> &[(NodeId, S)] {
         &self.changes
     }
@@ -43,9 +46,16 @@ impl<S: Scalar> Analysis<'_, S> {
     /// # Errors
     /// Those of [`kappa`](Self::kappa).
     pub fn smallest_attack(&self, event: &Event<S>) -> Result<Option<Attack<S>>> {
-        let pushes = match self.interval(event)? {
-            Some(interval) => self.attack_on_cheapest(&interval.thresholds)?,
-            None => self.attack_on_decision()?,
+        if self.has_shared_errors() {
+            let (graph, goal) = self.breaking(event)?;
+            let found = self.conspiracy(graph, &goal)?;
+            self.exactly(found.bounds(), "`kappa_bounds` would serve")?;
+            let merged = self.merged()?;
+            return Ok(found.changes.map(|changes| Attack { changes: merged.in_tree(&changes) }));
+        }
+        let pushes = match self.claim(event)? {
+            Claim::Value(interval) => self.attack_on_cheapest(&interval.thresholds)?,
+            Claim::Move(decision) => self.attack_on_decision(&decision)?,
         };
         let change = |(leaf, side): (NodeId, Side)| {
             let list = &self.model.lists[self.model.list_of(self.model.tree.leaf_index(leaf)?)];
@@ -57,8 +67,8 @@ impl<S: Scalar> Analysis<'_, S> {
         }))
     }
 
-    fn attack_on_decision(&self) -> Result<Option<Vec<(NodeId, Side)>>> {
-        let Some(bound) = Bound::decision(self.decision()?) else { return Ok(None) };
+    fn attack_on_decision(&self, decision: &Decision) -> Result<Option<Vec<(NodeId, Side)>>> {
+        let Some(bound) = Bound::decision(decision) else { return Ok(None) };
         let cost = bound.cost(&self.meter(INSTEAD))?;
         (cost != IMPOSSIBLE).then(|| bound.attack(cost, &self.meter(INSTEAD))).transpose()
     }

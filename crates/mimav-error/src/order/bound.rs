@@ -10,8 +10,8 @@ use mimav_core::Side;
 use mimav_core::work::Meter;
 use mimav_tree::{ChangeProfile, NodeId};
 
-use super::count::IMPOSSIBLE;
 use crate::circuit::{Circuit, Decision, Gate, Gates, Leaf, Op, Wiring};
+use crate::count::IMPOSSIBLE;
 use crate::error::Result;
 use crate::model::Threshold;
 
@@ -49,12 +49,24 @@ impl Bound {
         Self::new(circuit, seen_by(defender, circuit.whole()).collect(), need)
     }
 
-    /// That a best move beats every worse one; `None` if there is no worse one.
+    /// That a best move beats every worse one, or a named move stays within its margin; `None` if
+    /// there is no other move.
     pub(super) fn decision(decision: &Decision) -> Option<Self> {
-        let Decision { mover, circuit, is_best } = decision;
+        Self::lead(decision, true, decision.margin.as_ref().map_or(IBig::ONE, |margin| -margin))
+    }
+
+    /// That some move beats a named one by more than its margin; `None` if no move is named, or
+    /// there is no other.
+    pub(super) fn against_named(decision: &Decision) -> Option<Self> {
+        Self::lead(decision, false, decision.margin.as_ref()? + 1)
+    }
+
+    /// That the best of the moves whose mark is `marked` leads the others by so many points.
+    fn lead(decision: &Decision, marked: bool, points: IBig) -> Option<Self> {
+        let Decision { mover, circuit, is_best, .. } = decision;
         let mut wiring = Wiring::default();
         for (best, defender, chooser) in
-            [(true, *mover, Side::Max), (false, mover.opponent(), Side::Min)]
+            [(marked, *mover, Side::Max), (!marked, mover.opponent(), Side::Min)]
         {
             let mut count = 0;
             for (gates, _) in circuit.subtrees().zip(is_best).filter(|(_, is)| **is == best) {
@@ -65,7 +77,7 @@ impl Bound {
             wiring.node_done(Op::Choice(chooser), (count > 0).then_some(count)?);
         }
         wiring.join(Op::Sum);
-        Some(Self::new(circuit, wiring.gates, &circuit.span + 1))
+        Some(Self::new(circuit, wiring.gates, &circuit.span + points))
     }
 
     fn new(circuit: &Circuit, gates: Vec<Gate>, need: IBig) -> Self {

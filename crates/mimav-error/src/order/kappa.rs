@@ -5,10 +5,11 @@ use mimav_core::{Scalar, Side};
 use mimav_tree::NodeId;
 
 use super::bound::Bound;
-use super::count::{IMPOSSIBLE, INSTEAD, Order};
+use crate::analysis::Claim;
+use crate::count::{IMPOSSIBLE, INSTEAD, Order};
 use crate::error::Result;
 use crate::model::Threshold;
-use crate::{Analysis, Event};
+use crate::{Analysis, Bracket, Event};
 
 impl<S: Scalar> Analysis<'_, S> {
     /// The order κ: the fewest wrong leaves that break the event, which is 0 if it fails without
@@ -16,24 +17,39 @@ impl<S: Scalar> Analysis<'_, S> {
     ///
     /// # Complexity
     /// Linear without AVG nodes. With them, and for the decision, at most the leaves times κ.
+    /// With shared leaves it is NP-hard, but searches of real games take milliseconds.
     ///
     /// # Errors
-    /// If the event is malformed, or the [`work_limit`](Self::work_limit) is reached.
+    /// If the event is malformed, or the [`work_limit`](Self::work_limit) is reached. With shared
+    /// leaves, [`kappa_bounds`](Self::kappa_bounds) then serves.
     pub fn kappa(&self, event: &Event<S>) -> Result<Order> {
+        self.exactly(self.kappa_bounds(event)?, "`kappa_bounds` would serve")
+    }
+
+    /// Bounds on [`kappa`](Self::kappa), which meet whenever that has an answer. Past the work
+    /// limit, `low` is what has been proved, and `high` is the size of the smallest attack found.
+    ///
+    /// # Errors
+    /// If the event is malformed, or independent leaves reach the work limit.
+    pub fn kappa_bounds(&self, event: &Event<S>) -> Result<Bracket<Order>> {
+        if self.has_shared_errors() {
+            let (graph, goal) = self.breaking(event)?;
+            return Ok(self.conspiracy(graph, &goal)?.bounds());
+        }
         let meter = self.meter(INSTEAD);
-        let cost = match self.interval(event)? {
-            Some(interval) => {
+        let cost = match self.claim(event)? {
+            Claim::Value(interval) => {
                 interval.thresholds.iter().try_fold(IMPOSSIBLE, |least, threshold| {
                     self.cost_to_cross(threshold, threshold.ties.opponent(), &meter)
                         .map(|cost| cost.min(least))
                 })?
             }
-            None => match Bound::decision(self.decision()?) {
+            Claim::Move(decision) => match Bound::decision(&decision) {
                 Some(bound) => bound.cost(&meter)?,
                 None => IMPOSSIBLE,
             },
         };
-        Ok(Order::from_cost(cost))
+        Ok(Bracket { low: Order::from_cost(cost), high: Order::from_cost(cost) })
     }
 
     /// The fewest changes that bring the value to the attacker's side of a threshold.

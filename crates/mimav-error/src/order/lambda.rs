@@ -3,10 +3,12 @@
 use dashu_int::IBig;
 use mimav_core::Scalar;
 
-use super::count::{IMPOSSIBLE, INSTEAD, Order};
+use super::bound::Bound;
+use crate::analysis::Claim;
 use crate::circuit::Circuit;
+use crate::count::{IMPOSSIBLE, INSTEAD, Order};
 use crate::error::Result;
-use crate::mass::{Coarsening, Pmf, Semiring};
+use crate::mass::{Coarsening, Pins, Pmf, Semiring};
 use crate::{Analysis, AnalysisError, Bracket, Event};
 
 /// Measures a set of error patterns by the fewest wrong leaves in any of them.
@@ -52,8 +54,13 @@ impl<S: Scalar> Analysis<'_, S> {
     /// If the event is malformed, or a limit is reached. Then
     /// [`lambda_bounds`](Self::lambda_bounds) serves.
     pub fn lambda(&self, event: &Event<S>) -> Result<Order> {
-        let limits = self.pmf_limits("`lambda_bounds` would serve");
-        let exact = |circuit: &Circuit| circuit.pmf(circuit.whole(), &FewestErrors, &limits);
+        let instead = "`lambda_bounds` would serve";
+        if self.has_shared_errors() {
+            return self.exactly(self.lambda_bounds(event)?, instead);
+        }
+        let limits = self.pmf_limits(instead);
+        let exact =
+            |circuit: &Circuit| circuit.pmf(circuit.whole(), &FewestErrors, &limits, Pins::NONE);
         Ok(self.lambda_with(event, &exact)?.high)
     }
 
@@ -64,6 +71,10 @@ impl<S: Scalar> Analysis<'_, S> {
     /// # Errors
     /// Those of [`kappa`](Self::kappa).
     pub fn lambda_bounds(&self, event: &Event<S>) -> Result<Bracket<Order>> {
+        if self.has_shared_errors() {
+            let (graph, goal) = self.breaking(event)?;
+            return Ok(self.conspiracy(graph, &goal.opposite())?.bounds());
+        }
         match self.lambda(event) {
             Err(AnalysisError::TooLarge { .. }) => {}
             exact => return exact.map(|lambda| Bracket { low: lambda, high: lambda }),
@@ -80,17 +91,24 @@ impl<S: Scalar> Analysis<'_, S> {
         event: &Event<S>,
         pmf_of: &dyn Fn(&Circuit) -> Result<Pmf<u32>>,
     ) -> Result<Bracket<Order>> {
-        let Some(interval) = self.interval(event)? else {
-            self.decision()?;
-            return Ok(Bracket { low: Order::Finite(0), high: Order::Finite(0) });
-        };
         let meter = self.meter(INSTEAD);
+        let interval = match self.claim(event)? {
+            Claim::Value(interval) => interval,
+            Claim::Move(decision) => {
+                let cost =
+                    Bound::against_named(&decision).map_or(Ok(0), |bound| bound.cost(&meter))?;
+                return Ok(Bracket { low: Order::from_cost(cost), high: Order::from_cost(cost) });
+            }
+        };
         let low = interval.thresholds.iter().try_fold(0, |most, threshold| {
             self.cost_to_cross(threshold, threshold.ties, &meter).map(|cost| cost.max(most))
         })?;
         let can_overshoot = interval.thresholds.len() == 2 && ![0, IMPOSSIBLE].contains(&low);
-        let high =
-            if can_overshoot { self.zones(&interval, &FewestErrors, pmf_of)?[1] } else { low };
+        let high = if can_overshoot {
+            self.zones(&interval, &FewestErrors, Pins::NONE, pmf_of)?[1]
+        } else {
+            low
+        };
         Ok(Bracket { low: Order::from_cost(low), high: Order::from_cost(high) })
     }
 }

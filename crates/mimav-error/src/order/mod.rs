@@ -2,12 +2,11 @@
 
 mod attack;
 mod bound;
-mod count;
 mod kappa;
 mod lambda;
 mod packing;
 mod proofs;
+mod shared;
 
 pub use attack::Attack;
-pub use count::Order;
 pub use proofs::Proofs;

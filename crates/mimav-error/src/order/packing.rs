@@ -1,4 +1,4 @@
-//! Leaf-disjoint proofs of a bound with sums, where counting them contains the partition problem.
+//! Leaf-disjoint proofs of a bound with sums or shared leaves, where counting them is NP-hard.
 
 use std::collections::LinkedList;
 
@@ -6,6 +6,7 @@ use dashu_int::IBig;
 use mimav_core::Side;
 use mimav_core::work::Meter;
 use mimav_tree::NodeId;
+use rustc_hash::FxHashSet;
 
 use super::bound::Bound;
 use crate::circuit::{Gate, Gates, Leaf, Op};
@@ -17,6 +18,9 @@ const MOST_LEAVES_TO_SEARCH: usize = 16;
 /// The leaves of one proof. Lists join in constant time.
 pub(super) type LeafSet = LinkedList<NodeId>;
 
+/// The index of a leaf's first copy.
+type FirstCopy<'a> = &'a dyn Fn(&Leaf) -> u32;
+
 /// Proofs that share no leaf, and a bound on how many there can be.
 #[derive(Default)]
 pub(super) struct Packing {
@@ -26,8 +30,8 @@ pub(super) struct Packing {
 
 impl Bound {
     /// As many disjoint proofs as can be found within the work limit. The bound must need more than
-    /// 0.
-    pub(super) fn pack(self, meter: &Meter) -> Packing {
+    /// 0. `first_copies` is empty unless leaves are shared.
+    pub(super) fn pack(self, first_copies: &[u32], meter: &Meter) -> Packing {
         let bound = self.with_removable_leaves();
         // Each proof uses up the need, and taking one leaf from each breaks the bound.
         let gains: IBig = bound.gates().leaves().map(|leaf| bound.gain(leaf)).sum();
@@ -35,11 +39,15 @@ impl Bound {
         let kappa = bound.cost(meter).ok().map(|cost| cost as usize);
         let most = by_gain.min(kappa.unwrap_or(bound.gates().leaf_count()));
         let exact = |proofs: LinkedList<LeafSet>| Packing { most: proofs.len(), proofs };
-        if let Some(proofs) = kappa.and_then(|kappa| bound.pair_off(kappa, meter)) {
+        if let Some(proofs) =
+            kappa.filter(|_| first_copies.is_empty()).and_then(|kappa| bound.pair_off(kappa, meter))
+        {
             return exact(proofs);
         }
-        let proofs = bound.take_greedily(most, meter);
-        match (proofs.len() < most).then(|| bound.search(meter)).flatten() {
+        let first_copy =
+            |leaf: &Leaf| first_copies.get(leaf.index as usize).copied().unwrap_or(leaf.index);
+        let proofs = bound.take_greedily(most, &first_copy, meter);
+        match (proofs.len() < most).then(|| bound.search(&first_copy, meter)).flatten() {
             Some(proofs) => exact(proofs),
             None => Packing { proofs, most },
         }
@@ -85,48 +93,62 @@ impl Bound {
     }
 
     /// Takes one lean proof after another from the leaves that are left.
-    fn take_greedily(&self, most: usize, meter: &Meter) -> LinkedList<LeafSet> {
-        let gates = self.gates();
-        let mut used = vec![false; gates.0.len()];
-        let mut proofs = LinkedList::new();
+    fn take_greedily(
+        &self,
+        most: usize,
+        first_copy: FirstCopy<'_>,
+        meter: &Meter,
+    ) -> LinkedList<LeafSet> {
+        let (mut used, mut proofs) = (FxHashSet::default(), LinkedList::new());
         while proofs.len() < most {
-            let mut is_used = (0..used.len())
-                .filter(|&at| matches!(gates.0[at], Gate::Leaf(_)))
-                .map(|at| used[at]);
-            let points = gates.points(|leaf| match is_used.next() {
-                Some(false) => self.gain(leaf).clone(),
-                _ => IBig::ZERO,
-            });
-            if points[gates.top()] < self.need {
+            let Some(proof) = self.lean_proof(&|leaf| !used.contains(&first_copy(leaf))) else {
                 break;
-            }
-            let split = |op, need: IBig, [a, b]: [usize; 2]| {
-                let (strong, weak) = if points[a] >= points[b] { (a, b) } else { (b, a) };
-                let [of_strong, of_weak] = match op {
-                    Op::Choice(Side::Min) => [Some(need.clone()), Some(need)],
-                    _ if points[weak] >= need => [None, Some(need)],
-                    _ if points[strong] >= need => [Some(need), None],
-                    _ => [Some(points[strong].clone()), Some(need - &points[strong])],
-                };
-                if strong == a { [of_strong, of_weak] } else { [of_weak, of_strong] }
             };
-            let proof: &mut LeafSet = proofs.push_back_mut(LeafSet::new());
-            gates.descend(self.need.clone(), split, |leaf, at, _| {
-                used[at] = true;
-                proof.push_back(leaf.node);
-            });
-            if meter.spend((gates.leaf_count() * self.step) as u64).is_err() {
+            used.extend(proof.iter().map(first_copy));
+            proofs.push_back(proof.iter().map(|leaf| leaf.node).collect());
+            if meter.spend((self.gates().leaf_count() * self.step) as u64).is_err() {
                 break;
             }
         }
         proofs
     }
 
+    /// A proof from the leaves that are kept, which takes the weakest input that is enough.
+    fn lean_proof(&self, is_kept: &dyn Fn(&Leaf) -> bool) -> Option<Vec<Leaf>> {
+        let gates = self.gates();
+        let points =
+            gates.points(|leaf| if is_kept(leaf) { self.gain(leaf).clone() } else { IBig::ZERO });
+        let split = |op, need: IBig, [a, b]: [usize; 2]| {
+            let (strong, weak) = if points[a] >= points[b] { (a, b) } else { (b, a) };
+            let [of_strong, of_weak] = match op {
+                Op::Choice(Side::Min) => [Some(need.clone()), Some(need)],
+                _ if points[weak] >= need => [None, Some(need)],
+                _ if points[strong] >= need => [Some(need), None],
+                _ => [Some(points[strong].clone()), Some(need - &points[strong])],
+            };
+            if strong == a { [of_strong, of_weak] } else { [of_weak, of_strong] }
+        };
+        (points[gates.top()] >= self.need).then(|| {
+            let mut proof = Vec::new();
+            gates.descend(self.need.clone(), split, |leaf, _, _| proof.push(*leaf));
+            proof
+        })
+    }
+
     /// The most disjoint proofs, by a table over all sets of useful leaves, if they are few.
-    fn search(&self, meter: &Meter) -> Option<LinkedList<LeafSet>> {
+    fn search(&self, first_copy: FirstCopy<'_>, meter: &Meter) -> Option<LinkedList<LeafSet>> {
         let gates = self.gates();
         let is_useful = |leaf: &&Leaf| !self.gain(leaf).is_zero();
-        let useful: Vec<_> = gates.leaves().filter(is_useful).map(|leaf| leaf.node).collect();
+        let mut useful: Vec<_> = gates.leaves().filter(is_useful).map(first_copy).collect();
+        useful.sort_unstable();
+        useful.dedup();
+        let is_in = |set: usize, leaf: &Leaf| {
+            useful.binary_search(&first_copy(leaf)).is_ok_and(|bit| set >> bit & 1 == 1)
+        };
+        let proves = |set| {
+            gates.point(|leaf| if is_in(set, leaf) { self.gain(leaf).clone() } else { IBig::ZERO })
+                >= self.need
+        };
         let sets = 1_usize << (useful.len() <= MOST_LEAVES_TO_SEARCH).then_some(useful.len())?;
         meter.spend(sets.saturating_mul(gates.leaf_count() * self.step) as u64).ok()?;
 
@@ -137,7 +159,7 @@ impl Bound {
         let members = |set: usize| (0..useful.len()).filter(move |bit| set >> bit & 1 == 1);
         for set in 1..sets {
             let highest = set.ilog2() as usize;
-            if members(set).all(|bit| best[set ^ 1 << bit].0 == 0) && self.proves(set) {
+            if members(set).all(|bit| best[set ^ 1 << bit].0 == 0) && proves(set) {
                 minimal[highest].push(set);
             }
             let within = minimal[highest].iter().filter(|&&proof| proof & set == proof);
@@ -148,20 +170,11 @@ impl Bound {
         let proofs = std::iter::from_fn(|| {
             let proof = Some(best[left].1).filter(|proof| *proof != 0)?;
             left ^= proof;
-            Some(members(proof).map(|bit| useful[bit]).collect())
+            Some(
+                self.lean_proof(&|leaf| is_in(proof, leaf))?.iter().map(|leaf| leaf.node).collect(),
+            )
         });
         Some(proofs.collect())
-    }
-
-    /// Whether the useful leaves whose bits are set prove the bound.
-    fn proves(&self, mut set: usize) -> bool {
-        let point = self.gates().point(|leaf| {
-            let gain = self.gain(leaf);
-            let is_kept = set & 1 == 1;
-            set >>= usize::from(!gain.is_zero());
-            if is_kept { gain.clone() } else { IBig::ZERO }
-        });
-        point >= self.need
     }
 }
 

@@ -3,12 +3,14 @@
 use std::collections::LinkedList;
 use std::mem;
 
+use dashu_int::IBig;
 use mimav_core::{Scalar, Side};
 use mimav_tree::{NodeId, Strategy, Tree};
 
 use super::bound::Bound;
-use super::count::{INSTEAD, Order};
 use super::packing::{LeafSet, Packing, united};
+use crate::analysis::Claim;
+use crate::count::{INSTEAD, Order};
 use crate::error::Result;
 use crate::model::Threshold;
 use crate::{Analysis, AnalysisError, Bracket, Event};
@@ -67,6 +69,8 @@ impl<S: Scalar> Analysis<'_, S> {
     /// The count is exact without AVG nodes, in linear time for a bound. With them it is exact if
     /// no AVG node, or for the decision the whole tree, has more than 16 leaves below it and the
     /// [`work_limit`](Self::work_limit) allows; beyond that [`Proofs::count`] may be a bracket.
+    /// With shared leaves, no two proofs hold copies of one leaf. The count is then exact up to 16
+    /// different leaves, and may be a bracket beyond.
     ///
     /// ```
     /// use mimav_error::{Analysis, Event, Order};
@@ -85,19 +89,38 @@ impl<S: Scalar> Analysis<'_, S> {
         let side = match event {
             Event::AtLeast(_) => Some(Side::Max),
             Event::AtMost(_) => Some(Side::Min),
-            Event::BestMove => None,
+            Event::BestMove | Event::Move(_) | Event::MoveWithin(..) => None,
             Event::Correct | Event::Equal(_) | Event::Between(..) => {
                 return Err(AnalysisError::TwoBounds);
             }
         };
         self.require_a_worst_case()?;
-        let packing = match self.interval(event)? {
-            Some(interval) => interval
+        let is_shared = !self.repeated_leaves().is_empty();
+        let packing = match self.claim(event)? {
+            Claim::Value(interval) if !is_shared => interval
                 .thresholds
                 .first()
                 .map(|threshold| self.pack_bound(threshold))
                 .transpose()?,
-            None => Bound::decision(self.decision()?).map(|bound| bound.pack(&self.meter(INSTEAD))),
+            claim => {
+                self.bounds_of(&claim)?.pop().filter(|bound| bound.need > IBig::ZERO).map(|bound| {
+                    bound.pack(
+                        if is_shared { &self.model.first_copies } else { &[] },
+                        &self.meter(INSTEAD),
+                    )
+                })
+            }
+        };
+        let packing = match packing {
+            Some(packing) if is_shared && packing.proofs.len() < packing.most => {
+                let kappa = self
+                    .kappa_bounds(event)?
+                    .high
+                    .finite()
+                    .map_or(usize::MAX, |kappa| kappa as usize);
+                Some(Packing { most: packing.most.min(kappa), ..packing })
+            }
+            packing => packing,
         };
         let most =
             packing.as_ref().map_or(Order::Infinite, |found| Order::Finite(found.most as u32));
@@ -119,16 +142,10 @@ impl<S: Scalar> Analysis<'_, S> {
     /// If the event is malformed, or the exact values would be too long.
     pub fn essential_leaves(&self, event: &Event<S>) -> Result<Vec<NodeId>> {
         self.require_a_worst_case()?;
-        let bounds: Vec<Bound> = match self.interval(event)? {
-            Some(interval) => {
-                let bounds = interval
-                    .thresholds
-                    .iter()
-                    .map(|threshold| self.bound_below(self.model.top, threshold, threshold.ties));
-                bounds.collect::<Result<_>>()?
-            }
-            None => Bound::decision(self.decision()?).into_iter().collect(),
-        };
+        if !self.repeated_leaves().is_empty() {
+            return self.essential_shared_leaves(event);
+        }
+        let bounds = self.bounds_of(&self.claim(event)?)?;
         let mut leaves = Vec::new();
         if bounds.iter().all(Bound::holds) {
             leaves.extend(bounds.iter().flat_map(Bound::essential_leaves));
@@ -136,6 +153,16 @@ impl<S: Scalar> Analysis<'_, S> {
         leaves.sort_unstable();
         leaves.dedup();
         Ok(leaves)
+    }
+
+    /// The bounds that together make up a claim.
+    fn bounds_of(&self, claim: &Claim<'_, S>) -> Result<Vec<Bound>> {
+        let bound =
+            |threshold: &Threshold<S>| self.bound_below(self.model.top, threshold, threshold.ties);
+        match claim {
+            Claim::Value(interval) => interval.thresholds.iter().map(bound).collect(),
+            Claim::Move(decision) => Ok(Bound::decision(decision).into_iter().collect()),
+        }
     }
 
     /// A proof may leave out a child of an AVG node, which then counts as an end of the range.
@@ -152,7 +179,7 @@ impl<S: Scalar> Analysis<'_, S> {
             true => Packing { proofs: LinkedList::from([LeafSet::from([node])]), most: 1 },
             false => Packing::default(),
         };
-        let chance = |node| Ok(self.bound_below(node, threshold, side)?.pack(&meter));
+        let chance = |node| Ok(self.bound_below(node, threshold, side)?.pack(&[], &meter));
         let join = |mover, packing: &mut Packing, mut other: Packing| {
             if mover == side {
                 packing.proofs.append(&mut other.proofs);

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::mass::{
     Cumulative, DryRun, Expectation, Outcome, Question, Ratios, Ring, Semiring, Values, log2,
 };
-use crate::{Analysis, Event};
+use crate::{Analysis, Event, Order};
 
 /// The greatest degree of a polynomial or series.
 const DEGREE: SizeLimit =
@@ -95,6 +95,7 @@ impl<S: Scalar> Analysis<'_, S> {
     ///
     /// # Errors
     /// If the event is malformed, more than 2^15 leaves can affect it, or a limit is reached.
+    /// Every reading of the shared leaves is tried, so only about ten of them fit the limit.
     pub fn polynomial(&self, event: &Event<S>) -> Result<Polynomial> {
         let question = Outcome::new(self, event)?;
         Ok(self.expand(&question, 1)?.swap_remove(0).1)
@@ -108,7 +109,9 @@ impl<S: Scalar> Analysis<'_, S> {
         self.check_degree()?;
         let (all, fractions) =
             (self.expand(&Values(self.circuit()?), usize::MAX)?, self.fractions()?);
-        Ok(all.into_iter().map(|(value, q)| (fractions.rounded(&value), q)).collect())
+        // Shared leaves rule out some values that independent ones could lead to.
+        let possible = all.into_iter().filter(|(_, q)| q.lambda() != Order::Infinite);
+        Ok(possible.map(|(value, q)| (fractions.rounded(&value), q)).collect())
     }
 
     /// The expected evaluation of the root as a polynomial in p: the paper's q_e.
@@ -123,12 +126,19 @@ impl<S: Scalar> Analysis<'_, S> {
 
     /// The first terms of the event's probability in powers of the error rate ε = 1 − p. It takes
     /// linear time for a given number of terms, so it serves trees of any size. κ + 1 terms reach
-    /// the first one that is not constant, and `usize::MAX` gives all.
+    /// the first one that is not constant, and `usize::MAX` gives all. With many shared leaves,
+    /// every pattern of κ or more errors is tried, so only a term or two beyond κ are in reach.
     ///
     /// # Errors
     /// If the event is malformed, the degree would be above 2^15, or a limit is reached.
     pub fn series(&self, event: &Event<S>, terms: usize) -> Result<Series> {
         let question = Outcome::new(self, event)?;
+        let shared = match self.conditions(1, NUMBERS_INSTEAD) {
+            Err(_) if self.model.chance_nodes.is_empty() => {
+                return self.series_by_patterns(event, terms, NUMBERS_INSTEAD);
+            }
+            shared => shared?,
+        };
         let model = &self.model;
         let totals = model.leaves_below(model.top).map(|(_, truth, list)| list.total_weight(truth));
         let unit = common_multiple(totals.filter(|total| *total > IBig::ONE))?;
@@ -138,7 +148,7 @@ impl<S: Scalar> Analysis<'_, S> {
         let leaf_bits = |_, _: &IBig| bits_per_leaf;
         let dry_run =
             DryRun::new(1, &leaf_bits, true).truncated(terms as u64, terms as f64 * bits_per_term);
-        let sizes = question.ask(&dry_run, &self.pmf_limits(NUMBERS_INSTEAD))?;
+        let sizes = question.ask(&dry_run, &self.pmf_limits(NUMBERS_INSTEAD), &shared)?;
         let is_complete = terms as u64 >= sizes.total.terms;
         let terms = if is_complete { sizes.total.terms as usize } else { terms };
         SizeLimit::new(DEGREE.most() + 1, "terms").instead(NUMBERS_INSTEAD).check(terms as u64)?;
@@ -151,7 +161,7 @@ impl<S: Scalar> Analysis<'_, S> {
         // The total is read from the constant term, so that is always computed.
         let variable = Variable::ScaledErrorRate { unit: unit.clone(), terms: terms.max(1) };
         let Ratios { entries, total } =
-            question.ask(&variable, &self.pmf_limits(NUMBERS_INSTEAD))?;
+            question.ask(&variable, &self.pmf_limits(NUMBERS_INSTEAD), &shared)?;
         let mut denominator = total.constant();
         let coefficients = entries[0].1.coefficients().iter().map(|numerator| {
             let coefficient = fraction(numerator, &denominator);
@@ -167,14 +177,15 @@ impl<S: Scalar> Analysis<'_, S> {
         question: &Q,
         wanted: usize,
     ) -> Result<Vec<(Q::Key, Polynomial)>> {
+        let shared = self.conditions(1, SERIES_INSTEAD)?;
         let dry_run = DryRun::new(1, &|_, whole| log2(whole) + 1.0, true);
-        let mut sizes = question.ask(&dry_run, &self.pmf_limits(BOUNDS_INSTEAD))?;
+        let mut sizes = question.ask(&dry_run, &self.pmf_limits(BOUNDS_INSTEAD), &shared)?;
         DEGREE.check(sizes.total.terms - 1)?;
         sizes.entries.truncate(wanted);
         dry_run.admit(&sizes, self.step_limit(), SERIES_INSTEAD)?;
 
         let Ratios { entries, total } =
-            question.ask(&Variable::P, &self.pmf_limits(BOUNDS_INSTEAD))?;
+            question.ask(&Variable::P, &self.pmf_limits(BOUNDS_INSTEAD), &shared)?;
         let entries = entries.into_iter().take(wanted);
         Ok(entries.map(|(key, mass)| (key, Polynomial::new(mass, total.constant()))).collect())
     }

@@ -4,6 +4,7 @@ mod exact;
 mod expand;
 mod integer;
 mod multiply;
+mod patterns;
 mod region;
 mod roots;
 mod series;

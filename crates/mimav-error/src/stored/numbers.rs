@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{require, require_distinct, stored_as};
 use crate::numbers::Form;
+use crate::sample::Interval;
 use crate::{Distribution, Influences, Number, Probability};
 
 /// No tree leads to a greater exponent, and sums of such exponents cannot overflow.
@@ -23,6 +24,12 @@ enum StoredNumber {
         mantissa: Text<f64>,
         exponent: i64,
     },
+    /// An estimate and the ends of its interval, each as a mantissa and an exponent.
+    Sampled {
+        value: (Text<f64>, i64),
+        low: (Text<f64>, i64),
+        high: (Text<f64>, i64),
+    },
 }
 
 stored_as!(for Number, StoredNumber, store_number, load_number);
@@ -31,21 +38,39 @@ fn store_number(number: &Number) -> StoredNumber {
     match &number.0 {
         Form::Exact(number) => StoredNumber::Exact(Text(Rational::clone(number))),
         Form::Float(number) => {
-            let fits = number.as_f64().is_normal();
-            let (mantissa, exponent) = if fits { (number.as_f64(), 0) } else { number.parts() };
-            StoredNumber::Float { mantissa: Text(mantissa), exponent }
+            let (mantissa, exponent) = store_wide(*number);
+            StoredNumber::Float { mantissa, exponent }
+        }
+        Form::Sampled(interval) => {
+            let [value, low, high] = [interval.value, interval.low, interval.high].map(store_wide);
+            StoredNumber::Sampled { value, low, high }
         }
     }
+}
+
+fn store_wide(number: Wide) -> (Text<f64>, i64) {
+    let fits = number.as_f64().is_normal();
+    let (mantissa, exponent) = if fits { (number.as_f64(), 0) } else { number.parts() };
+    (Text(mantissa), exponent)
 }
 
 fn load_number(stored: StoredNumber) -> Result<Number, &'static str> {
     match stored {
         StoredNumber::Exact(Text(number)) => Ok(Number::from_exact(number)),
         StoredNumber::Float { mantissa, exponent } => {
-            require(exponent.unsigned_abs() <= GREATEST_EXPONENT, "the exponent is too large")?;
-            Ok(Number::from_wide(Wide::new(mantissa.0, exponent)))
+            load_wide((mantissa, exponent)).map(Number::from_wide)
+        }
+        StoredNumber::Sampled { value, low, high } => {
+            let (value, low, high) = (load_wide(value)?, load_wide(low)?, load_wide(high)?);
+            require(low <= value && value <= high, "an estimate lies outside its interval")?;
+            Ok(Number::sampled(Interval { value, low, high }))
         }
     }
+}
+
+fn load_wide((mantissa, exponent): (Text<f64>, i64)) -> Result<Wide, &'static str> {
+    require(exponent.unsigned_abs() <= GREATEST_EXPONENT, "the exponent is too large")?;
+    Ok(Wide::new(mantissa.0, exponent))
 }
 
 fn require_chances<'a>(chances: impl IntoIterator<Item = &'a Number>) -> Result<(), &'static str> {

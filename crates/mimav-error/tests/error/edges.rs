@@ -151,7 +151,9 @@ fn bounds_on_a_tiny_chance_keep_its_digits() {
         let cramped = Analysis::new(&tree).unwrap().support_limit(2);
         let numbers = cramped.at_error_rate(1e-5).unwrap();
         for (event, chance) in events.into_iter().zip([2.999_97e-10, 2.999_98e-10]) {
-            assert!(numbers.probability(&event).is_err());
+            assert!(
+                numbers.probability(&event).unwrap().success().estimate().agrees_with(chance, 4.0)
+            );
             let bounds = numbers.probability_bounds(&event).unwrap();
             let [low, high] = [bounds.low, bounds.high].map(|end| end.success().as_f64() / chance);
             assert!(1.0 - 1e-9 < low && low < 1.0 && 1.0 < high && high < 1.0 + 1e-9, "{event:?}");

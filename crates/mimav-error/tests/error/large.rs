@@ -108,7 +108,7 @@ fn an_exploding_support_is_refused_and_then_bounded() {
     let tree: Tree<Rational> = format!("avg({})", leaves.join(", ")).parse().unwrap();
     let analysis = Analysis::new(&tree).unwrap().work_limit(1 << 20);
     let numbers = analysis.at_error_rate(0.01).unwrap();
-    let refusal = numbers.probability(&Event::Correct).unwrap_err().to_string();
+    let refusal = numbers.distribution().unwrap_err().to_string();
     assert!(refusal.contains("past the limit") && refusal.contains("bounds"), "{refusal}");
     // The value is right if no leaf errs, and hardly ever otherwise.
     let bounds = numbers.probability_bounds(&Event::Correct).unwrap();

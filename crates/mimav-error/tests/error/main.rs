@@ -6,6 +6,9 @@ mod numbers;
 mod oracle;
 mod orders;
 mod polynomials;
+mod safety;
+mod sampling;
 #[cfg(feature = "serde")]
 mod stored;
+mod transposed;
 mod units;

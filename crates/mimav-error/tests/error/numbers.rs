@@ -63,7 +63,7 @@ proptest! {
 
             let (influences, rounded) = (exact.influences(&event)?, floats.influences(&event)?);
             prop_assert!(influences.ranked().is_sorted_by(|a, b| a.1.exact() >= b.1.exact()));
-            for leaf in world.tree.leaves() {
+            for leaf in world.leaves() {
                 let [right, wrong] = [Small::ZERO, Small::ONE].map(|rate| {
                     let mut rates = rates.clone();
                     rates[world.index(leaf)] = rate;
@@ -109,7 +109,7 @@ proptest! {
     }
 
     #[test]
-    fn a_shared_list_of_wrong_values_acts_as_a_list_for_each_leaf(seed: u64, length in 1..5_usize) {
+    fn a_common_list_of_wrong_values_acts_as_a_list_for_each_leaf(seed: u64, length in 1..5_usize) {
         let tree = RandomTree::new(4).leaf_values(11).generate::<f64>(seed)?;
         let list = || [(0.3, 1.0), (0.5, 2.0), (0.6, 3.0), (0.8, 4.0)].into_iter().take(length);
         let shared = Analysis::new(&tree)?.wrong_values(list())?;

@@ -25,7 +25,7 @@ pub(crate) struct Pattern {
     /// Whether each leaf is wrong. A leaf that cannot err has both entries, with the same value.
     pub(crate) wrong: Vec<bool>,
     /// The chance of these values, given which leaves are wrong.
-    share: Small,
+    pub(crate) share: Small,
     pub(crate) value: Small,
     moves: Vec<Small>,
 }
@@ -33,6 +33,8 @@ pub(crate) struct Pattern {
 pub(crate) struct World {
     pub(crate) tree: Tree<Rational>,
     pub(crate) range: [Small; 2],
+    /// For each leaf, the number of its position. All other lists are by position.
+    positions: Vec<usize>,
     pub(crate) truths: Vec<Small>,
     /// For each leaf, wrong values with their weights; `None` for the default model.
     laws: Option<Vec<Vec<(Small, Small)>>>,
@@ -42,8 +44,18 @@ pub(crate) struct World {
 }
 
 impl World {
+    /// A tree, which for one seed in five has shared leaves.
     pub(crate) fn new(seed: u64) -> Self {
-        let mut world = Self::without_patterns(seed, 6);
+        if seed.is_multiple_of(5) {
+            Self::shared(seed, 9, 3)
+        } else {
+            Self::without_patterns(seed, 6)
+        }
+        .with_patterns()
+    }
+
+    pub(crate) fn with_patterns(self) -> Self {
+        let mut world = self;
         let mut partial = vec![(Vec::new(), Vec::new(), Small::ONE)];
         for (leaf, truth) in world.truths.iter().enumerate() {
             let wrong = world.wrong_values(leaf);
@@ -74,8 +86,17 @@ impl World {
     }
 
     pub(crate) fn without_patterns(seed: u64, most_leaves: usize) -> Self {
+        Self::shared(seed, most_leaves, most_leaves)
+    }
+
+    /// A tree whose leaves are copies of up to so many positions.
+    pub(crate) fn shared(seed: u64, most_leaves: usize, most_positions: usize) -> Self {
         let rng = &mut SeededRng::new(seed);
-        let recipe = RandomTree::new(3).branching(1..=4).early_leaves(0.4).weighted().mixed_turns();
+        let recipe = RandomTree::new(3 + u32::from(most_leaves > 16))
+            .branching(1..=4)
+            .early_leaves(0.4)
+            .weighted()
+            .mixed_turns();
         let recipe =
             recipe.chance([0.0, 0.4][rng.below(2) as usize]).leaf_values(2 + rng.below(4) as u32);
         let mut trees =
@@ -85,7 +106,16 @@ impl World {
             .unwrap();
         let (low, width) = [(0, 1), (-2, 3)][rng.below(2) as usize];
         let stretch = |unit: Small| unit * width + low;
-        let tree = tree.map_leaves(|_, value| big(stretch(small(value)))).unwrap();
+        let count = most_positions.min(tree.leaf_count());
+        let mut positions: Vec<_> = (0..tree.leaf_count()).map(|leaf| leaf % count).collect();
+        if count < positions.len() {
+            rng.shuffle(&mut positions);
+        }
+        let truths: Vec<_> =
+            tree.leaf_values()[..count].iter().map(|value| stretch(small(value))).collect();
+        let tree = tree
+            .map_leaves(|leaf, _| big(truths[positions[tree.leaf_index(leaf).unwrap()]]))
+            .unwrap();
         let mut law = || {
             let outcomes = 0..rng.below(4);
             let outcome = |_| {
@@ -93,10 +123,11 @@ impl World {
             };
             outcomes.map(outcome).collect()
         };
-        let laws = seed.is_multiple_of(2).then(|| tree.leaves().map(|_| law()).collect());
+        let laws = seed.is_multiple_of(2).then(|| truths.iter().map(|_| law()).collect());
         let mut world = Self {
             range: [Small::ZERO, Small::ONE].map(stretch),
-            truths: tree.leaf_values().iter().map(small).collect(),
+            positions,
+            truths,
             weights: tree
                 .nodes()
                 .map(|node| tree.weights(node).iter().map(small).collect())
@@ -113,6 +144,7 @@ impl World {
     pub(crate) fn analysis(&self) -> Analysis<'_, Rational> {
         let range = Bounds::new(big(self.range[0]), big(self.range[1])).unwrap();
         let analysis = Analysis::within(&self.tree, range).unwrap();
+        let analysis = analysis.shared_by(|leaf| Some(self.index(leaf))).unwrap();
         let Some(laws) = &self.laws else { return analysis };
         let law =
             |leaf, _: &_| laws[self.index(leaf)].iter().map(|&(value, w)| (big(value), big(w)));
@@ -123,8 +155,21 @@ impl World {
         self.laws.is_none()
     }
 
+    pub(crate) fn has_copies(&self) -> bool {
+        self.truths.len() < self.positions.len()
+    }
+
+    /// The position of a leaf.
     pub(crate) fn index(&self, leaf: NodeId) -> usize {
-        self.tree.leaf_index(leaf).unwrap()
+        self.positions[self.tree.leaf_index(leaf).unwrap()]
+    }
+
+    /// The first copy of each position, from left to right.
+    pub(crate) fn leaves(&self) -> impl Iterator<Item = NodeId> {
+        let mut seen = vec![false; self.truths.len()];
+        self.tree
+            .leaves()
+            .filter(move |&leaf| !std::mem::replace(&mut seen[self.index(leaf)], true))
     }
 
     pub(crate) fn wrong_values(&self, leaf: usize) -> Vec<(Small, Small)> {
@@ -154,7 +199,17 @@ impl World {
         self.tree.kind(NodeId::ROOT).side()
     }
 
-    pub(crate) fn is_best(&self, index: usize) -> bool {
+    /// Whether a move must stay good for an event about the decision.
+    pub(crate) fn is_chosen(&self, event: &Event<Rational>, index: usize) -> bool {
+        match event {
+            Event::Move(child) | Event::MoveWithin(child, _) => {
+                self.tree.children(NodeId::ROOT).nth(index) == Some(*child)
+            }
+            _ => self.is_best(index),
+        }
+    }
+
+    fn is_best(&self, index: usize) -> bool {
         self.true_moves.iter().max() == Some(&self.true_moves[index])
     }
 
@@ -167,7 +222,18 @@ impl World {
         for threshold in [at(0), at(1), at(4), at(6), at(8), at(9), big(truth)] {
             events.extend([Event::AtLeast(threshold.clone()), Event::AtMost(threshold)]);
         }
-        events.extend(self.mover().map(|_| Event::BestMove));
+        if self.mover().is_some() {
+            let moves: Vec<_> = self.tree.children(NodeId::ROOT).collect();
+            let within = |index: usize, eighths| {
+                Event::MoveWithin(moves[index], big((high - low) * Small::new(eighths, 8)))
+            };
+            events.extend([
+                Event::BestMove,
+                Event::Move(moves[0]),
+                within(0, 1),
+                within(moves.len() - 1, 4),
+            ]);
+        }
         events
     }
 
@@ -182,9 +248,18 @@ impl World {
             Event::Between(from, to) => Some(small(from)..=small(to)),
             _ => None,
         };
-        move |value, moves| match &window {
-            Some(window) => i64::from(window.contains(&value)).into(),
-            None => {
+        let named = (0..self.true_moves.len()).find(|&index| self.is_chosen(event, index));
+        let margin = match event {
+            Event::Move(_) => Some(Small::ZERO),
+            Event::MoveWithin(_, margin) => Some(small(margin)),
+            _ => None,
+        };
+        move |value, moves| match (&window, named.zip(margin)) {
+            (Some(window), _) => i64::from(window.contains(&value)).into(),
+            (None, Some((named, margin))) => {
+                i64::from(moves.iter().all(|other| *other <= moves[named] + margin)).into()
+            }
+            (None, None) => {
                 let tied =
                     || (0..moves.len()).filter(|&index| moves.iter().max() == Some(&moves[index]));
                 Small::new(

@@ -12,6 +12,10 @@ fn fewest_errors(world: &World, event: &Event<Rational>, counts: impl Fn(Small) 
     errors.min().map_or(Order::Infinite, |count| Order::Finite(count as u32))
 }
 
+fn is_about_a_move(event: &Event<Rational>) -> bool {
+    matches!(event, Event::BestMove | Event::Move(_) | Event::MoveWithin(..))
+}
+
 /// Whether the leaves in the set prove the event, whatever the others are.
 fn proves(world: &World, event: &Event<Rational>, set: usize) -> bool {
     let [lowest, highest] = world.range.map(|end| {
@@ -20,14 +24,14 @@ fn proves(world: &World, event: &Event<Rational>, set: usize) -> bool {
         world.truths.iter().enumerate().map(known).collect::<Vec<_>>()
     });
     let judge = world.judge(event);
-    if *event != Event::BestMove {
+    if !is_about_a_move(event) {
         return [lowest, highest]
             .iter()
             .all(|end| judge(world.value(NodeId::ROOT, end), &[]) == Small::ONE);
     }
     let moves = world.moves(&lowest).into_iter().zip(world.moves(&highest)).enumerate();
     let worst: Vec<_> = moves
-        .map(|(index, (a, b))| if world.is_best(index) { a.min(b) } else { a.max(b) })
+        .map(|(index, (a, b))| if world.is_chosen(event, index) { a.min(b) } else { a.max(b) })
         .collect();
     judge(Small::ZERO, &worst) == Small::ONE
 }
@@ -54,13 +58,15 @@ fn check_proofs(world: &World, event: &Event<Rational>, is_proof: &[bool]) {
     assert_eq!(proofs.count().exact(), Some(&most), "{} {event:?}", world.tree);
     let mut used = 0;
     for leaves in proofs.leaf_sets() {
-        let set: usize = leaves.iter().map(|&leaf| 1 << world.index(leaf)).sum();
+        let set = leaves.iter().fold(0, |set, &leaf| set | 1 << world.index(leaf));
         assert!(is_proof[set] && set & used == 0, "{} {event:?}", world.tree);
         used |= set;
     }
     let kappa = analysis.kappa(event).unwrap();
     assert!(
-        kappa == most || kappa > most && (world.tree.has_chance() || !world.has_default_model())
+        kappa == most
+            || kappa > most
+                && (world.tree.has_chance() || world.has_copies() || !world.has_default_model())
     );
 
     let (side, bound) = match event {
@@ -79,11 +85,11 @@ fn check_proofs(world: &World, event: &Event<Rational>, is_proof: &[bool]) {
 }
 
 proptest! {
-    #![proptest_config(seeded(250))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn orders_and_attacks_agree_with_every_pattern(seed: u64) {
-        let world = World::new(seed);
+        let world = if seed % 3 == 1 { World::shared(seed, 26, 5).with_patterns() } else { World::new(seed) };
         let analysis = world.analysis();
         for event in world.events() {
             let kappa = fewest_errors(&world, &event, |chance| chance < Small::ONE);
@@ -109,15 +115,15 @@ proptest! {
 
     #[test]
     fn proofs_agree_with_every_set_of_leaves(seed: u64) {
-        let world = World::without_patterns(seed, 7);
+        let world = if seed % 3 == 1 { World::shared(seed, 14, 5) } else { World::without_patterns(seed, 7) };
         let all = (1 << world.truths.len()) - 1;
         for event in world.events() {
             let is_needed = |leaf: &NodeId| {
                 proves(&world, &event, all) && !proves(&world, &event, all ^ 1 << world.index(*leaf))
             };
-            let needed: Vec<_> = world.tree.leaves().filter(is_needed).collect();
+            let needed: Vec<_> = world.leaves().filter(is_needed).collect();
             prop_assert_eq!(world.analysis().essential_leaves(&event)?, needed, "{} {:?}", world.tree, event);
-            if matches!(event, Event::AtLeast(_) | Event::AtMost(_) | Event::BestMove) {
+            if matches!(event, Event::AtLeast(_) | Event::AtMost(_)) || is_about_a_move(&event) {
                 let is_proof: Vec<_> = (0..=all).map(|set| proves(&world, &event, set)).collect();
                 check_proofs(&world, &event, &is_proof);
             }

@@ -7,8 +7,8 @@ use super::traverse::{Step, UnfoldError, traverse};
 use super::wins::Wins;
 use crate::{NodeId, Tree, TreeBuilder};
 
-/// The top of a game as a [`Tree`], with what the tree cannot hold: the moves, and which leaves
-/// are finished positions rather than estimates.
+/// The top of a game as a [`Tree`], with what the tree cannot hold: the moves, which leaves are
+/// finished positions rather than estimates, and which are the same position.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unfolding<M, S: Scalar = f64> {
     tree: Tree<S>,
@@ -19,7 +19,8 @@ pub struct Unfolding<M, S: Scalar = f64> {
     bounds: Bounds<S>,
     has_stated_bounds: bool,
     depth: u32,
-    repeated_leaves: Option<usize>,
+    /// By leaf index, the index of the first leaf with the same position; `None` without keys.
+    first_copies: Option<Vec<u32>>,
 }
 
 impl<M, S: Scalar> Unfolding<M, S> {
@@ -62,9 +63,26 @@ impl<M, S: Scalar> Unfolding<M, S> {
     }
 
     /// How many estimated leaves repeat the position of an earlier one; `None` if the game has no
-    /// keys. Such leaves err together, though error analysis takes them as independent.
+    /// keys. Such leaves have one estimate, and so they err together.
     pub fn repeated_leaves(&self) -> Option<usize> {
-        self.repeated_leaves
+        let repeats =
+            |&(leaf, first): &(usize, &u32)| *first as usize != leaf && !self.finished[leaf];
+        Some(self.first_copies()?.iter().enumerate().filter(repeats).count())
+    }
+
+    /// For each leaf, by its [index](Tree::leaf_index), the index of the first leaf that is the
+    /// same position: one with the same key and the same value. It is `None` if the game has no
+    /// keys.
+    pub fn first_copies(&self) -> Option<&[u32]> {
+        self.first_copies.as_deref()
+    }
+
+    /// The node that a move leads to from the root; `None` if it is not legal there.
+    pub fn after(&self, mv: &M) -> Option<NodeId>
+    where
+        M: PartialEq,
+    {
+        self.tree.children(NodeId::ROOT).find(|&child| self.move_to(child) == Some(mv))
     }
 }
 
@@ -115,7 +133,6 @@ pub fn unfold<S: Scalar, G: Game, E: Evaluator<G>>(
                     Some(Outcome::Win(side)) => (bounds.best_for(side).clone(), Some(side)),
                     Some(outcome) => (S::of_outcome(game, outcome, 0, &bounds)?, None),
                     None => {
-                        keys.extend(game.key());
                         // An infinite estimate is clamped to an end, and then counts as a win.
                         let estimate = evaluator.estimate(game)?;
                         let is_end = |side: &Side| estimate == *own_bounds.best_for(*side);
@@ -126,6 +143,7 @@ pub fn unfold<S: Scalar, G: Game, E: Evaluator<G>>(
                     wins.add_leaf(finished.len(), winner);
                 }
                 builder.leaf(value);
+                keys.extend(game.key().map(|key| (key, finished.len() as u32)));
                 finished.push(turn.outcome().is_some());
             }
             Step::Begin(turn) => match turn.side() {
@@ -147,11 +165,27 @@ pub fn unfold<S: Scalar, G: Game, E: Evaluator<G>>(
         Ok(true)
     })?;
 
-    keys.sort_unstable();
-    let repeats = keys.windows(2).filter(|pair| pair[0] == pair[1]).count();
-    let repeated_leaves = game.key().map(|_| repeats);
     let has_stated_bounds = bounds.is_stated();
     let bounds = wins.map_or(bounds, |wins| wins.give_values(builder.leaves_mut()));
     let (tree, depth) = (builder.build()?, size.height);
-    Ok(Unfolding { tree, moves, finished, bounds, has_stated_bounds, depth, repeated_leaves })
+    let first_copies = game.key().map(|_| first_copies(keys, tree.leaf_values(), &finished));
+    Ok(Unfolding { tree, moves, finished, bounds, has_stated_bounds, depth, first_copies })
+}
+
+/// Matches leaves by their keys. A rule about the past, such as a draw by repetition, can give one
+/// key several values, and these stay apart.
+fn first_copies<S: Scalar>(mut keys: Vec<(u64, u32)>, values: &[S], finished: &[bool]) -> Vec<u32> {
+    let order = |&(a, here): &(u64, u32), &(b, there): &(u64, u32)| {
+        let (here, there) = (here as usize, there as usize);
+        let by_leaf =
+            || finished[here].cmp(&finished[there]).then(values[here].compare(&values[there]));
+        a.cmp(&b).then_with(by_leaf)
+    };
+    keys.sort_unstable();
+    keys.chunk_by_mut(|a, b| a.0 == b.0).for_each(|same_key| same_key.sort_by(order));
+    let mut firsts: Vec<u32> = (0..values.len() as u32).collect();
+    for copies in keys.chunk_by(|a, b| order(a, b).is_eq()) {
+        copies.iter().for_each(|&(_, leaf)| firsts[leaf as usize] = copies[0].1);
+    }
+    firsts
 }

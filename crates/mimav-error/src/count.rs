@@ -3,9 +3,9 @@
 use std::fmt;
 
 /// The cost of what no changes can bring about. No tree has so many leaves.
-pub(super) const IMPOSSIBLE: u32 = u32::MAX;
+pub(crate) const IMPOSSIBLE: u32 = u32::MAX;
 /// The advice when even an order is too costly.
-pub(super) const INSTEAD: &str = "no question is cheaper, so raise `work_limit`";
+pub(crate) const INSTEAD: &str = "no question is cheaper, so raise `work_limit`";
 
 /// A number of leaf changes or of strategies, which may be infinite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,0 +1,77 @@
+//! The first terms of a series with many shared leaves, from every pattern of a few errors.
+//!
+//! If n leaves can err, and the patterns of k errors that reach a goal have the weight W_k, its
+//! chance is the sum of W_k ε^k (1 − ε)^(n − k).
+
+use mimav_core::integer::fraction;
+use mimav_core::{Fractions, Rational, Scalar, ratio};
+use num_traits::{One, Zero};
+
+use super::Series;
+use crate::conspiracy::smallest_in;
+use crate::error::Result;
+use crate::graph::{Change, Evaluation, each_pattern, ticks_for_patterns};
+use crate::{Analysis, Event};
+
+impl<S: Scalar> Analysis<'_, S> {
+    pub(super) fn series_by_patterns(
+        &self,
+        event: &Event<S>,
+        terms: usize,
+        instead: &'static str,
+    ) -> Result<Series> {
+        let ((graph, goal), merged, work) = (self.breaking(event)?, self.merged()?, self.work());
+        let mut values = Evaluation::new(&graph);
+        let holds = values.score(&goal) == 0.0;
+        let aim = if holds { goal } else { goal.opposite() };
+        let leaves: Vec<_> = graph.fallible().collect();
+        let is_complete = terms > leaves.len();
+        let terms = terms.min(leaves.len() + 1);
+        let fewest = smallest_in(graph.clone(), &aim, &work)?.floor as usize;
+        let ticks = (fewest..terms).map(|errors| ticks_for_patterns(&values, &leaves, errors));
+        if ticks.fold(0, u64::saturating_add) > work.left() {
+            return Err(work.refusal(instead));
+        }
+
+        let share = |&(leaf, level): &Change| {
+            let errors = || {
+                self.model
+                    .tree
+                    .leaf_index(merged.original(leaf))
+                    .into_iter()
+                    .flat_map(|leaf| self.model.errors_of(leaf))
+            };
+            let weight =
+                errors().filter(|error| merged.level_of(&error.0) == level).map(|error| &error.1);
+            fraction(&weight.sum(), &errors().map(|error| &error.1).sum())
+        };
+        let mut coefficients = vec![Rational::zero(); terms];
+        for errors in fewest..terms {
+            let mut term = Rational::zero();
+            let mut add = |values: &Evaluation<'_>, changes: &[Change]| {
+                let score = values.score(&aim);
+                if score > 0.0 {
+                    term = term.plus(
+                        &changes
+                            .iter()
+                            .map(share)
+                            .fold(Fractions::alone(&score), |a, b| a.times(&b)),
+                    );
+                }
+            };
+            each_pattern(&mut values, &leaves, errors, &work, &mut add)
+                .map_err(|_| work.refusal(instead))?;
+            // The binomial expansion of (1 − ε)^(n − k).
+            for (power, coefficient) in coefficients[errors..].iter_mut().enumerate() {
+                *coefficient = coefficient.plus(&term);
+                term =
+                    -term.times(&ratio((leaves.len() - errors - power) as u64, power as u64 + 1));
+            }
+        }
+        if holds {
+            coefficients.iter_mut().for_each(|coefficient| *coefficient = -coefficient.clone());
+            coefficients.iter_mut().take(1).for_each(|constant| *constant += Rational::one());
+        }
+        Ok(Series::new(coefficients, (!is_complete).then_some(terms)))
+    }
+}
