@@ -2,6 +2,7 @@
 //!
 //! [`WholeGame`] lists the positions that can be reached, and solves them all. The [`GameTable`]
 //! that it returns gives their values and best moves, plays, evaluates, and can be saved.
+//! [`WithTable`] lets a search use it for its endgames, and [`BestReply`] adds traps to its play.
 //!
 //! ```
 //! use mimav_games::pig::Pig;
@@ -23,5 +24,5 @@ mod solve;
 mod table;
 
 #[cfg(feature = "whole-game")]
-pub use solve::{Progress, Reachable, WholeGame, WholeGameError};
-pub use table::{GameTable, TableError};
+pub use solve::{BestReply, Policy, Progress, Reachable, WholeGame, WholeGameError};
+pub use table::{GameTable, TableError, TableFirst, WithTable};

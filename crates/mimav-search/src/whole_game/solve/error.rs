@@ -4,6 +4,8 @@ use mimav_core::text::after_moves;
 use mimav_core::{BadSetting, GameError};
 use mimav_graph::GraphError;
 
+use crate::error::SearchError;
+
 /// Why a whole game cannot be solved. The position is as it was before.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -67,6 +69,15 @@ pub enum WholeGameError {
         index: usize,
         /// The fault.
         cause: Box<WholeGameError>,
+    },
+    /// A [`Policy`](super::Policy) has failed, or has listed no move or an illegal one.
+    #[error("{}a policy failed: {cause}", after_moves(.line))]
+    #[non_exhaustive]
+    Policy {
+        /// A short line from the start to the position, in the game's notation.
+        line: Vec<String>,
+        /// What went wrong there.
+        cause: SearchError,
     },
     /// The values cannot be found to the tolerance, or not within the limits on fractions.
     #[error(transparent)]

@@ -3,8 +3,10 @@
 mod error;
 mod explorer;
 mod listing;
+mod policy;
 mod reachable;
 mod records;
+mod reply;
 mod routes;
 mod seen;
 mod settings;
@@ -13,6 +15,8 @@ mod values;
 mod worker;
 
 pub use error::WholeGameError;
+pub use policy::Policy;
 pub use reachable::Reachable;
+pub use reply::BestReply;
 pub use settings::Progress;
 pub use solver::WholeGame;

@@ -141,6 +141,20 @@ impl<G: Game> WholeGame<G> {
         table.audit(first).map(|()| table).map_err(shared_key)
     }
 
+    /// The table of a variant of the game, under the same settings. It is never saved, so the
+    /// moves that its fingerprint and its audit would take are spared.
+    pub(super) fn solve_variant<V: Game>(
+        &self,
+        start: &mut V,
+    ) -> Result<GameTable, WholeGameError> {
+        let solver = WholeGame { settings: self.settings.clone(), team: None };
+        let listing = solver.list(&self.settings, (start, std::iter::empty()), false, drop)?;
+        let game = start.table_key().ok_or(WholeGameError::History)?.game;
+        let fingerprint = Fingerprint { parameters: start.parameters(), rules: 0, keys: 0 };
+        let contents = values::solve(listing, Origin { start: 0, fingerprint }, &self.settings)?;
+        Ok(GameTable::new(contents, game))
+    }
+
     /// Lists all positions. Each later start that no earlier one leads to goes to `keep`.
     fn list(
         &self,
@@ -150,8 +164,7 @@ impl<G: Game> WholeGame<G> {
         mut keep: impl FnMut(G),
     ) -> Result<Listing, WholeGameError> {
         settings.check()?;
-        let key = first.canonical_key().ok_or(WholeGameError::NoKey)?;
-        first.table_key().filter(|own| own.key == key).ok_or(WholeGameError::History)?;
+        check_keys(first)?;
         let mut explorer = Explorer::new(settings, self.team.as_ref());
         explorer.explore(first).map_err(|error| error.at_start(names_start, 0))?;
         let parameters = first.parameters();
@@ -164,6 +177,12 @@ impl<G: Game> WholeGame<G> {
         }
         explorer.finish()
     }
+}
+
+/// Refuses a game whose positions cannot be told apart by their own keys.
+pub(super) fn check_keys(start: &impl Game) -> Result<(), WholeGameError> {
+    let key = start.canonical_key().ok_or(WholeGameError::NoKey)?;
+    start.table_key().filter(|own| own.key == key).map(drop).ok_or(WholeGameError::History)
 }
 
 fn split_first<I: IntoIterator>(starts: I) -> Result<(I::Item, I::IntoIter), BadSetting> {

@@ -7,7 +7,7 @@ use super::error::WholeGameError;
 use super::listing::{Directory, Listing};
 use super::records::WIN;
 use super::settings::{Progress, Settings};
-use crate::whole_game::table::{Chance, Column, Contents, Origin};
+use crate::whole_game::table::{Chance, Column, Contents, Ends, Origin};
 
 pub(super) fn solve(
     listing: Listing,
@@ -77,10 +77,15 @@ fn with_chance<S: Scalar>(
     let zero = S::zero();
     let value = |node: u32| solution.value(node).unwrap_or(&zero);
     let scale = size((0..graph.node_count() as u32).map(|node| value(node).as_f64()));
-    let is_decisive = census.draws + census.payoffs == 0 && low < high && ends(&graph, &solution);
+    let ends = match (census.wins > 0, census.payoffs > 0) {
+        (true, true) => Ends::WinsAndPayoffs,
+        (false, true) => Ends::Payoffs,
+        _ if census.draws == 0 && low < high && always_ends(&graph, &solution) => Ends::Wins,
+        _ => Ends::WinsAndDraws,
+    };
     let wins =
         if census.payoffs == 0 || bounds.is_stated() { [low, high] } else { [-scale, scale] };
-    let chance = Some(Chance { wins, error_bound: solution.error_bound(), is_decisive });
+    let chance = Some(Chance { wins, error_bound: solution.error_bound(), ends });
 
     let steps = choices(&graph, &solution, &directory);
     let Directory { index, nodes } = directory;
@@ -113,7 +118,7 @@ fn choices<S>(graph: &Graph<S>, solution: &Solution<S>, directory: &Directory) -
 }
 
 /// Whether best play is sure to end. It can go on for ever only among positions that are worth 0.
-fn ends<S: Scalar>(graph: &Graph<S>, solution: &Solution<S>) -> bool {
+fn always_ends<S: Scalar>(graph: &Graph<S>, solution: &Solution<S>) -> bool {
     let is_level = |node: u32| {
         let is_zero = |value: &S| value.as_f64().abs() <= solution.error_bound();
         solution.value(node).is_some_and(is_zero) && graph.payoff(node).is_none()

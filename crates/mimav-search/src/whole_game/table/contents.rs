@@ -39,8 +39,22 @@ pub(crate) struct Chance {
     /// What a win for Min and a win for Max count as.
     pub(crate) wins: [f64; 2],
     pub(crate) error_bound: f64,
-    /// Whether best play always ends in a win for one side.
-    pub(crate) is_decisive: bool,
+    pub(crate) ends: Ends,
+}
+
+/// What the values of a game with chance are means of. Files hold these numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ends {
+    WinsAndDraws = 0,
+    /// Best play always ends in a win for one side.
+    Wins = 1,
+    WinsAndPayoffs = 2,
+    Payoffs = 3,
+}
+
+impl Ends {
+    pub(crate) const ALL: [Self; 4] =
+        [Self::WinsAndDraws, Self::Wins, Self::WinsAndPayoffs, Self::Payoffs];
 }
 
 impl Contents {
@@ -67,6 +81,12 @@ impl Contents {
     /// Without chance, a number that orders the values exactly, and is 0 for a draw.
     pub(crate) fn level(&self, row: usize) -> i64 {
         self.values.get(row) as i64 - self.points.partition_point(|&points| points < 0.0) as i64
+    }
+
+    /// Without chance, whether a move between two rows keeps the value and the distance.
+    pub(crate) fn follows(&self, from: usize, to: usize) -> bool {
+        self.values.get(from) == self.values.get(to)
+            && self.distance(from) == self.distance(to).map(|plies| plies.saturating_add(1))
     }
 
     pub(crate) fn bytes(&self) -> usize {

@@ -8,7 +8,7 @@ use mimav_core::text::after_moves;
 use mimav_core::{Fingerprint, Game, Rational, Scalar, Score};
 
 use super::column::Column;
-use super::contents::{Chance, Contents, Origin};
+use super::contents::{Chance, Contents, Ends, Origin};
 use super::error::TableError;
 use super::index::{Index, hash_of};
 use super::probe::GameTable;
@@ -101,10 +101,9 @@ impl GameTable {
 fn write(contents: &Contents) -> Vec<u8> {
     let Contents { origin, index, values, steps, points, fractions, chance, scale } = contents;
     let Origin { start, fingerprint: Fingerprint { parameters, rules, keys } } = origin;
-    let chance =
-        chance.iter().flat_map(|&Chance { wins: [low, high], error_bound, is_decisive }| {
-            [low, high, error_bound, f64::from(is_decisive)].map(f64::to_bits)
-        });
+    let chance = chance.iter().flat_map(|&Chance { wins: [low, high], error_bound, ends }| {
+        [low, high, error_bound, f64::from(ends as u8)].map(f64::to_bits)
+    });
     let mut body = Vec::new();
     let mut add = |numbers: &mut dyn Iterator<Item = u64>| write_list(&mut body, numbers.collect());
     add(&mut [*start, *rules, *keys, scale.to_bits()].into_iter().chain(chance));
@@ -170,13 +169,16 @@ fn read(mut body: &[u8]) -> Option<Contents> {
 
     let (&[start, rules, keys, scale], chance) = header.split_first_chunk()?;
     let origin = Origin { start, fingerprint: Fingerprint { parameters, rules, keys } };
-    let (scale, chance) = (f64::from_bits(scale), <[u64; 4]>::try_from(chance).ok());
-    let chance =
-        chance.map(|bits| bits.map(f64::from_bits)).map(|[low, high, error_bound, flag]| Chance {
-            wins: [low, high],
-            error_bound,
-            is_decisive: flag != 0.0 && low < high,
-        });
+    let scale = f64::from_bits(scale);
+    let chance = match Vec::from_iter(chance.iter().copied().map(f64::from_bits))[..] {
+        [] => None,
+        [low, high, error_bound, ends] => {
+            let ends = Ends::ALL.into_iter().find(|&kind| f64::from(kind as u8) == ends);
+            let ends = ends.filter(|&ends| low < high || ends != Ends::Wins)?;
+            Some(Chance { wins: [low, high], error_bound, ends })
+        }
+        _ => return None,
+    };
     let is_value = |value: u64| match points.get(value as usize) {
         Some(points) => points.is_finite(),
         None => points.is_empty() && f64::from_bits(value).abs() <= Score::MAX_POINTS,

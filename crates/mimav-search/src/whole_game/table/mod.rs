@@ -9,13 +9,15 @@ mod index;
 mod moves;
 mod player;
 mod probe;
+mod with_table;
 
 pub use error::TableError;
 pub use probe::GameTable;
+pub use with_table::{TableFirst, WithTable};
 #[cfg(feature = "whole-game")]
 pub(super) use {
     column::Column,
-    contents::{Chance, Contents, Origin},
+    contents::{Chance, Contents, Ends, Origin},
     index::{Index, hash_of, narrowed},
     moves::each_move,
 };

@@ -47,6 +47,25 @@ impl GameTable {
         Some(walk.line().to_vec())
     }
 
+    /// The moves among which the player to move may choose, and still get the value against anyone.
+    /// All that keep it will do, unless that player is ahead and could be kept going in circles.
+    #[cfg(feature = "whole-game")]
+    pub(crate) fn safe_moves<G: Game>(&self, game: &mut G) -> Option<Vec<G::Move>> {
+        use mimav_core::Value;
+
+        let (side, slack) = (game.turn().side()?, 2.0 * self.error_bound());
+        // All wins of one side count alike.
+        let worth = |game: &mut G| Some(self.value(game)?.for_side(side).later(u32::MAX));
+        let own = worth(game)?;
+        if own.winner() == Some(Side::Max) || own.as_f64() > slack && game.plies_left().is_none() {
+            return self.best_moves(game);
+        }
+        let mut moves = each_move(game, worth)?;
+        let best = moves.iter().map(|&(_, worth)| worth).max()?;
+        moves.retain(|(_, worth)| worth.as_f64() >= best.as_f64() - slack);
+        Some(moves.into_iter().map(|(mv, _)| mv).collect())
+    }
+
     /// How much `side` likes to have moved to this position of a game without chance.
     fn rank(&self, game: &impl Game, side: Side) -> Option<(i64, i64)> {
         let key = game.table_key()?;

@@ -9,6 +9,13 @@ use crate::play::{Player, first_of_line};
 /// The share of its worth that an estimate of a win loses with each ply of its distance.
 const PLY_COST: f64 = 1.0 / (1u64 << 40) as f64;
 
+/// The estimate that stands for `value` if that is a win: the end of `wins` that the winner likes,
+/// less a trifle for each ply. A search then still prefers the quickest.
+pub(super) fn estimate_of_win(value: Score, [low, high]: [f64; 2]) -> Option<f64> {
+    let (win, loss) = if value.winner()? == Side::Max { (high, low) } else { (low, high) };
+    Some(win + (loss / 2.0 - win / 2.0) * (PLY_COST * f64::from(value.plies_to_win()?)))
+}
+
 impl GameTable {
     /// What a win for Min and a win for Max count as among numbers.
     fn wins(&self) -> [f64; 2] {
@@ -17,7 +24,7 @@ impl GameTable {
         self.contents.chance.map_or([-win, win], |chance| chance.wins)
     }
 
-    fn description(&self) -> String {
+    pub(super) fn description(&self) -> String {
         format!("table of {} positions", self.positions())
     }
 }
@@ -46,10 +53,7 @@ impl<G: Game> Evaluator<G> for GameTable {
     fn estimate(&self, game: &G) -> Result<Score, GameError> {
         let (row, _) = self.find(game).ok_or(GameError::NotInTable)?;
         let value = self.contents.score(row);
-        Ok(value.winner().zip(value.plies_to_win()).map_or(value, |(winner, plies)| {
-            let win = self.wins()[usize::from(winner == Side::Max)];
-            Score::nearest(win * (1.0 - PLY_COST * f64::from(plies)))
-        }))
+        Ok(estimate_of_win(value, self.wins()).map_or(value, Score::nearest))
     }
 
     /// Without chance they end at ±1 or, if there are payoffs, at twice the largest. With chance

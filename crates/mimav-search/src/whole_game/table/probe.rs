@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use mimav_core::{Game, Outcome, Rational, Score, Side, TableKey, Turn};
+use mimav_core::{BadSetting, Bounds, Game, Outcome, Rational, Score, Side, TableKey, Turn};
 
-use super::contents::Contents;
+use super::contents::{Chance, Contents, Ends};
 
 /// The value and the best moves of every position of a game.
 ///
@@ -71,7 +71,7 @@ impl GameTable {
         if let Some(winner) = value.winner() {
             return Some(f64::from(winner == side));
         }
-        let [low, high] = self.contents.chance.filter(|chance| chance.is_decisive)?.wins;
+        let [low, high] = self.contents.chance.filter(|chance| chance.ends == Ends::Wins)?.wins;
         let loss = if side == Side::Max { low } else { high };
         Some(((value.points()? - loss).abs() / (high - low)).min(1.0))
     }
@@ -84,11 +84,62 @@ impl GameTable {
         self.contents.fractions.get(self.contents.values.get(row) as usize).cloned()
     }
 
+    /// The factor, and then the shift, that turn its points into those of an evaluator which counts
+    /// a loss and a win as these bounds. They are 1 and 0 unless chance has averaged wins.
+    ///
+    /// # Errors
+    /// If no factor and shift will do: the bounds are not stated, or they weigh wins against draws
+    /// or payoffs otherwise than the [bounds](super::WholeGame::bounds) of the table did.
+    pub fn rescaling(&self, bounds: &Bounds<f64>) -> Result<(f64, f64), BadSetting> {
+        let Some(Chance { wins: [low, high], ends, .. }) = self.contents.chance else {
+            return Ok((1.0, 0.0));
+        };
+        let wanted = [*bounds.low(), *bounds.high()];
+        // Halved, so that the widest bounds do not overflow.
+        let factor = (wanted[1] / 2.0 - wanted[0] / 2.0) / (high / 2.0 - low / 2.0);
+        let shift = wanted[0] - low * factor;
+        let fits = bounds.is_stated() && shift.is_finite();
+        let keeps_draws = shift.abs() <= 4.0 * f64::EPSILON * wanted[0].abs();
+        match ends {
+            _ if ends == Ends::Payoffs || wanted == [low, high] => Ok((1.0, 0.0)),
+            Ends::Wins if fits => Ok((factor, shift)),
+            Ends::WinsAndDraws if fits && keeps_draws => Ok((factor, 0.0)),
+            _ => {
+                let name =
+                    format_args!("for a table solved from {low} to {high}, the evaluator's range");
+                let range = format!("{} to {}", wanted[0], wanted[1]);
+                let range = if bounds.is_stated() { &range } else { "not stated" };
+                Err(BadSetting::new(name, range, "the same: give both the same `bounds`"))
+            }
+        }
+    }
+
+    /// How `game` differs from the table's, in words that follow "the two differ in".
+    pub(super) fn difference(&self, game: &impl Game) -> Option<String> {
+        let (own, given) = (&self.contents.origin.fingerprint.parameters, game.parameters());
+        if let Some(key) = game.table_key().filter(|key| key.game != self.game) {
+            return Some(format!("their types: {} against {}", self.game, key.game));
+        }
+        (*own != given).then(|| format!("their parameters: {own:?} against {given:?}"))
+    }
+
     /// The row of a position of this table's game, with its key.
     pub(super) fn find(&self, game: &impl Game) -> Option<(usize, TableKey)> {
+        let parameters = &self.contents.origin.fingerprint.parameters;
+        self.locate(game).filter(|_| game.parameters() == *parameters)
+    }
+
+    /// The same in a game whose parameters are known to be right, which saves writing them out.
+    #[inline]
+    pub(super) fn locate(&self, game: &impl Game) -> Option<(usize, TableKey)> {
         let key = game.table_key().filter(|key| key.game == self.game)?;
-        let row = self.contents.index.row(key.key)?;
-        (game.parameters() == self.contents.origin.fingerprint.parameters).then_some((row, key))
+        Some((self.contents.index.row(key.key)?, key))
+    }
+
+    /// The same again, if the table has no chance.
+    #[inline]
+    pub(super) fn exact_row(&self, game: &impl Game) -> Option<(usize, TableKey)> {
+        self.contents.chance.is_none().then(|| self.locate(game))?
     }
 
     /// Whether a row's value holds under the rules that look at the past. They only add draws, so

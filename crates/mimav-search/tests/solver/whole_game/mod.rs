@@ -1,5 +1,6 @@
 //! Whole games and their tables.
 
+mod endgames;
 mod faults;
 mod files;
 mod games;
@@ -7,6 +8,7 @@ mod games;
 #[expect(dead_code, reason = "games have no rewards")]
 mod oracle;
 mod random;
+mod replies;
 mod scale;
 
 use mimav_tree::{Copying, Game, Outcome, Side, State, Turn};

@@ -10,7 +10,7 @@ use super::{after, won};
 use crate::support::{Graph, Node, UNITS, cyclic, seeded};
 
 /// A start at each of the model's nodes. If `has_wins`, payoffs of ±3 are wins instead.
-fn starts(model: &Model, has_wins: bool, unit: f64) -> Vec<Graph> {
+pub(super) fn starts(model: &Model, has_wins: bool, unit: f64) -> Vec<Graph> {
     let all = Vec::from_iter(1..=model.nodes.len());
     let nodes = model.nodes.iter().map(|node| match node {
         oracle::Node::Terminal(3) if has_wins => Node::inner(won(Side::Max), &[]),
@@ -34,14 +34,14 @@ fn starts(model: &Model, has_wins: bool, unit: f64) -> Vec<Graph> {
     (0..all.len()).map(|node| after(&root.in_unit(unit), &node.to_string())).collect()
 }
 
-fn model(seed: u64, is_solitaire: bool, is_rare: bool) -> Model {
+pub(super) fn model(seed: u64, is_solitaire: bool, is_rare: bool) -> Model {
     let sides = if is_solitaire { &[Side::Max][..] } else { &[Side::Max, Side::Min] };
     let mut model = Model::random(seed, sides, if is_rare { 1_000_000_000_000 } else { 1 }, &[0]);
     model.nodes.push(oracle::Node::Chance(vec![(0, 1), (1, 2)], 0));
     model
 }
 
-fn finite(values: Vec<Worth>) -> Vec<Rational> {
+pub(super) fn finite(values: Vec<Worth>) -> Vec<Rational> {
     let number = |worth| if let Worth::Finite(value) = worth { value } else { unreachable!() };
     values.into_iter().map(number).collect()
 }
