@@ -18,6 +18,10 @@ pub enum LabError {
     /// A model's parameter is out of its range.
     #[error(transparent)]
     Model(#[from] ModelError),
+    /// The positions of a game cannot all be listed.
+    #[cfg(feature = "whole-game")]
+    #[error(transparent)]
+    WholeGame(#[from] mimav_search::whole_game::WholeGameError),
     /// A search or solver failed, or no suitable position was found. Of all trials that fail, this
     /// is the first.
     #[error("trial {trial}: {cause}")]

@@ -23,8 +23,11 @@
 //! Every experiment draws its [`Positions`] from a seed and a range of trial indices. It runs on
 //! all cores and gives the same numbers on any number of them. Results of different ranges `merge`
 //! into exactly that of the whole, and under the `serde` feature they can be stored in between.
-//! Each has a [`Table`], and under the `plot` feature most have a chart.
+//! In a small game, a study can run on [all positions](Positions::all_of) instead, and take a
+//! [solved table](Positions::table) as the truth. Each result has a [`Table`], and under the
+//! `plot` feature most have a chart.
 
+mod census;
 mod error;
 #[cfg(feature = "plot")]
 pub mod plot;

@@ -8,7 +8,11 @@ use mimav_core::{
 };
 use mimav_games::synthetic::{Model, SyntheticGame};
 use mimav_games::tic_tac_toe::TicTacToe;
+use mimav_search::whole_game::GameTable;
+#[cfg(feature = "whole-game")]
+use mimav_search::whole_game::{Reachable, WholeGame};
 
+use crate::census::{self, Census};
 use crate::error::{BoxError, LabError};
 use crate::trials::Settings;
 use crate::truth::Truth;
@@ -44,6 +48,7 @@ pub struct Positions<G> {
     identify: fn(&G) -> u64,
     /// A digest of all the positions, if they were given as a list.
     list: Digest,
+    pub(crate) census: Option<Census<G>>,
 }
 
 /// A drawn position, with the way that it was reached.
@@ -86,13 +91,71 @@ impl<G: Game + Clone + Send + Sync + 'static> Positions<G> {
         let positions = Self::new(move |seed| list[SeededRng::new(seed).index(list.len())].clone());
         Ok(Self { name, list: digest, ..positions })
     }
+
+    /// Every unfinished position that `start` leads to, as for [`all_of`](Self::all_of). Images of
+    /// one position count once.
+    ///
+    /// ```
+    /// use mimav_games::pig::{Pig, PointLead};
+    /// use mimav_lab::{DepthStudy, Positions};
+    /// use mimav_search::whole_game::WholeGame;
+    ///
+    /// let table = WholeGame::new().solve(&mut Pig::with_goal(10))?;
+    /// let positions = Positions::all_from(Pig::with_goal(10))?.table(&table);
+    /// let quality = DepthStudy::new(&positions, PointLead).run()?.quality(4).unwrap();
+    /// assert!(quality.high - quality.low < 1e-8);
+    /// # Ok::<(), mimav_lab::LabError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the game is over or has no keys, or its positions do not fit in 4 GiB.
+    #[cfg(feature = "whole-game")]
+    pub fn all_from(start: G) -> Result<Self, LabError> {
+        Self::all_in(WholeGame::new().reachable([start])?)
+    }
+
+    /// The same for positions that were listed from several starts, or with other settings.
+    ///
+    /// # Errors
+    /// If there are none.
+    #[cfg(feature = "whole-game")]
+    pub fn all_in(reachable: Reachable<G>) -> Result<Self, LabError> {
+        Self::of_census(reachable.len(), move |index| reachable.get(index))
+    }
+
+    /// Every unfinished position of a list. A study takes each as one trial, by default all of
+    /// them, and passes over those that it cannot use. Once it has run on all, its measures are
+    /// exact, and their intervals hold only rounding. A tournament still draws from them at random.
+    ///
+    /// # Errors
+    /// If there are none.
+    pub fn all_of(list: impl IntoIterator<Item = G>) -> Result<Self, LabError> {
+        let list = Vec::from_iter(list.into_iter().filter(|game| game.turn().outcome().is_none()));
+        let digest = list.iter().map(identify).collect();
+        let positions = Self::of_census(list.len(), move |index| list.get(index).cloned())?;
+        Ok(Self { list: digest, ..positions })
+    }
+
+    fn of_census(
+        len: usize,
+        position: impl Fn(usize) -> Option<G> + Send + Sync + 'static,
+    ) -> Result<Self, LabError> {
+        let census = Census::new(len, position)?;
+        let first = census.get(0).map_err(|fault| LabError::NoPosition(fault.to_string()))?;
+        let drawn = census.clone();
+        let draw = move |seed| {
+            drawn.get(SeededRng::new(seed).below(drawn.len())).unwrap_or_else(|_| first.clone())
+        };
+        Ok(Self { census: Some(census), ..Self::new(draw) })
+    }
 }
 
 impl<G: Game> Positions<G> {
     /// The positions that `start` makes. It must give the same one for the same seed.
     pub fn new(start: impl Fn(u64) -> G + Send + Sync + 'static) -> Self {
         let (start, truth) = (Arc::new(start), Truth::default());
-        Self { name: String::new(), random_plies: 0, start, truth, identify, list: Digest::new() }
+        let (name, list) = (String::new(), Digest::new());
+        Self { name, random_plies: 0, start, truth, identify, list, census: None }
     }
 
     /// Plays this many random moves from each start, at most 10,000. If they end the game, another
@@ -113,7 +176,14 @@ impl<G: Game> Positions<G> {
         self,
         solve: impl Fn(&mut G) -> Result<Score, BoxError> + Send + Sync + 'static,
     ) -> Self {
-        Self { truth: Truth(Some(Arc::new(solve))), ..self }
+        Self { truth: Truth::Solver(Arc::new(solve)), ..self }
+    }
+
+    /// Takes true values from the table of a whole game, which may have dice and cycles. With dice,
+    /// a win counts as the end of the evaluator's bounds, and values that the table's error bound
+    /// cannot tell apart count as equal.
+    pub fn table(self, table: &GameTable) -> Self {
+        Self { truth: Truth::Table(table.clone()), ..self }
     }
 
     /// [`solver`](Self::solver), with a state such as a table that `new` makes once for each thread.
@@ -150,6 +220,37 @@ impl<G: Game> Positions<G> {
 
     pub(crate) fn opening(&self, seed: u64) -> Result<Opening<G>, BoxError> {
         self.find(seed, "is unfinished", |opening| Ok(Some(opening)))
+    }
+
+    /// What `examine` makes of the position of a study's trial. In a sample the `ticket` is a seed,
+    /// and positions are drawn until one serves. In a census it is the trial's index.
+    pub(crate) fn examine<T>(
+        &self,
+        ticket: u64,
+        wanted: &str,
+        mut examine: impl FnMut(G) -> Result<Option<T>, BoxError>,
+    ) -> Result<Option<T>, BoxError> {
+        match &self.census {
+            Some(census) => examine(census.get(ticket)?),
+            None => self.find(ticket, wanted, |opening| examine(opening.game)).map(Some),
+        }
+    }
+
+    /// The position of a trial of a study that can use any.
+    pub(crate) fn any(&self, ticket: u64) -> Result<G, BoxError> {
+        match &self.census {
+            Some(census) => census.get(ticket),
+            None => Ok(self.opening(ticket)?.game),
+        }
+    }
+
+    /// What tells a study of these positions from others.
+    pub(crate) fn study_settings(&self) -> Result<Settings, LabError> {
+        let Some(census) = &self.census else { return self.settings() };
+        let (name, plies) =
+            ("in a study of all positions, the number of random plies", self.random_plies);
+        BadSetting::unless(plies == 0, name, plies, "0")?;
+        Ok(self.settings()?.with(census::SIZE, census.len()))
     }
 
     /// Draws unfinished positions until `examine` makes something of one.

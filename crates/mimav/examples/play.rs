@@ -1,29 +1,32 @@
-//! Play against the engine in the terminal: `play connect4`.
+//! Play against the engine in the terminal: `play connect4`. With `--table`, the opponent is a
+//! table that the example `whole_game` has saved, and plays perfectly.
 
 mod cli;
 
 use std::fmt::Display;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::Result;
-use mimav::games::{connect_four, kalah, pig, qubic, tic_tac_toe};
+use anyhow::{Context, Result, ensure};
+use mimav::games::{chess, connect_four, kalah, l_game, pig, qubic, tic_tac_toe};
 use mimav::search::engine::{Engine, Extensions};
+use mimav::search::whole_game::GameTable;
 use mimav::search::{Limits, Player};
 use mimav::tree::{
     Constant, Evaluator, Game, GameError, Score, SeededRng, Side, Turn, draw_outcome,
 };
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Choice {
     Tictactoe,
     Qubic,
     Connect4,
     Kalah,
     Pig,
-    #[cfg(feature = "chess")]
+    Lgame,
     Chess,
 }
 
@@ -41,20 +44,34 @@ struct Args {
     /// Fixes the dice, and the engine's choice among equal moves.
     #[arg(long)]
     seed: Option<u64>,
+    /// Play against this table instead of the engine.
+    #[arg(long, value_name = "FILE")]
+    table: Option<PathBuf>,
+    /// The points that win in Pig, instead of 100.
+    #[arg(long)]
+    goal: Option<u16>,
+    /// The position from which to play chess.
+    #[arg(long)]
+    fen: Option<chess::Chess>,
 }
 
 fn main() -> ExitCode {
-    cli::run(|args: Args, out| match args.game {
-        Choice::Tictactoe => play(tic_tac_toe::TicTacToe::new(), Constant(Score::ZERO), &args, out),
-        Choice::Qubic => play(qubic::Qubic::new(), qubic::LineEvaluator, &args, out),
-        Choice::Connect4 => {
-            play(connect_four::ConnectFour::new(), connect_four::Threats, &args, out)
-        }
-        Choice::Kalah => play(kalah::Kalah::new(), kalah::StoreLead, &args, out),
-        Choice::Pig => play(pig::Pig::new(), pig::PointLead, &args, out),
-        #[cfg(feature = "chess")]
-        Choice::Chess => {
-            play(mimav::games::chess::Chess::new(), mimav::games::chess::Material, &args, out)
+    cli::run(|args: Args, out| {
+        ensure!(args.goal.is_none() || args.game == Choice::Pig, "--goal is for Pig only");
+        ensure!(args.fen.is_none() || args.game == Choice::Chess, "--fen is for chess only");
+        let (args, blind) = (&args, Constant(Score::ZERO));
+        match args.game {
+            Choice::Tictactoe => play(tic_tac_toe::TicTacToe::new(), blind, args, out),
+            Choice::Qubic => play(qubic::Qubic::new(), qubic::LineEvaluator, args, out),
+            Choice::Connect4 => {
+                play(connect_four::ConnectFour::new(), connect_four::Threats, args, out)
+            }
+            Choice::Kalah => play(kalah::Kalah::new(), kalah::StoreLead, args, out),
+            Choice::Pig => {
+                play(pig::Pig::with_goal(args.goal.unwrap_or(100)), pig::PointLead, args, out)
+            }
+            Choice::Lgame => play(l_game::LGame::new(), blind, args, out),
+            Choice::Chess => play(args.fen.clone().unwrap_or_default(), chess::Material, args, out),
         }
     })
 }
@@ -65,13 +82,19 @@ fn play<G: Game + Display>(
     args: &Args,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let person = if args.second { Side::Min } else { Side::Max };
+    let first = game.turn().side().unwrap_or(Side::Max);
+    let person = if args.second { first.opponent() } else { first };
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(0));
     let mut dice = SeededRng::new(seed);
     let mut engine = Engine::new(evaluator)
         .limits(Limits::new().time(Duration::from_millis(args.millis)))
         .extensions(Extensions::new().only_move(1.0))
         .seed(seed);
+    let mut load = |path: &PathBuf| {
+        GameTable::load(path, &mut game).with_context(|| format!("reading {}", path.display()))
+    };
+    let mut table = args.table.as_ref().map(&mut load).transpose()?;
+    let engine: &mut dyn Player<G> = if let Some(table) = &mut table { table } else { &mut engine };
     let mut history = Vec::new();
     writeln!(out, "You are {person}. Type a move, or `moves`, `hint`, `undo` or `quit`.")?;
 
@@ -84,7 +107,7 @@ fn play<G: Game + Display>(
             }
             Turn::Chance => draw_outcome(&game, &mut dice)?,
             _ if turn != person.into() => engine.choose(&mut game)?,
-            _ => match ask(&mut game, &mut engine, out)? {
+            _ => match ask(&mut game, engine, out)? {
                 Request::Play(mv) => mv,
                 Request::Quit => break "unfinished".to_owned(),
                 Request::Undo => {
@@ -117,7 +140,7 @@ enum Request<M> {
 /// Draws the board, and asks until the person types a legal move, takes one back, or leaves.
 fn ask<G: Game + Display>(
     game: &mut G,
-    engine: &mut impl Player<G>,
+    engine: &mut dyn Player<G>,
     out: &mut dyn Write,
 ) -> Result<Request<G::Move>> {
     write!(out, "\n{game}")?;

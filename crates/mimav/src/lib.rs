@@ -21,7 +21,7 @@
 //! | Module | Holds |
 //! |---|---|
 //! | [`tree`] | [`Game`](tree::Game), evaluators, numbers, and explicit trees with their files |
-//! | [`search`] | The engine, the solvers, the textbook searches, conspiracy search and MCTS |
+//! | [`search`] | The engine, the solvers, tables of whole games, the textbook searches, conspiracy search and MCTS |
 //! | [`games`] | Tic-tac-toe, Qubic, Connect Four, Kalah, Pig, chess and the synthetic games |
 //! | [`error`] | How many wrong leaves a value or a decision survives, and how likely it is right |
 //! | [`explore`] | At which level information is worth its cost |
@@ -31,7 +31,8 @@
 //! Every value is from Max's view. Each module is a crate of its own, such as `mimav-search`.
 //!
 //! [`tree`] is always there. Each other module has a feature of the same name, and all six are on
-//! by default. A program that only plays its own game builds much faster with `default-features =
+//! by default. So is `whole-game`, which makes the tables of whole games; loading one needs only
+//! `search`. A program that only plays its own game builds much faster with `default-features =
 //! false, features = ["search"]`. Three more features are off by default, and add to the modules
 //! that are on:
 //!
@@ -69,6 +70,10 @@ pub mod prelude {
     pub use crate::search::engine::Engine;
     #[cfg(feature = "search")]
     pub use crate::search::solver::{Goal, Prover, Solver};
+    #[cfg(feature = "search")]
+    pub use crate::search::whole_game::GameTable;
+    #[cfg(feature = "whole-game")]
+    pub use crate::search::whole_game::WholeGame;
     #[cfg(feature = "search")]
     pub use crate::search::{Limits, Player, Stop, play_game};
     pub use crate::tree::{

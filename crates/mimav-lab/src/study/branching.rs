@@ -6,8 +6,7 @@ use std::sync::Arc;
 use derive_where::derive_where;
 use mimav_core::Game;
 
-use super::DEFAULT_TRIALS;
-use super::mean::student;
+use super::default_plan;
 use super::tally::{Observation, Tally, check_depths, sorted_depths};
 use crate::table::Cell;
 use crate::trials::{Plan, Shard, plan_methods, shard_methods};
@@ -53,7 +52,8 @@ impl<G: Game> BranchingStudy<G> {
         cost: impl Fn(&mut G, u32) -> Result<u64, BoxError> + Send + Sync + 'static,
     ) -> Self {
         let (positions, cost) = (positions.clone(), Arc::new(cost));
-        Self { positions, cost, depths: vec![1, 2, 3, 4], plan: Plan::new(DEFAULT_TRIALS) }
+        let plan = default_plan(&positions);
+        Self { positions, cost, depths: vec![1, 2, 3, 4], plan }
     }
 
     /// Compares these depths: at most 128 of them, from 1 to 1,000 plies.
@@ -69,16 +69,15 @@ impl<G: Game> BranchingStudy<G> {
     /// If a setting is out of range, or a search fails.
     pub fn run(&self) -> Result<BranchingResult, LabError> {
         let probed = check_depths(&self.depths)?.min(3);
-        let settings = self.positions.settings()?.with("experiment", EXPERIMENT);
+        let settings = self.positions.study_settings()?.with("experiment", EXPERIMENT);
         let sample = self.positions.digest(|game| Vec::from_iter((self.cost)(game, probed)));
         let settings = settings.with("sampled costs", sample);
         let tally = Tally::new(&self.depths, slot(0, self.depths.len()));
-        tally.collect(&self.plan, settings, &|seed| self.trial(seed)).map(BranchingResult)
+        tally.collect(&self.plan, settings, &|ticket| self.trial(ticket)).map(BranchingResult)
     }
 
-    fn trial(&self, seed: u64) -> Result<Vec<Observation>, BoxError> {
-        let (mut game, mut seen, mut logs) =
-            (self.positions.opening(seed)?.game, Vec::new(), Vec::new());
+    fn trial(&self, ticket: u64) -> Result<Vec<Observation>, BoxError> {
+        let (mut game, mut seen, mut logs) = (self.positions.any(ticket)?, Vec::new(), Vec::new());
         for (index, &depth) in self.depths.iter().enumerate() {
             let log = libm::log2((self.cost)(&mut game, depth)?.max(1) as f64);
             for (shallower, earlier) in logs.iter().chain(&[0.0]).enumerate() {
@@ -124,7 +123,7 @@ impl BranchingResult {
         let tally = &self.0.data;
         let mean = tally.means[slot(tally.index_of(shallower)?, tally.index_of(deeper)?)];
         let scale = LOG_RANGE / f64::from(root);
-        let log = student([(mean, 1.0)])?.rescaled(scale, -scale / 2.0);
+        let log = self.0.student([(mean, 1.0)])?.rescaled(scale, -scale / 2.0);
         let [value, low, high] = [log.value, log.low, log.high].map(libm::exp2);
         let standard_error = value * std::f64::consts::LN_2 * log.standard_error;
         Some(Estimate::normal(value, standard_error).interval(low, high))

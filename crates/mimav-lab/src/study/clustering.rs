@@ -4,18 +4,15 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use derive_where::derive_where;
-use mimav_core::{Bounds, Game, Score};
+use mimav_core::{Game, Side};
 
-use super::DEFAULT_TRIALS;
+use super::default_plan;
 use super::tally::{Observation, Tally};
 use crate::trials::{Plan, Shard, plan_methods, shard_methods};
 use crate::truth::each_move;
 use crate::{BoxError, Estimate, LabError, Positions, Table};
 
 const EXPERIMENT: &str = "clustering study";
-
-/// What a win counts as where chance mixes it with other results: more than any payoff.
-const WIN: f64 = 1e300;
 
 const CLUSTERING: usize = 0;
 const ONLY_MOVE: usize = 1;
@@ -49,7 +46,7 @@ pub struct ClusteringStudy<G> {
 impl<G: Game> ClusteringStudy<G> {
     /// A study of these positions.
     pub fn new(positions: &Positions<G>) -> Self {
-        Self { positions: positions.clone(), plan: Plan::new(DEFAULT_TRIALS) }
+        Self { positions: positions.clone(), plan: default_plan(positions) }
     }
 
     plan_methods!();
@@ -59,21 +56,22 @@ impl<G: Game> ClusteringStudy<G> {
     /// # Errors
     /// If a setting is out of range, the solver fails, or 10,000 positions in a row offer no choice.
     pub fn run(&self) -> Result<ClusteringResult, LabError> {
-        let settings = self.positions.settings()?.with("experiment", EXPERIMENT);
+        let settings = self.positions.study_settings()?.with("experiment", EXPERIMENT);
         Tally::new(&[], MEANS)
-            .collect(&self.plan, settings, &|seed| self.trial(seed))
+            .collect(&self.plan, settings, &|ticket| self.trial(ticket))
             .map(ClusteringResult)
     }
 
-    fn trial(&self, seed: u64) -> Result<Vec<Observation>, BoxError> {
-        let (mut game, side) = self.positions.find(seed, "offers a choice", |opening| {
-            let side = opening.game.turn().side().filter(|_| opening.game.moves().nth(1).is_some());
-            Ok(side.map(|side| (opening.game, side)))
+    fn trial(&self, ticket: u64) -> Result<Vec<Observation>, BoxError> {
+        let found = self.positions.examine(ticket, "offers a choice", |game| {
+            let side = game.turn().side().filter(|_| game.moves().nth(1).is_some());
+            Ok(side.map(|side| (game, side)))
         })?;
-        let bounds = Bounds::new(-WIN, WIN)?;
-        let truths = each_move(&mut game, |game| self.positions.truth.value(game, bounds))?;
+        let Some((mut game, side)) = found else { return Ok(Vec::new()) };
+        let truths = each_move(&mut game, |game| self.positions.truth.sign(game))?;
         let counts = [Ordering::Less, Ordering::Equal, Ordering::Greater].map(|result| {
-            truths.iter().filter(|truth| truth.for_side(side).cmp(&Score::ZERO) == result).count()
+            let for_max = if side == Side::Max { result } else { result.reverse() };
+            truths.iter().filter(|&&truth| truth == for_max).count()
         });
         let ([.., wins], moves) = (counts, truths.len());
         let pairs = |moves: usize| (moves * moves.saturating_sub(1)) as f64;
@@ -98,18 +96,18 @@ shard_methods!(ClusteringResult, EXPERIMENT);
 impl ClusteringResult {
     /// f: the share of won positions in which every move wins.
     pub fn clustering(&self) -> Option<Estimate> {
-        self.0.data.estimate(CLUSTERING)
+        self.0.estimate(CLUSTERING)
     }
 
     /// p₁: the share of won positions in which only one move wins. Times the number of moves it is
     /// the [growth](crate::theory::CriticalNodes::growth) of small errors.
     pub fn only_move(&self) -> Option<Estimate> {
-        self.0.data.estimate(ONLY_MOVE)
+        self.0.estimate(ONLY_MOVE)
     }
 
     /// The probability that two moves of one position have the same value.
     pub fn agreement(&self) -> Option<Estimate> {
-        self.0.data.estimate(AGREEMENT)
+        self.0.estimate(AGREEMENT)
     }
 
     /// What [`agreement`](Self::agreement) would be if the values of siblings were independent.
@@ -120,9 +118,7 @@ impl ClusteringResult {
     /// A row for each measure, and for the shares of losing, drawing and winning moves.
     pub fn table(&self) -> Table {
         let names = "clustering,only move,agreement,losing moves,drawing moves,winning moves";
-        Table::of_measures(
-            names.split(',').zip(self.0.data.means.iter().map(|mean| mean.estimate())),
-        )
+        Table::of_measures(names.split(',').zip((0..MEANS).map(|mean| self.0.estimate(mean))))
     }
 
     #[cfg(feature = "serde")]

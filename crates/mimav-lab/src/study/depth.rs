@@ -3,7 +3,7 @@
 use derive_where::derive_where;
 use mimav_core::{Evaluator, Game, Score, Side, Value};
 
-use super::DEFAULT_TRIALS;
+use super::default_plan;
 use super::depth_result::{DepthResult, EXPERIMENT};
 use super::layout::Layout;
 use super::lookahead::{Lookahead, lookahead_methods};
@@ -16,7 +16,7 @@ use crate::{BoxError, LabError, Positions};
 ///
 /// A trial is one position whose moves differ in true value; others are drawn again. Every depth
 /// decides on the same positions, which makes the comparisons between depths sharp. By default it
-/// runs 1,000 trials of minimax at depths 1 to 4.
+/// runs 1,000 trials of minimax at depths 1 to 4, or one for each of [all](Positions::all_of) positions.
 ///
 /// ```
 /// use mimav_lab::synthetic::{Model, WinCount};
@@ -41,7 +41,8 @@ impl<G: Game, E: Evaluator<G> + Send + Sync> DepthStudy<G, E> {
     /// A study of this evaluator on these positions.
     pub fn new(positions: &Positions<G>, evaluator: E) -> Self {
         let (positions, lookahead) = (positions.clone(), Lookahead::new(evaluator));
-        Self { positions, lookahead, depths: vec![1, 2, 3, 4], plan: Plan::new(DEFAULT_TRIALS) }
+        let plan = default_plan(&positions);
+        Self { positions, lookahead, depths: vec![1, 2, 3, 4], plan }
     }
 
     /// Compares these depths: at most 128 of them, from 1 to 1,000 plies.
@@ -61,20 +62,21 @@ impl<G: Game, E: Evaluator<G> + Send + Sync> DepthStudy<G, E> {
         let settings = self.lookahead.settings(&self.positions, check_depths(&self.depths)?)?;
         let has_chance = self.positions.have_chance();
         let tally = Tally::new(&self.depths, Layout(self.depths.len()).fixed());
-        let trial = |seed| self.trial(seed, has_chance);
+        let trial = |ticket| self.trial(ticket, has_chance);
         tally.collect(&self.plan, settings.with("experiment", EXPERIMENT), &trial).map(DepthResult)
     }
 
-    fn trial(&self, seed: u64, has_chance: bool) -> Result<Vec<Observation>, BoxError> {
+    fn trial(&self, ticket: u64, has_chance: bool) -> Result<Vec<Observation>, BoxError> {
         let solve = |game: &mut G| self.positions.truth.value(game, self.lookahead.bounds);
-        let (mut game, side, truths, is_best) =
-            self.positions.find(seed, "has moves that differ in true value", |opening| {
-                let mut game = opening.game;
+        let slack = 2.0 * self.positions.truth.error(self.lookahead.bounds)?;
+        let found =
+            self.positions.examine(ticket, "has moves that differ in true value", |mut game| {
                 let Some(side) = game.turn().side() else { return Ok(None) };
                 let truths = each_move(&mut game, solve)?;
-                let is_best = best_moves(side, &truths, has_chance);
+                let is_best = best_moves(side, &truths, has_chance, slack);
                 Ok(is_best.contains(&false).then_some((game, side, truths, is_best)))
             })?;
+        let Some((mut game, side, truths, is_best)) = found else { return Ok(Vec::new()) };
 
         let layout = Layout(self.depths.len());
         let (mut seen, mut qualities) = (Vec::with_capacity(layout.fixed()), Vec::new());
@@ -82,7 +84,7 @@ impl<G: Game, E: Evaluator<G> + Send + Sync> DepthStudy<G, E> {
             let values = each_move(&mut game, |game| self.lookahead.value(game, depth - 1))?;
             // A back-up rule of the user's may do arithmetic too.
             let is_chosen =
-                best_moves(side, &values, has_chance || self.lookahead.search.is_some());
+                best_moves(side, &values, has_chance || self.lookahead.search.is_some(), 0.0);
             let chosen = is_best.iter().zip(is_chosen).filter(|(_, is_chosen)| *is_chosen);
             let quality = chosen.clone().filter(|(is_best, _)| **is_best).count() as f64
                 / chosen.count() as f64;
@@ -119,10 +121,14 @@ impl<G: Game, E: Evaluator<G> + Send + Sync> DepthStudy<G, E> {
 }
 
 /// Which of the values are the best for `side`. If they `are_rounded`, a near tie is a tie, so
-/// that the unit of the payoffs cannot decide.
-fn best_moves<V: Value>(side: Side, values: &[V], are_rounded: bool) -> Vec<bool> {
+/// that the unit of the payoffs cannot decide. So is a difference within the `slack`.
+fn best_moves<V: Value>(side: Side, values: &[V], are_rounded: bool, slack: f64) -> Vec<bool> {
     let best =
         values.iter().reduce(|best, value| if side.prefers(value, best) { value } else { best });
-    let ties = |value: &V, best| value == best || are_rounded && value.is_within_rounding(best);
+    let ties = |value: &V, best: &V| {
+        value == best
+            || are_rounded && value.is_within_rounding(best)
+            || (value.as_f64() - best.as_f64()).abs() < slack
+    };
     values.iter().map(|value| best.is_some_and(|best| ties(value, best))).collect()
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::layout::Layout;
-use super::mean::{RISK, student};
+use super::mean::RISK;
 use super::tally::Tally;
 use crate::table::Cell;
 use crate::trials::{Shard, shard_methods};
@@ -48,9 +48,14 @@ impl DepthResult {
         &self.0.data.depths
     }
 
+    /// How many positions had something to decide. In a sample, those of all trials had.
+    pub fn decisions(&self) -> u64 {
+        self.0.data.means[self.layout().quality(0)].count
+    }
+
     /// The probability of choosing a move of the best true value, with ties broken at random.
     pub fn quality(&self, depth: u32) -> Option<Estimate> {
-        self.0.data.estimate(self.layout().quality(self.0.data.index_of(depth)?))
+        self.0.estimate(self.layout().quality(self.0.data.index_of(depth)?))
     }
 
     /// The mean distance between a move's backed-up value and its true one.
@@ -59,10 +64,9 @@ impl DepthResult {
     /// values the rate of error. Otherwise it is in points, and takes two trials; it is then `None`
     /// if a win was ever misjudged, since nothing says how many points that is.
     pub fn value_error(&self, depth: u32) -> Option<Estimate> {
-        let (tally, index, trials) =
-            (&self.0.data, self.0.data.index_of(depth)?, self.trials().count());
+        let (tally, index, trials) = (&self.0.data, self.0.data.index_of(depth)?, self.decisions());
         if tally.means[self.layout().error(index)].count == trials {
-            return tally.estimate(self.layout().error(index));
+            return self.0.estimate(self.layout().error(index));
         }
         let rows = self.layout().errors_in_points(index);
         let rows: Vec<_> =
@@ -70,7 +74,8 @@ impl DepthResult {
         // Counted in the greatest unit that holds anything, the squares cannot overflow.
         let top = rows.iter().find(|(mean, _)| mean.has_sum()).map_or(1.0, |row| row.1);
         let is_whole = rows.iter().map(|(mean, _)| mean.count).sum::<u64>() == trials;
-        let error = student(rows.into_iter().map(|(mean, unit)| (mean, (unit / top).min(1.0))));
+        let error =
+            self.0.student(rows.into_iter().map(|(mean, unit)| (mean, (unit / top).min(1.0))));
         let error = error.filter(|_| is_whole)?.rescaled(top, 0.0);
         Some(error.interval(error.low.max(0.0), error.high))
     }
@@ -85,7 +90,7 @@ impl DepthResult {
         let tally = &self.0.data;
         let (from, to) = (tally.index_of(shallower)?, tally.index_of(deeper)?);
         let mean = (from < to).then(|| tally.means[self.layout().gain(from, to)])?;
-        Some(mean.estimate_at(risk)?.rescaled(2.0, -1.0))
+        Some(self.0.estimate_at(mean, risk)?.rescaled(2.0, -1.0))
     }
 
     /// The verdict, at 95% confidence over all its comparisons together.
@@ -161,7 +166,10 @@ impl DepthResult {
 
 impl fmt::Display for DepthResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (verdict, trials) = (self.verdict(), self.trials().count());
-        write!(f, "{}\nverdict: {verdict} ({trials} trials, 95% confidence)", self.table())
+        let (table, verdict, decisions) = (self.table(), self.verdict(), self.decisions());
+        match self.0.is_census() {
+            true => write!(f, "{table}\nverdict: {verdict} (all {decisions} decisions)"),
+            false => write!(f, "{table}\nverdict: {verdict} ({decisions} trials, 95% confidence)"),
+        }
     }
 }

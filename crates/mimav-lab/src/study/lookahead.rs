@@ -55,7 +55,7 @@ impl<G: Game, E: Evaluator<G>> Lookahead<G, E> {
         let (low, high) = (self.bounds.low(), self.bounds.high());
         let bounds =
             if self.bounds.is_stated() { format!("{low} to {high}") } else { "not stated".into() };
-        let settings = positions.settings()?.with("bounds", bounds);
+        let settings = positions.study_settings()?.with("bounds", bounds);
         let values = positions.digest(|game| {
             let values = (0..=deepest.min(2)).filter_map(|depth| self.value(game, depth).ok());
             values.map(|value| stored_bits(&value)).collect()

@@ -80,13 +80,27 @@ fn moments([count, sum, squares]: [f64; 3]) -> (f64, f64) {
     (mean, (squares / count - mean * mean).max(0.0) / count)
 }
 
-/// Student's interval for all the observations, where each mean counts in its own `unit`. It is
-/// `None` below two observations.
-pub(super) fn student(means: impl IntoIterator<Item = (Mean, f64)>) -> Option<Estimate> {
-    let sums = means.into_iter().fold([0.0; 3], |total, (mean, unit)| {
+/// The [`sums`](Mean::sums) of all the observations, where each mean counts in its own `unit`.
+fn pooled(means: impl IntoIterator<Item = (Mean, f64)>) -> [f64; 3] {
+    means.into_iter().fold([0.0; 3], |total, (mean, unit)| {
         let [count, sum, squares] = mean.sums();
         [total[0] + count, total[1] + sum * unit, total[2] + squares * unit * unit]
-    });
+    })
+}
+
+/// The mean of observations that are no sample. Its interval holds the rounding to fixed point.
+pub(super) fn exact(means: impl IntoIterator<Item = (Mean, f64)>) -> Option<Estimate> {
+    let ([count, sum, _], rounding) = (pooled(means), 1.0 / ONE as f64);
+    let value = (count > 0.0).then(|| sum / count)?;
+    Some(
+        Estimate::normal(value, 0.0)
+            .interval((value - rounding).max(0.0), (value + rounding).min(1.0)),
+    )
+}
+
+/// Student's interval for all the observations. It is `None` below two of them.
+pub(super) fn student(means: impl IntoIterator<Item = (Mean, f64)>) -> Option<Estimate> {
+    let sums = pooled(means);
     let (freedom, (value, variance)) = (sums[0] - 1.0, moments(sums));
     // Past a thousand degrees of freedom the quantile no longer moves.
     let t = StudentsT::new(0.0, 1.0, freedom.min(1e3)).ok()?.inverse_cdf(1.0 - RISK / 2.0);

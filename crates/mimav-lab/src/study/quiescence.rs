@@ -5,9 +5,9 @@ use std::fmt;
 use derive_where::derive_where;
 use mimav_core::{BadSetting, Evaluator, Game, Value};
 
-use super::DEFAULT_TRIALS;
+use super::default_plan;
 use super::lookahead::{Lookahead, lookahead_methods};
-use super::mean::Mean;
+use super::mean::{Mean, RISK};
 use super::tally::{Observation, Tally, check_depths};
 use crate::trials::{Plan, Shard, plan_methods, shard_methods};
 use crate::{BoxError, Estimate, LabError, Positions, Table};
@@ -51,7 +51,8 @@ impl<G: Game, E: Evaluator<G> + Send + Sync> QuiescenceStudy<G, E> {
     /// A study of this evaluator on these positions.
     pub fn new(positions: &Positions<G>, evaluator: E) -> Self {
         let (positions, lookahead) = (positions.clone(), Lookahead::new(evaluator));
-        Self { positions, lookahead, plies: 1, tolerance: 0.0, plan: Plan::new(DEFAULT_TRIALS) }
+        let plan = default_plan(&positions);
+        Self { positions, lookahead, plies: 1, tolerance: 0.0, plan }
     }
 
     /// Searches this many plies (n), from 1 to 1,000.
@@ -77,12 +78,12 @@ impl<G: Game, E: Evaluator<G> + Send + Sync> QuiescenceStudy<G, E> {
         let settings = self.lookahead.settings(&self.positions, self.plies)?;
         let settings = settings.with("experiment", EXPERIMENT).with("tolerance", self.tolerance);
         let are_rounded = self.lookahead.search.is_some() || self.positions.have_chance();
-        let trial = |seed| self.trial(seed, are_rounded);
+        let trial = |ticket| self.trial(ticket, are_rounded);
         Tally::new(&[self.plies], MEANS).collect(&self.plan, settings, &trial).map(QuiescenceResult)
     }
 
-    fn trial(&self, seed: u64, are_rounded: bool) -> Result<Vec<Observation>, BoxError> {
-        let (mut game, lookahead) = (self.positions.opening(seed)?.game, &self.lookahead);
+    fn trial(&self, ticket: u64, are_rounded: bool) -> Result<Vec<Observation>, BoxError> {
+        let (mut game, lookahead) = (self.positions.any(ticket)?, &self.lookahead);
         let estimate = lookahead.points(&lookahead.evaluator.estimate(&game)?);
         let searched = lookahead.points(&lookahead.value(&mut game, self.plies)?);
         // A change of exactly the tolerance must count in any unit, however it is rounded there.
@@ -93,20 +94,22 @@ impl<G: Game, E: Evaluator<G> + Send + Sync> QuiescenceStudy<G, E> {
 
         let mut seen = vec![(SHARE, f64::from(is_quiescent))];
         let truth = lookahead.points(&self.positions.truth.value(&mut game, lookahead.bounds)?);
-        if let Some(is_won) = self.favours_max(truth) {
+        if let Some(is_won) = self.favours_max(truth, self.positions.truth.error(lookahead.bounds)?)
+        {
             let kind = if is_quiescent { QUIESCENT } else { RESTLESS };
             for (kind, points) in [(kind, estimate), (SEARCHED, searched)] {
-                let error = self.favours_max(points).map(|seems_won| seems_won != is_won);
+                let error = self.favours_max(points, 0.0).map(|seems_won| seems_won != is_won);
                 seen.push((kind + usize::from(is_won), error.map_or(0.5, f64::from)));
             }
         }
         Ok(seen)
     }
 
-    /// Whether the points lie above the middle of the bounds, unless they lie at the middle.
-    fn favours_max(&self, points: f64) -> Option<bool> {
+    /// Whether the points lie above the middle of the bounds, unless they lie within `error` of it.
+    fn favours_max(&self, points: f64, error: f64) -> Option<bool> {
         let middle = self.lookahead.bounds.low().midpoint(*self.lookahead.bounds.high());
-        (!points.is_within_rounding(&middle)).then_some(points > middle)
+        let is_level = points.is_within_rounding(&middle) || (points - middle).abs() <= error;
+        (!is_level).then_some(points > middle)
     }
 }
 
@@ -135,7 +138,7 @@ shard_methods!(QuiescenceResult, EXPERIMENT);
 impl QuiescenceResult {
     /// Q: the share of the positions that are quiescent; `None` without trials.
     pub fn share(&self) -> Option<Estimate> {
-        self.0.data.estimate(SHARE)
+        self.0.estimate(SHARE)
     }
 
     /// The errors of the estimate on quiescent positions.
@@ -163,8 +166,9 @@ impl QuiescenceResult {
             kinds.iter().fold(Mean::default(), |sum, kind| sum + self.0.data.means[kind + truth])
         };
         let (lost, won) = (pooled(0), pooled(1));
-        let overall = (lost + won).estimate();
-        Misjudged { overestimate: lost.estimate(), underestimate: won.estimate(), overall }
+        let [overestimate, underestimate, overall] =
+            [lost, won, lost + won].map(|mean| self.0.estimate_at(mean, RISK));
+        Misjudged { overestimate, underestimate, overall }
     }
 
     /// A row for each measure.

@@ -3,7 +3,8 @@
 use mimav_core::{BadSetting, Digest, Estimate};
 use mimav_search::MAX_DEPTH;
 
-use super::mean::Mean;
+use super::mean::{Mean, RISK, exact, student};
+use crate::census;
 use crate::error::{BoxError, LabError};
 use crate::trials::{Data, Plan, Settings, Shard, same};
 
@@ -52,7 +53,8 @@ impl Tally {
         Self { depths: depths.to_vec(), means: vec![Mean::default(); means] }
     }
 
-    /// Fills this empty tally with what `trial` observes under each of the plan's seeds.
+    /// Fills this empty tally with what `trial` observes under each of the plan's seeds or, in a
+    /// census, for each of its indices.
     pub(super) fn collect(
         mut self,
         plan: &Plan,
@@ -60,11 +62,16 @@ impl Tally {
         trial: &(dyn Fn(u64) -> Result<Vec<Observation>, BoxError> + Sync),
     ) -> Result<Shard<Self>, LabError> {
         plan.check()?;
+        let size = census_size(&settings);
+        let name = format_args!("with {} positions, the range of trials", size.unwrap_or_default());
+        let fits = size.is_none_or(|size| plan.trials.end <= size);
+        BadSetting::unless(fits, name, format_args!("{:?}", plan.trials), "among them")?;
+        let step = |index, seed, _| trial(if size.is_some() { index } else { seed });
         plan.in_pool(|| {
             let seeds = (0..SAMPLED_TRIALS).take_while(|_| !plan.stop.is_raised());
             let seen = seeds.map_while(|seed| trial(seed).ok()).flatten();
             let sample: Digest = seen.flat_map(|(index, x)| [index as u64, x.to_bits()]).collect();
-            let (tallies, done) = plan.fold(plan.trials.clone(), 1, &|_, seed, _| trial(seed))?;
+            let (tallies, done) = plan.fold(plan.trials.clone(), 1, &step)?;
             tallies.iter().for_each(|tally| self.absorb(tally));
             Ok(Shard::new(settings.with("sampled trials", sample), plan, done, self))
         })
@@ -72,10 +79,6 @@ impl Tally {
 
     pub(super) fn index_of(&self, depth: u32) -> Option<usize> {
         self.depths.binary_search(&depth).ok()
-    }
-
-    pub(super) fn estimate(&self, mean: usize) -> Option<Estimate> {
-        self.means[mean].estimate()
     }
 
     fn add(&mut self, index: usize, mean: Mean) {
@@ -92,9 +95,30 @@ impl Extend<Observation> for Tally {
     }
 }
 
-#[cfg(feature = "serde")]
+fn census_size(settings: &Settings) -> Option<u64> {
+    settings.get(census::SIZE).parse().ok()
+}
+
 impl Shard<Tally> {
+    /// Whether it has run on all positions, so that nothing is left to chance.
+    pub(super) fn is_census(&self) -> bool {
+        census_size(&self.settings) == Some(self.trials.count())
+    }
+
+    pub(super) fn estimate(&self, mean: usize) -> Option<Estimate> {
+        self.estimate_at(self.data.means[mean], RISK)
+    }
+
+    pub(super) fn estimate_at(&self, mean: Mean, risk: f64) -> Option<Estimate> {
+        if self.is_census() { exact([(mean, 1.0)]) } else { mean.estimate_at(risk) }
+    }
+
+    pub(super) fn student(&self, means: impl IntoIterator<Item = (Mean, f64)>) -> Option<Estimate> {
+        if self.is_census() { exact(means) } else { student(means) }
+    }
+
     /// Refuses stored means whose number is not in `expected`, or that its trials cannot give.
+    #[cfg(feature = "serde")]
     pub(super) fn check_means(
         &self,
         expected: std::ops::RangeInclusive<usize>,

@@ -1,6 +1,8 @@
 //! The lab, against theory, brute force and simulation.
 
 mod by_hand;
+#[cfg(feature = "whole-game")]
+mod census;
 mod export;
 mod foreign;
 mod ratings;

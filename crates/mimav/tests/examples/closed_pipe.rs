@@ -7,7 +7,7 @@ fn no_example_minds_a_closed_pipe() {
     let folder = tempfile::tempdir().unwrap();
     let chain = folder.path().join("chain.txt");
     std::fs::write(&chain, crate::fuel_policy::WALK).unwrap();
-    let runs: [(&str, &[&str], &str); 11] = [
+    let runs: [(&str, &[&str], &str); _] = [
         ("depth_study", &["p-game", "--height", "4", "--trials", "20"], ""),
         ("explore", &["8", "2"], ""),
         ("explore", &["--help"], ""),
@@ -19,6 +19,7 @@ fn no_example_minds_a_closed_pipe() {
         ("solve", &["connect4", "-"], "4455\n"),
         ("tournament", &["tictactoe", "--depths", "1", "--nodes", "20", "--pairs", "1"], ""),
         ("tree_report", &["-"], "max(0, 1)"),
+        ("whole_game", &["pig", "--goal", "2"], ""),
     ];
     for (name, args, input) in runs {
         let (reader, writer) = std::io::pipe().unwrap();

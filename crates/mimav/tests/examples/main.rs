@@ -9,3 +9,4 @@ mod play;
 mod run;
 mod solve;
 mod tree_report;
+mod whole_game;
