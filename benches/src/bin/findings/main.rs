@@ -2,6 +2,7 @@
 
 mod equal_effort;
 mod fragility;
+mod pig;
 mod ply;
 mod quiescence;
 mod solved;
@@ -15,6 +16,8 @@ const SEED: u64 = 1;
 enum Experiment {
     /// Elo per ply in four games.
     Ply,
+    /// The exact worth of a ply in Pig.
+    Pig,
     /// Kaindl's assumptions 6 and 7.
     Quiescence,
     /// Whether κ predicts wrong decisions.
@@ -35,6 +38,7 @@ fn main() -> Result<()> {
         println!("\n== {experiment:?}");
         match experiment {
             Experiment::Ply => ply::run(),
+            Experiment::Pig => pig::run(),
             Experiment::Quiescence => quiescence::run(),
             Experiment::Fragility => fragility::run(),
             Experiment::EqualEffort => equal_effort::run(),

@@ -2,10 +2,14 @@
 
 mod horizon;
 mod models;
+mod pawn_ending;
 mod pruning;
 
 use crate::verify::Claim;
 
 pub(super) fn claims() -> Vec<Claim> {
-    [pruning::claims(), horizon::claims(), models::claims()].into_iter().flatten().collect()
+    [pruning::claims(), horizon::claims(), models::claims(), pawn_ending::claims()]
+        .into_iter()
+        .flatten()
+        .collect()
 }

@@ -2,9 +2,10 @@
 
 mod fuel;
 mod one_player;
+mod opponent;
 
 use crate::verify::Claim;
 
 pub(super) fn claims() -> Vec<Claim> {
-    [one_player::claims(), fuel::claims()].into_iter().flatten().collect()
+    [one_player::claims(), opponent::claims(), fuel::claims()].into_iter().flatten().collect()
 }
