@@ -87,6 +87,15 @@ pub fn after_moves(line: &[String]) -> String {
     if line.is_empty() { String::new() } else { format!("after the moves [{}]: ", line.join(" ")) }
 }
 
+/// A user's text for a cell of a CSV table. If a spreadsheet might run it as a formula, it gets a
+/// leading `'`. A whole number such as `-1` stays as it is.
+pub fn csv_text(text: &str) -> Cow<'_, str> {
+    let is_formula =
+        text.starts_with(['\t', '\r', '\n']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    let is_number = text.starts_with('-') && text.parse::<i64>().is_ok();
+    if is_formula && !is_number { format!("'{text}").into() } else { text.into() }
+}
+
 /// A quoted Graphviz string that shows `text` as it is, whatever it holds.
 ///
 /// ```

@@ -57,11 +57,11 @@ impl<'a, S: Scalar> Backup<'a, S> {
     }
 
     /// Extends the values of the sinks and the `fixed` nodes to all others, where the walk
-    /// drifts. With `timed`, each step adds 1.
+    /// drifts. Each jump from a node adds its `running` reward, if there are any.
     pub(crate) fn evaluate(
         &mut self,
         fixed: &[bool],
-        timed: bool,
+        running: Option<&[S]>,
         values: &mut [S],
     ) -> Result<(), TooLarge> {
         let matrix = self.begin();
@@ -71,21 +71,18 @@ impl<'a, S: Scalar> Backup<'a, S> {
                     for rank in ranks.clone().filter(|&rank| !fixed[rank]) {
                         let terms = matrix.jumps.row(rank).map(|(to, p)| (p, &values[to]));
                         values[rank] = S::mean(terms);
-                        if timed {
-                            values[rank] = values[rank].plus(&matrix.holding_time(rank));
+                        if let Some(running) = running {
+                            values[rank] = values[rank].plus(&running[rank]);
                         }
                         self.count_digits(&values[rank])?;
                     }
                 }
                 Segment::Cyclic { ranks, height } => {
-                    let mut inflow = self.inflow(ranks, values);
-                    for (rank, inflow) in ranks.clone().zip(&mut inflow).filter(|_| timed) {
-                        *inflow = inflow.plus(&matrix.holding_time(rank));
-                    }
+                    let inflow = self.inflow(ranks, running, values);
                     self.solve(ranks, *height, &mut |solver| {
                         solver.evaluate(&inflow, &fixed[ranks.clone()], &mut values[ranks.clone()])
                     })?;
-                    if !timed && !fixed[ranks.clone()].contains(&true) {
+                    if running.is_none() && !fixed[ranks.clone()].contains(&true) {
                         self.clamp(ranks, values);
                     }
                     values[ranks.clone()].iter().try_for_each(|value| self.count_digits(value))?;
@@ -110,7 +107,7 @@ impl<'a, S: Scalar> Backup<'a, S> {
             match segment {
                 Segment::Acyclic(ranks) => rises |= self.back_up(ranks.clone(), forced, next)?,
                 Segment::Cyclic { ranks, height } => {
-                    let inflow = self.inflow(ranks, &next.values);
+                    let inflow = self.inflow(ranks, None, &next.values);
                     let (reward, spends) =
                         (&forced[ranks.clone()], &mut next.spends[ranks.clone()]);
                     spends.copy_from_slice(&previous.spends[ranks.clone()]);
@@ -130,6 +127,44 @@ impl<'a, S: Scalar> Backup<'a, S> {
             }
         }
         Ok(rises)
+    }
+
+    /// Solves x = max(offer, running + Px) into `level`, whose flags bring a guess at where the walk
+    /// takes the offer. Unlike [`optimise`](Self::optimise), it assumes nothing about the offers.
+    pub(crate) fn stop(
+        &mut self,
+        running: &[S],
+        offers: &[S],
+        Level { values, spends }: &mut Level<S>,
+    ) -> Result<(), TooLarge> {
+        let matrix = self.begin();
+        for segment in &matrix.segments {
+            match segment {
+                Segment::Acyclic(ranks) => {
+                    for rank in ranks.clone() {
+                        let terms = matrix.jumps.row(rank).map(|(to, p)| (p, &values[to]));
+                        values[rank] = S::mean(terms).plus(&running[rank]);
+                        spends[rank] = matrix.clearly_exceeds(&offers[rank], &values[rank]);
+                        raise(&mut values[rank], &offers[rank]);
+                        self.count_digits(&values[rank])?;
+                    }
+                }
+                Segment::Cyclic { ranks, height } => {
+                    let (inflow, own) =
+                        (self.inflow(ranks, Some(running), values), || ranks.clone());
+                    self.solve(ranks, *height, &mut |solver| {
+                        solver.optimise(
+                            &inflow,
+                            &offers[own()],
+                            &mut spends[own()],
+                            &mut values[own()],
+                        )
+                    })?;
+                    values[own()].iter().try_for_each(|value| self.count_digits(value))?;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Vₙ(i) = max(V*ₙ₋₁(i), Σ pᵢⱼ Vₙ(j)) on nodes without cycles. Finding V*ₙ on the way means
@@ -174,10 +209,10 @@ impl<'a, S: Scalar> Backup<'a, S> {
         rises
     }
 
-    /// What each node of a component collects in one move from the nodes below it.
-    fn inflow(&self, ranks: &Range<usize>, values: &[S]) -> Vec<S> {
-        let collected = |rank| {
-            let mut sum = S::zero();
+    /// What each node of a component collects in one move, other than from the component itself.
+    fn inflow(&self, ranks: &Range<usize>, running: Option<&[S]>, values: &[S]) -> Vec<S> {
+        let collected = |rank: usize| {
+            let mut sum = running.map_or_else(S::zero, |running| running[rank].clone());
             let exits = self.matrix.jumps.row(rank).filter(|&(target, _)| target < ranks.start);
             exits.for_each(|(target, probability)| sum.add_product(probability, &values[target]));
             sum
@@ -261,7 +296,7 @@ mod tests {
         let file = ChainFile::<Rational>::parse("s a 1\na b 1\nb a .5\nb top .5\ntop 1e24");
         let matrix = file.unwrap().chain().unwrap().matrix;
         let mut backup = Backup::new(&matrix);
-        backup.evaluate(&[false; 4], false, &mut matrix.boundary()).unwrap();
+        backup.evaluate(&[false; 4], None, &mut matrix.boundary()).unwrap();
         // Each of the three values has 80 bits.
         assert_eq!(backup.digits.spent(), 3 * 10);
     }

@@ -3,7 +3,8 @@
 use mimav_core::BadSetting;
 use mimav_core::work::TooLarge;
 
-/// Why a graph is not a chain. A node is given by its name in a file, or else in `Debug` form.
+/// Why a graph is not a chain or a process. A node is given by its name in a file, or else in
+/// `Debug` form.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ChainError {
@@ -62,12 +63,65 @@ pub enum ChainError {
         /// The name.
         node: String,
     },
+    /// An `f64` reward is NaN, or too large to compute with.
+    #[error("the arc from node {node} to {target} has reward {reward}: it must be within ±1e300")]
+    #[non_exhaustive]
+    Reward {
+        /// Where the arc begins.
+        node: String,
+        /// Where it ends.
+        target: String,
+        /// The reward.
+        reward: String,
+    },
+    /// The probabilities of an intervention are too far from adding up to 1.
+    #[error("the probabilities of the action `{action}` at node {node} add up to {sum}, not 1")]
+    #[non_exhaustive]
+    ActionSum {
+        /// The node that it belongs to.
+        node: String,
+        /// Its name.
+        action: String,
+        /// Their sum, as a decimal where that shows the fault.
+        sum: String,
+    },
+    /// An intervention cannot be used as it is.
+    #[error("the action `{action}` at node {node} {fault}")]
+    #[non_exhaustive]
+    Intervention {
+        /// The node that it belongs to.
+        node: String,
+        /// Its name.
+        action: String,
+        /// What is wrong with it.
+        fault: &'static str,
+    },
+    /// All moves from a node cost fuel.
+    #[error(
+        "node {node} has no move for when the fuel has run out: \
+         give it arcs without an action, or an action of price 0"
+    )]
+    #[non_exhaustive]
+    NoFreeMove {
+        /// The node.
+        node: String,
+    },
+    /// An intervention mentions a node that the graph does not have.
+    #[error("node {node} is not in the graph")]
+    #[non_exhaustive]
+    UnknownNode {
+        /// The node.
+        node: String,
+    },
+    /// A setting is out of range.
+    #[error(transparent)]
+    BadSetting(#[from] BadSetting),
     /// The graph is past a limit on size.
     #[error(transparent)]
     TooLarge(#[from] TooLarge),
 }
 
-/// Why a question about a chain has no answer.
+/// Why a question about a chain or a process has no answer.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FuelError {
@@ -103,10 +157,34 @@ pub enum FuelError {
     )]
     #[non_exhaustive]
     Inaccurate {
-        /// The bound on the error. It is infinite if the result overflows.
+        /// The bound on the error. It is infinite if the result overflows, or none can be proved.
         bound: f64,
         /// The error that the tolerance allows.
         allowed: f64,
+    },
+    /// The question has no answer, because the value of this node is unbounded.
+    #[error("the value of node {node} is unbounded, so no policy is given for it")]
+    #[non_exhaustive]
+    Unbounded {
+        /// The node.
+        node: String,
+    },
+    /// The best policy at a price never stops spending at this node.
+    #[error("the policy spends without end at node {node}")]
+    #[non_exhaustive]
+    EndlessSpending {
+        /// The node.
+        node: String,
+    },
+    /// Walks through this node never end, and their rewards neither grow nor fall in the long run.
+    #[error(
+        "walks through node {node} never end and their rewards cancel, so they have no total: \
+         use a discount"
+    )]
+    #[non_exhaustive]
+    NoTotal {
+        /// The node.
+        node: String,
     },
     /// The work is past a limit on size.
     #[error(transparent)]

@@ -46,7 +46,9 @@ mod error;
 mod files;
 mod lattice;
 mod markov;
+mod plan;
 mod policy;
+mod process;
 mod simulation;
 #[cfg(feature = "serde")]
 mod stored;
@@ -58,9 +60,11 @@ pub use petgraph;
 pub use chain::{Chain, ChainBuilder, Node};
 pub use control::{Solution, Solver};
 pub use error::{ChainError, FuelError};
-pub use files::{ChainFile, Format, LineFault, ReadError};
+pub use files::{ChainFile, Format, LineFault, ReadError, Reader};
 pub use lattice::Lattice;
+pub use plan::{Choice, Plan, Planner, Worth};
 pub use policy::{Action, AlwaysDrift, Policy};
+pub use process::{EndlessWalks, Process, ProcessBuilder};
 pub use simulation::{Simulation, Walks};
 pub use values::Values;
 

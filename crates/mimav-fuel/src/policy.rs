@@ -94,7 +94,7 @@ impl<N: Node, S: Scalar> Chain<N, S> {
         let mut backup = Backup::new(matrix);
         let (mut values, mut spends) = (matrix.boundary(), vec![false; matrix.len()]);
         let mut previous = values.clone();
-        backup.evaluate(&spends, false, &mut values)?;
+        backup.evaluate(&spends, None, &mut values)?;
         for left in 1..=fuel {
             std::mem::swap(&mut values, &mut previous);
             for rank in matrix.inner() {
@@ -102,7 +102,7 @@ impl<N: Node, S: Scalar> Chain<N, S> {
                 spends[rank] =
                     target.map(|target| values[rank] = previous[target].clone()).is_some();
             }
-            backup.evaluate(&spends, false, &mut values)?;
+            backup.evaluate(&spends, None, &mut values)?;
         }
         Values::checked(self, values, fuel, backup.error)
     }

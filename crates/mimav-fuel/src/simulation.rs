@@ -8,6 +8,9 @@ use mimav_graph::linear::magnitude;
 
 use crate::{Chain, FuelError, Node, Policy};
 
+/// The moves after which a walk is given up.
+pub(crate) const MOST_MOVES: u64 = 100_000_000;
+
 /// Settings for simulated walks from one node. [`Chain::simulation`] makes them.
 ///
 /// ```
@@ -44,6 +47,25 @@ pub struct Walks {
     pub fuel: Estimate,
 }
 
+impl Walks {
+    /// The averages of the samples of payoffs, steps and fuel. The payoffs are multiples of `unit`.
+    pub(crate) fn of(trials: u64, samples: [Sample; 3], unit: f64) -> Result<Self, FuelError> {
+        match samples.map(|sample| sample.mean()) {
+            [Some(payoff), Some(steps), Some(fuel)] if unit.is_finite() => {
+                Ok(Self { trials, payoff: payoff.rescaled(unit, 0.0), steps, fuel })
+            }
+            _ => Err(FuelError::Overflow),
+        }
+    }
+}
+
+/// The number of trials, if it is enough for an error bar.
+pub(crate) fn count_trials(trials: &Range<u64>) -> Result<u64, BadSetting> {
+    let (count, range) = (trials.end.saturating_sub(trials.start), format_args!("{trials:?}"));
+    BadSetting::unless(count >= 2, "the range of trials", range, "at least two long")
+        .map(|()| count)
+}
+
 /// How one walk ended.
 struct Walk {
     sink: usize,
@@ -67,7 +89,7 @@ impl<N: Node, S: Scalar> Chain<N, S> {
             fuel: None,
             trials: 0..10_000,
             seed: 0,
-            max_moves: 100_000_000,
+            max_moves: MOST_MOVES,
         }
     }
 }
@@ -101,9 +123,7 @@ impl<N: Node, S: Scalar> Simulation<'_, N, S> {
     /// If the start or the fuel is unknown, there are under two trials, the policy fails or steers
     /// where no arc leads, a walk is given up, or an average does not fit an `f64`.
     pub fn run(&self, policy: &(impl Policy<N> + ?Sized)) -> Result<Walks, FuelError> {
-        let trials = self.trials.end.saturating_sub(self.trials.start);
-        let range = format_args!("{:?}", self.trials);
-        BadSetting::unless(trials >= 2, "the range of trials", range, "at least two long")?;
+        let trials = count_trials(&self.trials)?;
         let (sampler, payoffs) = (self.sampler(), &self.chain.matrix.payoffs);
         // In this unit no square of a payoff overflows.
         let unit = magnitude(payoffs).max(f64::MIN_POSITIVE);
@@ -114,12 +134,7 @@ impl<N: Node, S: Scalar> Simulation<'_, N, S> {
             steps.push(walk.steps);
             fuel.push(walk.spent.into());
         }
-        match (payoff.mean(), steps.mean(), fuel.mean()) {
-            (Some(payoff), Some(steps), Some(fuel)) if unit.is_finite() => {
-                Ok(Walks { trials, payoff: payoff.rescaled(unit, 0.0), steps, fuel })
-            }
-            _ => Err(FuelError::Overflow),
-        }
+        Walks::of(trials, [payoff, steps, fuel], unit)
     }
 
     /// The nodes of one trial's walk, from the start to its sink. Drifting round a self-loop is

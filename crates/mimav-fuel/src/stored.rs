@@ -65,15 +65,14 @@ struct StoredChain<N, S: Scalar> {
 
 impl<N: Node, S: Scalar> StoredChain<N, S> {
     fn new(chain: &Chain<N, S>) -> Self {
-        let mut positions = vec![0; chain.matrix.len()];
-        chain.nodes.listed().zip(0..).for_each(|((_, rank), position)| positions[rank] = position);
+        let positions = chain.nodes.positions();
         let (mut arcs, mut payoffs) = (Vec::new(), Vec::new());
         for ((_, rank), from) in chain.nodes.listed().zip(0..) {
             let row = chain.matrix.given().row(rank);
             arcs.extend(row.map(|(to, p)| (from, positions[to], Text(p.clone()))));
             payoffs.extend(chain.matrix.payoffs.get(rank).map(|f| (from, Text(f.clone()))));
         }
-        let tolerance = chain.tolerance;
+        let tolerance = chain.tolerance.0;
         Self { version: FormatVersion, nodes: chain.nodes().collect(), arcs, payoffs, tolerance }
     }
 
@@ -83,8 +82,10 @@ impl<N: Node, S: Scalar> StoredChain<N, S> {
         let ends = self.arcs.iter().flat_map(|arc| [arc.0, arc.1]);
         let mut positions = ends.chain(self.payoffs.iter().map(|sink| sink.0));
         ensure(positions.all(|at| (at as usize) < nodes.len()), "a position has no node")?;
-        let triples = self.arcs.into_iter().map(|(from, to, Text(p))| (from, to, p)).collect();
-        let (arcs, mut payoffs) = (Unchecked::arcs(nodes.len(), triples)?, vec![None; nodes.len()]);
+        let triples: Vec<_> =
+            self.arcs.into_iter().map(|(from, to, Text(p))| (from, to, p)).collect();
+        let (arcs, mut payoffs) =
+            (Unchecked::arcs(nodes.len(), &triples)?, vec![None; nodes.len()]);
         for (sink, Text(payoff)) in self.payoffs {
             let is_new = payoffs[sink as usize].replace(payoff).is_none();
             ensure(

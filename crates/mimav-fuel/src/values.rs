@@ -26,8 +26,9 @@ impl<N: Node, S: Scalar> Values<N, S> {
         solve_error: f64,
     ) -> Result<Self, FuelError> {
         let scale = if S::EXACT { 0.0 } else { magnitude(&by_rank) };
-        let error_bound =
-            chain.guarantee(solve_error + chain.matrix.rounding(fuel) * scale, scale)?;
+        let error_bound = chain
+            .tolerance
+            .guarantee::<S>(solve_error + chain.matrix.rounding(fuel) * scale, scale)?;
         Ok(Self { nodes: chain.nodes.clone(), by_rank, error_bound })
     }
 

@@ -1,103 +1,202 @@
-//! Where to spend F units of fuel on a Markov chain from a file.
+//! Where to spend F units of fuel on a Markov chain or a decision process from a file.
 //!
 //! `cargo run --release -p mimav --example fuel_policy -- FILE --fuel 3`
 
 mod cli;
 
+use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 use indicatif::ProgressBar;
-use mimav::fuel::{Action, ChainError, ChainFile, ReadError};
+use mimav::fuel::{
+    ChainError, ChainFile, Choice, Format, LineFault, Plan, Process, ReadError, Worth,
+};
 use mimav::tree::{Rational, Scalar};
 
 /// Up to this budget every level is printed; past it, the first few and the last.
 const MOST_LINES: u32 = 1_000_000;
 const FEW_LINES: u32 = 100;
 
-/// Prints the best expected payoff for each amount of fuel, and the first action.
+/// Prints the best expected total for each amount of fuel, and the first action.
 #[derive(clap::Parser)]
 struct Args {
-    /// An arc list (lines `FROM TO PROBABILITY` and `SINK PAYOFF`), or a .tra or .drn file
+    /// A table with columns from, to, probability, and perhaps action, price, reward and payoff; or
+    /// an arc list, an edge list, a matrix, or a .mtx, .tra or .drn file
     file: PathBuf,
-    /// How many moves may be chosen instead of drawn
+    /// The budget. A unit forces one arc, unless the file lists actions with prices
     #[arg(long, default_value_t = 1)]
     fuel: u32,
+    /// Have no budget, and pay this much for each unit
+    #[arg(long, value_name = "PRICE", conflicts_with = "fuel", allow_hyphen_values = true)]
+    unit_price: Option<String>,
     /// The start node [default: the initial state, or the first node named]
     #[arg(long, allow_hyphen_values = true)]
     start: Option<String>,
-    /// Pay 1 for reaching this label, or `state:K`, and 0 otherwise
+    /// End at this label or node. The value is the chance of that, or with --reward the sum until then
     #[arg(long, allow_hyphen_values = true)]
     target: Option<String>,
+    /// Count the rewards of this name: a model checker's reward structure, or a table's column
+    #[arg(long, value_name = "NAME")]
+    reward: Option<String>,
+    /// Seek the least total, so that rewards and payoffs are costs
+    #[arg(long, alias = "minimize")]
+    minimise: bool,
+    /// What a gain is worth if it comes one move later, from 0 to 1
+    #[arg(long, value_name = "D", default_value = "1", allow_hyphen_values = true)]
+    discount: String,
+    /// Take weights as proportions, such as counts of observed moves
+    #[arg(long, alias = "normalize")]
+    normalise: bool,
+    /// arc-list, table, edge-list, matrix, matrix-market, tra or drn [default: told from the file]
+    #[arg(long)]
+    format: Option<Format>,
     /// Compute in fractions
     #[arg(long)]
     exact: bool,
-    /// The rounding error to accept, as a share of the largest payoff
+    /// The rounding error to accept, as a share of the largest payoff, reward or value
     #[arg(long, default_value_t = 1e-9, allow_hyphen_values = true)]
     tolerance: f64,
-    /// Also draw the policy into this Graphviz file
+    /// Also print each unit's worth, and where the units are expected to be spent
     #[arg(long)]
+    explain: bool,
+    /// Also write the policy into this CSV file
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+    /// Also draw the policy into this Graphviz file
+    #[arg(long, value_name = "FILE")]
     dot: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
     cli::run(|args: Args, out| match args.exact {
-        true => report::<Rational>(&args, out),
-        false => report::<f64>(&args, out),
+        true => report::<Rational>(&args, &mut BufWriter::new(out)),
+        false => report::<f64>(&args, &mut BufWriter::new(out)),
     })
 }
 
 fn report<S: Scalar>(args: &Args, out: &mut dyn Write) -> Result<()> {
-    let file = ChainFile::<S>::open(&args.file)?;
-    let chain =
-        match args.target.as_deref().map_or_else(|| file.chain(), |t| file.chain_to_target(t)) {
-            Err(error @ ReadError::NoPayoffs { .. }) => bail!("{error}; name it with --target"),
-            Err(error @ ReadError::Chain(ChainError::ClosedClass { .. })) => {
-                bail!("{error}; with --target NODE they pay 0")
-            }
-            chain => chain?.tolerance(args.tolerance)?,
-        };
+    let discount = S::parse(&args.discount).context("--discount")?;
+    let (file, process) = read(args, discount).map_err(with_advice)?;
+    let process = process.tolerance(args.tolerance)?;
     let start = match &args.start {
         Some(name) => file.find(name).with_context(|| format!("there is no node `{name}`"))?,
         None => file.start(),
     };
-
-    // Only the start's values are kept, so memory does not grow with the fuel.
-    let listed = if args.fuel <= MOST_LINES { args.fuel } else { FEW_LINES };
-    let (bar, mut values) = (ProgressBar::new(listed.into()), Vec::new());
-    let solver = chain.solver().last_level_only().on_progress(|so_far| {
-        bar.set_position(so_far.fuel().into());
-        values.extend(so_far.value(start, so_far.fuel()).cloned());
-    });
-    let first = solver.solve(listed)?;
-    let beyond = (listed < args.fuel).then(|| chain.solver().last_level_only().solve(args.fuel));
-    let beyond = beyond.transpose()?;
-    let solution = beyond.as_ref().unwrap_or(&first);
-    let error_bound = first.error_bound().max(solution.error_bound());
-    bar.finish_and_clear();
+    let (plan, values) = match &args.unit_price {
+        Some(price) => (process.solve_priced(&S::parse(price).context("--unit-price")?)?, vec![]),
+        None => solve(args, &process, start)?,
+    };
+    let (fuel, value) = (plan.fuel(), plan.value(start, plan.fuel())?);
+    let is_bounded = matches!(value, Worth::Finite(_));
+    let spending = (args.explain && is_bounded).then(|| plan.spending(start, fuel)).transpose()?;
+    if let Some(path) = &args.policy {
+        let written =
+            File::create(path).and_then(|csv| plan.write_csv(csv, |node| file.name(node)));
+        written.with_context(|| format!("writing {}", path.display()))?;
+    }
     if let Some(path) = &args.dot {
-        let dot = solution.to_dot(args.fuel, |node| file.name(node))?;
+        let dot = plan.to_dot(fuel, |node| file.name(node))?;
         std::fs::write(path, dot).with_context(|| format!("writing {}", path.display()))?;
     }
 
-    let mut out = BufWriter::new(out);
-    for fuel in 0..=listed {
-        // The levels stop being reported once they stop changing.
-        let value = values.get(fuel as usize).map_or_else(|| first.value(start, listed), Ok)?;
-        writeln!(out, "V{fuel}: {}", value.display())?;
+    for (fuel, value) in values.iter().enumerate() {
+        writeln!(out, "V{fuel}: {value}")?;
     }
-    if let Some(beyond) = &beyond {
-        writeln!(out, "V{}: {}", args.fuel, beyond.value(start, args.fuel)?.display())?;
+    match args.unit_price {
+        Some(_) => writeln!(out, "value: {value}")?,
+        None if values.len() <= fuel as usize => writeln!(out, "V{fuel}: {value}")?,
+        None => {}
     }
-    let name = |node| file.name(node).replace(char::is_control, " ");
-    match solution.action(start, args.fuel)? {
-        _ if chain.payoff(start).is_some() => writeln!(out, "action: none (the start is a sink)")?,
-        Action::Drift => writeln!(out, "action: drift")?,
-        Action::Spend(target) => writeln!(out, "action: spend to {}", name(target))?,
+    let one_line = |text: &str| text.replace(char::is_control, " ");
+    let action = match is_bounded.then(|| plan.choice(start, fuel)).transpose()? {
+        _ if process.payoff(start).is_some() => "none (the start is a sink)".to_owned(),
+        None => "none (the value is unbounded)".to_owned(),
+        Some(Choice::Drift) => "drift".to_owned(),
+        Some(Choice::Force(target)) => format!("spend to {}", file.name(target)),
+        Some(Choice::Intervene(name)) => name.to_owned(),
+    };
+    writeln!(out, "action: {}", one_line(&action))?;
+    writeln!(out, "start: {}", one_line(&file.name(start)))?;
+    writeln!(out, "error_bound: {}", plan.error_bound().display())?;
+    if let Some(target) = &args.target {
+        let best = if args.minimise { "least" } else { "greatest" };
+        let what = if args.reward.is_some() { "reward until" } else { "chance of reaching" };
+        writeln!(out, "objective: {best} {what} {}", one_line(target))?;
     }
-    writeln!(out, "start: {}", name(start))?;
-    writeln!(out, "error_bound: {}", error_bound.display())?;
+    for unit in (1..values.len() as u32).filter(|_| args.explain) {
+        writeln!(out, "worth{unit}: {}", plan.marginal_worth(start, unit)?)?;
+    }
+    for (node, units) in spending.iter().flat_map(|all| all.iter()).filter(|(_, x)| !x.is_zero()) {
+        writeln!(out, "spent[{}]: {}", one_line(&file.name(node)), units.display())?;
+    }
     Ok(out.flush()?)
+}
+
+fn read<S: Scalar>(
+    args: &Args,
+    discount: S,
+) -> Result<(ChainFile<S>, Process<usize, S>), ReadError> {
+    let mut reader = ChainFile::reader();
+    if let Some(format) = args.format {
+        reader = reader.format(format);
+    }
+    if let Some(name) = &args.reward {
+        reader = reader.reward(name);
+    }
+    let file = if args.normalise { reader.normalise() } else { reader }.open(&args.file)?;
+    let builder =
+        args.target.as_deref().map_or_else(|| file.process(), |t| file.process_to_target(t))?;
+    let process =
+        if args.minimise { builder.minimise() } else { builder }.discount(discount).build()?;
+    Ok((file, process))
+}
+
+/// Adds the flag that may settle an error.
+fn with_advice(error: ReadError) -> anyhow::Error {
+    match &error {
+        ReadError::NoPayoffs { .. } => anyhow!("{error}; name it with --target"),
+        ReadError::TwoFormats(one, other) => {
+            anyhow!("{error}, with --format {one} or --format {other}")
+        }
+        ReadError::Line(_, LineFault::CostColumn(_)) => anyhow!("{error}, with --reward NAME"),
+        ReadError::Chain(ChainError::ClosedClass { .. }) => {
+            anyhow!("{error}; with --target NODE they pay 0")
+        }
+        ReadError::Chain(ChainError::RowSum { .. } | ChainError::ActionSum { .. }) => {
+            anyhow!("{error}; --normalise takes weights as counts")
+        }
+        _ => error.into(),
+    }
+}
+
+/// The plan for the budget, and the start's values for the amounts of fuel that get a line.
+fn solve<S: Scalar>(
+    args: &Args,
+    process: &Process<usize, S>,
+    start: usize,
+) -> Result<(Plan<usize, S>, Vec<Worth<S>>)> {
+    let listed = if args.fuel <= MOST_LINES { args.fuel } else { FEW_LINES };
+    let planner = || match args.explain || args.policy.is_some() {
+        true => process.planner(),
+        // Memory then does not grow with the fuel.
+        false => process.planner().last_level_only(),
+    };
+    let (bar, mut values) = (ProgressBar::new(listed.into()), Vec::<Worth<S>>::new());
+    // A level that is not reported has the value of the one before.
+    let fill = |values: &mut Vec<_>, length| {
+        values.last().cloned().map(|last| values.resize(length, last))
+    };
+    let watching = planner().on_progress(start, |fuel, value| {
+        bar.set_position(fuel.into());
+        fill(&mut values, fuel as usize);
+        values.push(value.clone());
+    });
+    let first = watching.solve(listed)?;
+    fill(&mut values, listed as usize + 1);
+    let plan = if listed < args.fuel { planner().solve(args.fuel)? } else { first };
+    bar.finish_and_clear();
+    Ok((plan, values))
 }

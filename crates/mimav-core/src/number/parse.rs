@@ -123,7 +123,12 @@ pub(super) fn exact(text: &str) -> Result<Rational, NumberError> {
 
 pub(super) fn float(text: &str) -> Result<f64, NumberError> {
     let text = text.trim();
-    match (Decimal::read(text), text.parse::<f64>()) {
+    let parsed = text.parse::<f64>();
+    // A short text with an ordinary value is within all limits.
+    if let Some(&value) = parsed.iter().find(|value| value.is_normal() && text.len() < 100) {
+        return Ok(value);
+    }
+    match (Decimal::read(text), parsed) {
         (Ok(decimal), Ok(value)) => in_range(value, decimal.digits().all(|digit| digit == b'0')),
         _ => rounded(&exact(text)?),
     }

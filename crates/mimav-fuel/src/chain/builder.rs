@@ -12,11 +12,12 @@ use super::matrix::Matrix;
 use super::model::Chain;
 use super::nodes::{Node, Nodes};
 use super::order::Order;
+use super::tolerance::Tolerance;
 use super::weights;
 use crate::error::ChainError;
 
 /// Nodes and arcs are numbered in 32 bits, and some passes count each arc from both ends.
-const ITEMS: SizeLimit = SizeLimit::new((1 << 31) - 1, "nodes or arcs");
+pub(crate) const ITEMS: SizeLimit = SizeLimit::new((1 << 31) - 1, "nodes or arcs");
 /// Differences of payoffs must not overflow.
 const LARGEST_PAYOFF: f64 = 1e300;
 
@@ -56,7 +57,7 @@ impl<S: Scalar> Default for ChainBuilder<S> {
 impl<S: Scalar> ChainBuilder<S> {
     /// Weights are probabilities, and closed classes are refused.
     pub fn new() -> Self {
-        Self { row_tolerance: if S::EXACT { 0.0 } else { 1e-9 }, closed_class_payoff: None }
+        Self { row_tolerance: weights::default_tolerance::<S>(), closed_class_payoff: None }
     }
 
     /// Takes weights as proportions: those that leave a node are divided by their sum.
@@ -95,13 +96,11 @@ impl<S: Scalar> ChainBuilder<S> {
         G: IntoEdgeReferences<NodeId: Node> + IntoNodeIdentifiers + NodeIndexable,
         G: GraphProp<EdgeType = Directed>,
     {
-        let ids: Vec<_> = graph.node_identifiers().collect();
-        let mut positions = vec![0; graph.node_bound()];
-        ids.iter().enumerate().for_each(|(at, &id)| positions[graph.to_index(id)] = at as u32);
-        let position = |id| positions[graph.to_index(id)];
+        let (ids, position) = numbered(graph);
         let triple =
             |arc: G::EdgeRef| (position(arc.source()), position(arc.target()), weight(arc));
-        let arcs = Unchecked::arcs(ids.len(), graph.edge_references().map(triple).collect())?;
+        let arcs =
+            Unchecked::arcs(ids.len(), &Vec::from_iter(graph.edge_references().map(triple)))?;
         let name = &|node: usize| format!("{:?}", ids[node]);
         self.finish(&ids, Unchecked { arcs, payoff: &mut |node| payoff(ids[node]), name })
     }
@@ -113,7 +112,7 @@ impl<S: Scalar> ChainBuilder<S> {
     ) -> Result<Chain<N, S>, ChainError> {
         let (matrix, ranks) = self.matrix(graph)?;
         let nodes = Arc::new(Nodes::new(ids, ranks));
-        Ok(Chain { nodes, matrix: Arc::new(matrix), tolerance: 1e-9 })
+        Ok(Chain { nodes, matrix: Arc::new(matrix), tolerance: Tolerance::DEFAULT })
     }
 
     /// The checked numbers, and the rank of each node.
@@ -129,14 +128,9 @@ impl<S: Scalar> ChainBuilder<S> {
             } else {
                 self.closed_class_payoff.clone()
             };
-            match payoff {
-                Some(payoff) if S::EXACT || payoff.as_f64().abs() <= LARGEST_PAYOFF => Ok(payoff),
-                Some(payoff) => {
-                    let payoff = payoff.display().to_string();
-                    Err(ChainError::Payoff { node: (graph.name)(node), payoff })
-                }
-                None => Err(ChainError::ClosedClass { node: (graph.name)(node) }),
-            }
+            let name = || (graph.name)(node);
+            let payoff = payoff.ok_or_else(|| ChainError::ClosedClass { node: name() })?;
+            check_payoff(&payoff, name).map(|()| payoff)
         };
         let sinks = order.nodes[..order.sinks].iter().map(|&node| sink_payoff(node as usize));
         let payoffs = sinks.collect::<Result<_, _>>()?;
@@ -150,11 +144,8 @@ impl<S: Scalar> ChainBuilder<S> {
         let (mut payoffs, bits) = (Vec::new(), Meter::new(weights::ALL_NODES));
         for node in 0..arcs.len() {
             let positive = arcs.row(node).filter(|(_, weight)| !weight.is_zero());
-            if let Some((to, weight)) =
-                positive.clone().find(|(_, w)| !w.is_plain() || w.is_negative())
-            {
-                let weight = mimav_core::text::excerpt(&weight.display().to_string());
-                return Err(ChainError::Weight { node: name(node), target: name(to), weight });
+            for (to, weight) in positive.clone() {
+                weights::check(weight, || [name(node), name(to)])?;
             }
             if positive.clone().all(|(to, _)| to == node)
                 && let Some(payoff) = payoff(node)
@@ -166,14 +157,11 @@ impl<S: Scalar> ChainBuilder<S> {
                 return Err(ChainError::MissingPayoff { node: name(node) });
             }
             positive.for_each(|(to, weight)| rows.push(to, weight.clone()));
-            let row = rows.end_row();
             let too_long = |cause| ChainError::WeightsTooLong(name(node), cause);
-            let sum = weights::total(row, &bits).map_err(too_long)?;
-            let tolerance = self.row_tolerance.max(weights::rounding::<S>(row.len()));
-            if row.is_empty() || !weights::is_one(&sum, tolerance) {
-                return Err(ChainError::RowSum { node: name(node), sum: weights::show_sum(&sum) });
+            let wrong = weights::normalise(rows.end_row(), self.row_tolerance, &bits);
+            if let Some(sum) = wrong.map_err(too_long)? {
+                return Err(ChainError::RowSum { node: name(node), sum });
             }
-            weights::rescale(row);
         }
         Ok((merge_parallel(rows), payoffs))
     }
@@ -200,9 +188,34 @@ impl<N: Node, S: Scalar> Chain<N, S> {
 
 impl<S: Scalar> Unchecked<'_, S> {
     /// Groups `(from, to, weight)` triples by their first node.
-    pub(crate) fn arcs(nodes: usize, triples: Vec<(u32, u32, S)>) -> Result<Rows<S>, ChainError> {
+    pub(crate) fn arcs(nodes: usize, triples: &[(u32, u32, S)]) -> Result<Rows<S>, ChainError> {
         ITEMS.check(nodes.max(triples.len()) as u64)?;
         Ok(Rows::group(nodes, triples.iter().cloned()))
+    }
+}
+
+/// A graph's nodes in its own order, and a function that gives the position of each.
+pub(crate) fn numbered<G: IntoNodeIdentifiers + NodeIndexable>(
+    graph: G,
+) -> (Vec<G::NodeId>, impl Fn(G::NodeId) -> u32) {
+    let ids: Vec<_> = graph.node_identifiers().collect();
+    let mut positions = vec![0; graph.node_bound()];
+    ids.iter().enumerate().for_each(|(at, &id)| positions[graph.to_index(id)] = at as u32);
+    (ids, move |id| positions[graph.to_index(id)])
+}
+
+/// Whether a payoff or a reward is small enough to compute with, and not NaN.
+pub(crate) fn is_usable<S: Scalar>(number: &S) -> bool {
+    S::EXACT || number.as_f64().abs() <= LARGEST_PAYOFF
+}
+
+pub(crate) fn check_payoff<S: Scalar>(
+    payoff: &S,
+    node: impl Fn() -> String,
+) -> Result<(), ChainError> {
+    match is_usable(payoff) {
+        true => Ok(()),
+        false => Err(ChainError::Payoff { node: node(), payoff: payoff.display().to_string() }),
     }
 }
 

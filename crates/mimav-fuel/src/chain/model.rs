@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use mimav_core::{BadSetting, Scalar};
+use mimav_core::Scalar;
 
 use super::matrix::Matrix;
 use super::nodes::{Node, Nodes};
+use super::tolerance::Tolerance;
 use crate::error::FuelError;
 
 /// A Markov chain in which every node can reach a sink, and every sink has a payoff.
@@ -16,7 +17,7 @@ use crate::error::FuelError;
 pub struct Chain<N, S = f64> {
     pub(crate) nodes: Arc<Nodes<N>>,
     pub(crate) matrix: Arc<Matrix<S>>,
-    pub(crate) tolerance: f64,
+    pub(crate) tolerance: Tolerance,
 }
 
 impl<N: Node, S: Scalar> Chain<N, S> {
@@ -27,9 +28,7 @@ impl<N: Node, S: Scalar> Chain<N, S> {
     /// # Errors
     /// If the tolerance is negative or NaN.
     pub fn tolerance(self, tolerance: f64) -> Result<Self, FuelError> {
-        BadSetting::unless(tolerance >= 0.0, "the tolerance", tolerance.display(), "at least 0")?;
-        // JSON has no infinity.
-        Ok(Self { tolerance: tolerance.min(f64::MAX), ..self })
+        Ok(Self { tolerance: Tolerance::new(tolerance)?, ..self })
     }
 
     /// The nodes, in the graph's order.
@@ -49,16 +48,8 @@ impl<N: Node, S: Scalar> Chain<N, S> {
         self.matrix.payoffs.get(self.nodes.rank(node).ok()?)
     }
 
-    /// Passes on the error bound of a result as large as `scale`, if the tolerance allows it.
-    pub(crate) fn guarantee(&self, bound: f64, scale: f64) -> Result<f64, FuelError> {
-        if S::EXACT {
-            Ok(0.0)
-        } else if !bound.is_finite() {
-            Err(FuelError::Inaccurate { bound: f64::INFINITY, allowed: self.tolerance })
-        } else if bound == 0.0 || bound <= self.tolerance * scale {
-            Ok(bound)
-        } else {
-            Err(FuelError::Inaccurate { bound, allowed: self.tolerance * scale })
-        }
+    /// The payoff of each node that has one, in the graph's order.
+    pub(crate) fn payoffs(&self) -> Vec<Option<S>> {
+        self.nodes.listed().map(|(_, rank)| self.matrix.payoffs.get(rank).cloned()).collect()
     }
 }

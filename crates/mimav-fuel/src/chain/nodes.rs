@@ -4,6 +4,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::sync::OnceLock;
 
+use mimav_core::text::excerpt;
 use rustc_hash::FxHashMap;
 
 use crate::FuelError;
@@ -37,6 +38,23 @@ impl<N: Node> Nodes<N> {
         let index = self.index.get_or_init(|| self.by_rank.iter().copied().zip(0..).collect());
         let rank = index.get(&node).map(|&rank| rank as usize);
         rank.ok_or_else(|| FuelError::UnknownNode { node: format!("{node:?}") })
+    }
+
+    /// The rank of the node at a position in the user's order.
+    pub(crate) fn rank_at(&self, position: usize) -> usize {
+        self.listed[position] as usize
+    }
+
+    /// For each rank, its position in the user's order.
+    pub(crate) fn positions(&self) -> Vec<u32> {
+        let mut positions = vec![0; self.listed.len()];
+        self.listed.iter().zip(0..).for_each(|(&rank, at)| positions[rank as usize] = at);
+        positions
+    }
+
+    /// A node in an error message: by its name if there is one for its rank, or else by its id.
+    pub(crate) fn describe(&self, rank: usize, names: &[String]) -> String {
+        names.get(rank).map_or_else(|| format!("{:?}", self.id(rank)), |name| excerpt(name))
     }
 
     /// Each node with its rank, in the user's order.

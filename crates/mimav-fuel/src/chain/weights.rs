@@ -2,8 +2,11 @@
 
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;
+use mimav_core::text::excerpt;
 use mimav_core::work::{Meter, SizeLimit, TooLarge};
 use mimav_core::{Scalar, integer};
+
+use crate::error::ChainError;
 
 /// The bits of each weight that do not count towards the limits below.
 const FREE_BITS: u64 = 256;
@@ -12,6 +15,38 @@ const ONE_NODE: SizeLimit = SizeLimit::new(1 << 27, "bits for one node").instead
 /// This bounds the memory.
 pub(crate) const ALL_NODES: SizeLimit =
     SizeLimit::new(1 << 30, "bits for all nodes").instead("use f64");
+
+/// How far from 1 the probabilities of a graph may add up.
+pub(crate) fn default_tolerance<S: Scalar>() -> f64 {
+    if S::EXACT { 0.0 } else { 1e-9 }
+}
+
+/// Refuses a weight that is negative or not finite. `ends` names the two nodes of its arc.
+#[inline]
+pub(crate) fn check<S: Scalar>(
+    weight: &S,
+    ends: impl Fn() -> [String; 2],
+) -> Result<(), ChainError> {
+    if weight.is_plain() && (weight.is_zero() || !weight.is_negative()) {
+        return Ok(());
+    }
+    let ([node, target], weight) = (ends(), excerpt(&weight.display().to_string()));
+    Err(ChainError::Weight { node, target, weight })
+}
+
+/// Scales positive weights to a sum of 1, or returns their sum if it is too far from that.
+pub(crate) fn normalise<S: Scalar>(
+    weights: &mut [S],
+    tolerance: f64,
+    all_nodes: &Meter,
+) -> Result<Option<String>, TooLarge> {
+    let sum = total(weights, all_nodes)?;
+    if weights.is_empty() || !is_one(&sum, tolerance.max(rounding::<S>(weights.len()))) {
+        return Ok(Some(show_sum(&sum)));
+    }
+    rescale(weights);
+    Ok(None)
+}
 
 /// The sum of a node's weights. Exact ones are counted on the meter, each as long as it is over
 /// their common denominator, since scaling can make it so.
@@ -43,7 +78,7 @@ pub(super) fn rescale<S: Scalar>(weights: &mut [S]) {
 }
 
 /// How far rounding alone can move a sum of probabilities.
-pub(super) fn rounding<S: Scalar>(terms: usize) -> f64 {
+fn rounding<S: Scalar>(terms: usize) -> f64 {
     if S::EXACT { 0.0 } else { terms.saturating_sub(1) as f64 * f64::EPSILON }
 }
 
@@ -55,7 +90,7 @@ pub(crate) fn is_one<S: Scalar>(sum: &S, tolerance: f64) -> bool {
 pub(crate) fn show_sum<S: Scalar>(sum: &S) -> String {
     match format!("{:.11e}", sum.as_f64()).parse::<f64>() {
         Ok(rounded) if rounded != 1.0 => rounded.display().to_string(),
-        _ => mimav_core::text::excerpt(&sum.display().to_string()),
+        _ => excerpt(&sum.display().to_string()),
     }
 }
 

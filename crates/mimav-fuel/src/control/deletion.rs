@@ -38,6 +38,6 @@ fn delete_until_optimal(
             return Ok(backup.force(matrix.inner(), values, forced));
         }
         deleted.into_iter().for_each(|rank| spends[rank] = false);
-        backup.evaluate(spends, false, values)?;
+        backup.evaluate(spends, None, values)?;
     }
 }

@@ -41,7 +41,7 @@ impl<'a, N: Node, S: Scalar> LevelSolver<'a, N, S> {
         let matrix = &*chain.matrix;
         let mut backup = Backup::new(matrix);
         let (mut level, mut forced) = (Level::blank(matrix), matrix.boundary());
-        backup.evaluate(&level.spends, false, &mut level.values)?;
+        backup.evaluate(&level.spends, None, &mut level.values)?;
         let rises = backup.force(matrix.inner(), &level.values, &mut forced);
         let solution = Solution {
             chain: chain.clone(),
@@ -96,7 +96,7 @@ impl<'a, N: Node, S: Scalar> LevelSolver<'a, N, S> {
     fn account(&mut self) -> Result<(), FuelError> {
         let Solution { chain, levels, fuel, error_bound, .. } = &mut self.solution;
         let bound = self.backup.error + chain.matrix.rounding(*fuel) * self.scale;
-        *error_bound = chain.guarantee(bound, self.scale)?;
+        *error_bound = chain.tolerance.guarantee::<S>(bound, self.scale)?;
         if let (Some(bytes), Some(Level { values, .. })) = (&self.kept_bytes, levels.last()) {
             let digits: u64 = values.iter().map(S::digit_bytes).sum();
             bytes.spend(level_bytes::<S>(values.len()) + digits)?;

@@ -61,7 +61,7 @@ impl<N: Node, S: Scalar> Chain<N, S> {
         loop {
             let Solution { fuel, error_bound, .. } = solver.solution;
             let slack =
-                error_bound.min(self.tolerance * (target.as_f64().abs() + self.matrix.noise));
+                error_bound.min(self.tolerance.0 * (target.as_f64().abs() + self.matrix.noise));
             let value = &solver.solution.level(fuel)?.values[rank];
             if !target.exceeds(&value.plus(&S::from_value(&slack))) {
                 return Ok(Some(fuel));

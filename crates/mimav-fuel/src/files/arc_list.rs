@@ -1,7 +1,6 @@
 //! Lines `FROM TO PROBABILITY` and `SINK PAYOFF`.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::fmt::Write;
 
 use mimav_core::text::excerpt;
@@ -9,12 +8,16 @@ use mimav_core::work::Meter;
 use mimav_core::{NumberError, Scalar};
 use rustc_hash::FxHashSet;
 
-use super::contents::{Contents, Labels, is_digits, is_number, number};
+use super::contents::Contents;
 use super::error::{LineFault, ReadError};
-use super::table::{Row, Table, WRITTEN, is_space};
-use crate::chain::{Chain, Node, Unchecked};
+use super::names::Names;
+use super::numbers::{is_digits, is_grouped, is_number, number};
+use super::words::{Row, WRITTEN, Words, is_space, unquoted};
+use crate::chain::{Chain, Node};
 use crate::error::ChainError;
+use crate::process::{self, MoveList};
 
+pub(super) const TITLES_FIRST: &str = "the column titles above all rows";
 /// The words that end a row of column titles.
 const TITLES: [&str; 6] = ["probability", "prob", "p", "weight", "payoff", "value"];
 /// Titles of the column that arcs lead to.
@@ -24,29 +27,29 @@ const BLANK: &str = "may be an arc whose probability is blank: fill it in, or wr
 const THOUSANDS: &str = "may be a payoff with a separator between thousands: remove that, or write \
                          an arc's weight as a fraction, such as 200/1";
 
-pub(super) fn read<S: Scalar>(text: &str, table: &Table) -> Result<Contents<S>, ReadError> {
-    let (mut nodes, digits) = (HashMap::new(), Meter::digit_allowance(text));
-    let mut node = |name| {
-        let next = nodes.len() as u32;
-        *nodes.entry(name).or_insert(next)
-    };
-    let (mut triples, mut sinks, mut doubtful) = (Vec::new(), Vec::new(), Vec::new());
-    let (heading, mut arc_width) = (heading_rows(table)?, 3);
-    for row in table.rows().skip(heading) {
+pub(super) fn read<S: Scalar>(text: &str) -> Result<Contents<S>, ReadError> {
+    let (words, mut nodes, digits) =
+        (Words::new(text), Names::default(), Meter::digit_allowance(text));
+    let mut node = |cell| nodes.number(&unquoted(cell));
+    let (mut moves, mut sinks, mut doubtful) = (MoveList::new(), Vec::new(), Vec::new());
+    let (heading, mut arc_width) = (heading_rows(&words)?, 3);
+    for row in words.clone().skip(heading) {
+        let row = row?;
         let at = |fault: LineFault| fault.at(row.line);
-        match row.cells[..] {
+        match *row.cells() {
             [from, to, probability] => {
-                triples.push((
-                    node(from),
+                let from = node(from);
+                moves.push(
+                    process::Row::Drift(from),
                     node(to),
                     number::<S>(probability, &digits).map_err(at)?,
-                ));
+                );
                 arc_width = arc_width.max(row.width);
                 if is_grouped(to, probability) {
-                    doubtful.push(row);
+                    doubtful.push((from, row));
                 }
             }
-            [_, to] if row.ends_blank && !is_number(to) => return Err(ambiguous(&row, BLANK)),
+            [_, to] if row.ends_blank() && !is_number(to) => return Err(ambiguous(&row, BLANK)),
             [sink, payoff] => {
                 sinks.push((node(sink), number::<S>(payoff, &digits).map_err(at)?, row));
             }
@@ -59,23 +62,20 @@ pub(super) fn read<S: Scalar>(text: &str, table: &Table) -> Result<Contents<S>, 
             }
         }
     }
-    let (arcs, mut payoffs) =
-        (Unchecked::arcs(nodes.len(), triples)?, vec![None::<S>; nodes.len()]);
-    if let Some(row) =
-        doubtful.iter().find(|row| arcs.span(nodes[row.cells[0]] as usize).len() == 1)
-    {
+    let (moves, mut payoffs) = (moves.finish(nodes.list.len())?, vec![None::<S>; nodes.list.len()]);
+    let (arcs, is_node) = (&moves.arcs, |cell: &str| nodes.find(&unquoted(cell)).is_some());
+    if let Some((_, row)) = doubtful.iter().find(|(from, _)| arcs.span(*from as usize).len() == 1) {
         return Err(ambiguous(row, THOUSANDS));
     }
-    let is_sink =
-        |row: &Row| matches!(row.cells[..], [n, x] if nodes.contains_key(n) && is_number(x));
-    if let Some(row) = table.rows().take(heading).find(is_sink) {
-        return Err(row.unexpected("the column titles above all rows").at(row.line));
+    let is_sink = |row: &Row| matches!(row.cells(), [n, x] if is_node(n) && is_number(x));
+    if let Some(row) = words.preview().take(heading).find(is_sink) {
+        return Err(row.unexpected(TITLES_FIRST).at(row.line));
     }
     for (sink, payoff, row) in sinks {
-        let (sink, name, last) = (sink as usize, row.cells[0], row.cells[1]);
+        let (sink, name, last) = (sink as usize, row.cells()[0], row.cells()[1]);
         // A spreadsheet pads a sink's row to the width of the arcs, so only a name gives it away.
-        let may_be_node = nodes.contains_key(last) || is_digits(name) && is_digits(last);
-        if row.ends_blank && row.width == arc_width && may_be_node {
+        let may_be_node = is_node(last) || is_digits(name) && is_digits(last);
+        if row.ends_blank() && row.width == arc_width && may_be_node {
             return Err(ambiguous(&row, BLANK));
         }
         let conflict = |what| Err(LineFault::Conflict(excerpt(name), what).at(row.line));
@@ -86,20 +86,12 @@ pub(super) fn read<S: Scalar>(text: &str, table: &Table) -> Result<Contents<S>, 
         }
         payoffs[sink] = Some(payoff);
     }
-    let mut names = vec![String::new(); nodes.len()];
-    nodes.into_iter().for_each(|(name, node)| names[node as usize] = name.to_owned());
-    Ok(Contents { arcs, names, payoffs, labels: Labels::new() })
+    Ok(Contents { payoffs, ..Contents::new(moves, nodes.list) })
 }
 
 fn ambiguous(row: &Row, readings: &'static str) -> ReadError {
-    let text = row.cells.join(",") + if row.ends_blank { "," } else { "" };
+    let text = row.cells().join(",") + if row.ends_blank() { "," } else { "" };
     LineFault::Ambiguous(excerpt(&text), readings).at(row.line)
-}
-
-/// Whether two cells may be the halves of a number such as 1,200 or -12,000.50.
-fn is_grouped(high: &str, low: &str) -> bool {
-    let (high, low) = (high.trim_start_matches(['-', '+']), low.split('.').next().unwrap_or(low));
-    high.len() <= 3 && low.len() == 3 && is_digits(high) && is_digits(low)
 }
 
 fn is_among(titles: &[&str], cell: &str) -> bool {
@@ -113,28 +105,28 @@ pub(super) fn is_titles(cells: &[&str]) -> bool {
 }
 
 /// Whether the cells could be an arc with its probability.
-pub(super) fn is_arc(cells: &[&str]) -> bool {
+fn is_arc(cells: &[&str]) -> bool {
     matches!(cells, [_, _, last] if f64::parse(last).is_ok_and(|probability| probability <= 1.0))
 }
 
 /// How many rows stand before the data: the column titles, and a caption or a spreadsheet's note of
 /// its separator above them.
-fn heading_rows(table: &Table) -> Result<usize, ReadError> {
-    let top: Vec<_> = table.rows().take(10).take_while(|row| !is_arc(&row.cells)).collect();
-    let Some(index) = top.iter().position(|row| is_titles(&row.cells)) else {
-        return Ok(top.iter().take_while(|row| row.cells == ["sep="]).count());
+fn heading_rows(words: &Words) -> Result<usize, ReadError> {
+    let top: Vec<_> = words.preview().take(10).take_while(|row| !is_arc(row.cells())).collect();
+    let Some(index) = top.iter().position(|row| is_titles(row.cells())) else {
+        return Ok(top.iter().take_while(|row| row.cells() == ["sep="]).count());
     };
-    match top[index].cells[..] {
-        [first, last] | [first, _, last]
-            if is_among(&TITLES, last) && !is_among(&TARGET_TITLES, first) =>
-        {
-            Ok(index + 1)
-        }
-        _ => {
-            let expected = "the columns FROM, TO and PROBABILITY, in that order and no others";
-            Err(top[index].unexpected(expected).at(top[index].line))
-        }
+    if has_titles(top[index].cells()) {
+        return Ok(index + 1);
     }
+    let expected = "columns titled `from` and `to`, or just FROM, TO and PROBABILITY in that order";
+    Err(top[index].unexpected(expected).at(top[index].line))
+}
+
+/// Whether titles are those of an arc list's columns, in their order.
+pub(super) fn has_titles(titles: &[&str]) -> bool {
+    matches!(titles, [first, last] | [first, _, last]
+        if is_among(&TITLES, last) && !is_among(&TARGET_TITLES, first))
 }
 
 impl<N: Node, S: Scalar> Chain<N, S> {

@@ -1,39 +1,66 @@
-//! What a reader makes of a file.
+//! What a reader is asked for, and what it makes of a file.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use mimav_core::Scalar;
-use mimav_core::work::Meter;
-use mimav_graph::Rows;
 
-use super::error::LineFault;
+use crate::process::Moves;
 
 /// How far from 1 the rounded probabilities of a file may add up.
-pub(super) const ROW_TOLERANCE: f64 = 1e-5;
+const ROW_TOLERANCE: f64 = 1e-5;
 
 /// The states that carry each label.
 pub(super) type Labels = BTreeMap<String, Vec<usize>>;
 
+/// The settings that all formats share.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Request {
+    /// The name of the rewards to read.
+    pub(super) reward: Option<String>,
+    pub(super) normalises: bool,
+}
+
+impl Request {
+    pub(super) fn row_tolerance(&self) -> f64 {
+        if self.normalises { f64::INFINITY } else { ROW_TOLERANCE }
+    }
+}
+
+/// Why a file's arcs have rewards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Rewards {
+    None,
+    /// They were asked for.
+    Chosen,
+    /// A table has a column `reward`.
+    Titled,
+    /// A table has a column `cost`, and they are losses unless the process minimises.
+    Costs,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Contents<S> {
-    pub(super) arcs: Rows<S>,
-    /// The names and payoffs of an arc list. Other formats leave them empty.
-    pub(super) names: Vec<String>,
+    pub(super) moves: Moves<S>,
+    /// It is empty if the nodes go by their numbers.
+    pub(super) names: Arc<Vec<String>>,
+    /// It is empty if the format has none.
     pub(super) payoffs: Vec<Option<S>>,
     pub(super) labels: Labels,
+    pub(super) rewards: Rewards,
+    /// Whether the arcs came without weights, and so are all equally likely.
+    pub(super) is_unweighted: bool,
 }
 
-/// Reads a number, and counts its digits against the file's allowance.
-pub(super) fn number<S: Scalar>(text: &str, digits: &Meter) -> Result<S, LineFault> {
-    let number = S::parse(text)?;
-    digits.spend(number.digit_bytes())?;
-    Ok(number)
-}
-
-pub(super) fn is_number(text: &str) -> bool {
-    f64::parse(text).is_ok()
-}
-
-pub(super) fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+impl<S: Scalar> Contents<S> {
+    pub(super) fn new(moves: Moves<S>, names: Vec<String>) -> Self {
+        Self {
+            moves,
+            names: Arc::new(names),
+            payoffs: Vec::new(),
+            labels: Labels::new(),
+            rewards: Rewards::None,
+            is_unweighted: false,
+        }
+    }
 }

@@ -6,6 +6,7 @@ use mimav_core::NumberError;
 use mimav_core::text::{EncodingError, excerpt};
 use mimav_core::work::TooLarge;
 
+use super::format::Format;
 use crate::error::ChainError;
 
 /// Why a file gives no chain.
@@ -24,6 +25,25 @@ pub enum ReadError {
     /// The file is in a format that has no reader. The text names it, and says what to do.
     #[error("this is {0}")]
     OtherFormat(&'static str),
+    /// The file could be in either of these formats. [`Reader::format`](crate::Reader::format)
+    /// settles it.
+    #[error("the file could be in the format `{0}` or `{1}`: say which")]
+    TwoFormats(Format, Format),
+    /// A matrix holds the arcs of a node in a column.
+    #[error("the columns of the matrix add up to 1, but its rows must: transpose it")]
+    Transposed,
+    /// A chain was asked of a file that describes more.
+    #[error("the file has actions or rewards, so it describes a process and not a plain chain")]
+    NotAChain,
+    /// The file has no rewards of the name that was asked for.
+    #[error("there are no rewards called `{reward}`: the model has {}", listing(known))]
+    #[non_exhaustive]
+    UnknownReward {
+        /// The name.
+        reward: String,
+        /// The first of the names that there are.
+        known: Vec<String>,
+    },
     /// The line with this number, counted from 1, is faulty.
     #[error("line {0}: {1}")]
     Line(usize, LineFault),
@@ -44,11 +64,11 @@ pub enum ReadError {
         /// The true count.
         found: u64,
     },
-    /// This `.lab` file, which lies beside a `.tra` file, is faulty.
+    /// This file of labels or rewards, which lies beside a `.tra` file, is faulty.
     #[error("{}: {}", .0.display(), .1)]
-    LabelFile(PathBuf, Box<ReadError>),
-    /// A model checker's file was asked for payoffs.
-    #[error("this format has no payoffs, so it needs a target: {}", choices(labels))]
+    SideFile(PathBuf, Box<ReadError>),
+    /// A file without payoffs was asked for them.
+    #[error("the file has no payoffs, so it needs a target: {}", choices(labels))]
     #[non_exhaustive]
     NoPayoffs {
         /// The first of its labels.
@@ -68,9 +88,13 @@ pub enum ReadError {
     Chain(#[from] ChainError),
 }
 
+fn listing(names: &[String]) -> String {
+    if names.is_empty() { "none".to_owned() } else { names.join(", ") }
+}
+
 fn choices(labels: &[String]) -> String {
     match labels {
-        [] => "state:K for a state K of the file, which has no labels".to_owned(),
+        [] => "a node's name, or state:K".to_owned(),
         _ => format!("state:K, or a label ({})", labels.join(", ")),
     }
 }
@@ -88,11 +112,20 @@ pub enum LineFault {
     /// This row could mean two things, which the text names.
     #[error("`{0}` {1}")]
     Ambiguous(String, &'static str),
+    /// The rewards that were asked for are not among these titles.
+    #[error("there is no column `{}` for the rewards, only {}", .0, listing(.1))]
+    NoSuchColumn(String, Vec<String>),
+    /// A column of costs may be the rewards, a part of them, or the prices.
+    #[error(
+        "the column `{0}` could be money or fuel: if it is fuel, title it `price`, and otherwise \
+         name the column that holds the rewards"
+    )]
+    CostColumn(String),
     /// This node has a payoff, and also another payoff or an arc to another node.
     #[error("node {0} has a payoff, so it is a sink and cannot have {1}")]
     Conflict(String, &'static str),
     /// It shows that the file holds this other kind of model.
-    #[error("this is {0}; only discrete-time Markov chains (DTMC) with plain numbers can be read")]
+    #[error("this is {0}; only DTMCs and MDPs with plain numbers can be read")]
     Unsupported(String),
     /// A state's number is not below the number of states.
     #[error("there is no state {0}, since the {1} states count from 0")]

@@ -1,20 +1,19 @@
-//! A chain as a file describes it.
-
-use std::path::Path;
+//! A chain or a process as a file describes it.
 
 use mimav_core::Scalar;
-use mimav_core::text::{decode, excerpt};
+use mimav_core::text::excerpt;
 use mimav_graph::Rows;
 
-use super::contents::{Contents, ROW_TOLERANCE};
+use super::contents::{Contents, Rewards};
 use super::error::ReadError;
 use super::format::Format;
-use super::table::Table;
-use super::{arc_list, drn, labels, tra};
+use super::{labels, rewards};
 use crate::chain::{Chain, ChainBuilder, Unchecked};
+use crate::process::{EndlessWalks, Moves, ProcessBuilder};
 
-/// A Markov chain as a file describes it. Its nodes are numbered from 0: states by their own
-/// numbers, and the nodes of an arc list in the order in which they are first named.
+/// A Markov chain or a decision process as a file describes it. Its nodes are numbered from 0: a
+/// model checker's states by their own numbers, a matrix's rows from the top, and other nodes in the
+/// order in which they are first named.
 ///
 /// Probabilities may be rounded. Those of one node must add up to within 1e-5 of 1, and are then
 /// scaled to 1.
@@ -30,77 +29,39 @@ use crate::chain::{Chain, ChainBuilder, Unchecked};
 /// ```
 #[derive(Clone, Debug)]
 pub struct ChainFile<S = f64> {
-    format: Format,
-    contents: Contents<S>,
+    pub(super) format: Format,
+    pub(super) contents: Contents<S>,
+    pub(super) row_tolerance: f64,
 }
 
 impl<S: Scalar> ChainFile<S> {
-    /// Reads a file in any of the formats, in UTF-8 or marked UTF-16. With a `.tra` file it also
-    /// reads the `.lab` file of the same stem, if there is one.
-    ///
-    /// # Errors
-    /// If a file cannot be read, or as for [`parse`](Self::parse).
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, ReadError> {
-        let read = |path: &Path| std::fs::read(path).map_err(|e| ReadError::Io(path.to_owned(), e));
-        let (path, bytes) = (path.as_ref(), read(path.as_ref())?);
-        let presumed = Format::of_path(path)?;
-        let file = Self::read(&decode(&bytes)?, presumed, true)?;
-        let siblings = ["lab", "LAB"].map(|extension| path.with_extension(extension));
-        match siblings.into_iter().find(|lab| file.format == Format::Tra && lab.is_file()) {
-            None => Ok(file),
-            Some(path) => {
-                let bytes = read(&path)?;
-                let labelled =
-                    decode(&bytes).map_err(Into::into).and_then(|t| file.with_labels(&t));
-                labelled.map_err(|cause| ReadError::LabelFile(path, Box::new(cause)))
-            }
-        }
-    }
-
-    /// Reads a text. It is an arc list unless it shows the marks of another format.
-    ///
-    /// # Errors
-    /// If it is a matrix, a file of rewards or the like, or as for [`parse_as`](Self::parse_as).
-    pub fn parse(text: &str) -> Result<Self, ReadError> {
-        Self::read(text, Format::ArcList, true)
-    }
-
-    /// Reads a text in a given format.
-    ///
-    /// # Errors
-    /// If it is malformed, ambiguous or cut short, holds another kind of model, such as an MDP or
-    /// a continuous-time chain, or claims over 2²⁰ more states than it has room to mention.
-    pub fn parse_as(text: &str, format: Format) -> Result<Self, ReadError> {
-        Self::read(text, format, false)
-    }
-
-    fn read(text: &str, mut format: Format, detects: bool) -> Result<Self, ReadError> {
-        if detects {
-            format = Format::of_marks(text)?.unwrap_or(format);
-        }
-        let contents = if format == Format::Drn {
-            drn::read(text)?
-        } else {
-            let table = Table::read(text)?;
-            if detects && format == Format::ArcList {
-                format = Format::of_table(text, &table)?;
-            }
-            if format == Format::Tra {
-                tra::read(text, &table)?
-            } else {
-                arc_list::read(text, &table)?
-            }
-        };
-        if contents.arcs.len() == 0 { Err(ReadError::Empty) } else { Ok(Self { format, contents }) }
-    }
-
     /// Adds the labels of a `.lab` text in PRISM's or Storm's dialect. A label that the file
     /// already has keeps its states.
     ///
     /// # Errors
     /// If it is malformed, or names a state or a label that is not declared.
     pub fn with_labels(mut self, text: &str) -> Result<Self, ReadError> {
-        labels::read(text, self.contents.arcs.len(), &mut self.contents.labels)?;
+        labels::read(text, self.len(), &mut self.contents.labels)?;
+        Ok(self)
+    }
+
+    /// Adds the rewards of a `.srew` text, which a walk collects each time that it leaves a state.
+    ///
+    /// # Errors
+    /// If it is malformed or cut short, or names a state that the model lacks.
+    pub fn with_state_rewards(mut self, text: &str) -> Result<Self, ReadError> {
+        rewards::add_for_states(text, &mut self.contents.moves)?;
+        self.contents.rewards = Rewards::Chosen;
+        Ok(self)
+    }
+
+    /// Adds the rewards of a `.trew` text.
+    ///
+    /// # Errors
+    /// If it is malformed or cut short, or names a transition that the model lacks.
+    pub fn with_transition_rewards(mut self, text: &str) -> Result<Self, ReadError> {
+        rewards::add_for_transitions(text, &mut self.contents.moves)?;
+        self.contents.rewards = Rewards::Chosen;
         Ok(self)
     }
 
@@ -131,17 +92,82 @@ impl<S: Scalar> ChainFile<S> {
 
     /// The node with a name, which may be written `state:NAME`.
     pub fn find(&self, name: &str) -> Option<usize> {
-        let find = |name: &str| match self.format {
-            Format::ArcList => self.contents.names.iter().position(|known| known == name),
-            _ => name.trim().parse().ok().filter(|&state| state < self.contents.arcs.len()),
+        let find = |name: &str| match &self.contents.names[..] {
+            [] => name.trim().parse().ok().filter(|&state| state < self.len()),
+            names => names.iter().position(|known| known == name),
         };
         find(name).or_else(|| find(name.strip_prefix("state:")?))
     }
 
-    /// The chain with the payoffs of an arc list.
+    /// The process with the file's payoffs, rewards and actions, ready for further settings. If the
+    /// file has rewards but no payoffs at all, its sinks pay 0.
     ///
     /// # Errors
-    /// If the format has no payoffs, or as for [`ChainBuilder::build`].
+    /// If the file has neither payoffs nor rewards.
+    pub fn process(&self) -> Result<ProcessBuilder<usize, S>, ReadError> {
+        let Contents { moves, payoffs, rewards, .. } = &self.contents;
+        let payoffs = match rewards {
+            _ if payoffs.iter().any(Option::is_some) => payoffs.clone(),
+            Rewards::None => return Err(self.no_payoffs()),
+            _ => self.dead_ends(moves).into_iter().map(|ends| ends.then(S::zero)).collect(),
+        };
+        Ok(self.builder(moves.clone(), payoffs))
+    }
+
+    /// The process that ends at `target`: a label, or one node as for [`find`](Self::find).
+    ///
+    /// If [rewards were asked for](crate::Reader::reward), its value is their sum until the target,
+    /// and infinite if the target may be missed. Otherwise it is the probability of reaching the
+    /// target. The file's payoffs play no part.
+    ///
+    /// # Errors
+    /// If there is no such target.
+    pub fn process_to_target(&self, target: &str) -> Result<ProcessBuilder<usize, S>, ReadError> {
+        let (is_target, has_rewards) =
+            (self.target(target)?, self.contents.rewards == Rewards::Chosen);
+        let mut moves = self.contents.moves.without(|node| is_target[node]);
+        if !has_rewards {
+            moves.rewards = Vec::new();
+        }
+        let is_dead_end = self.dead_ends(&moves);
+        // A walk that is stuck short of the target never ends.
+        for node in
+            (0..self.len()).filter(|&node| has_rewards && is_dead_end[node] && !is_target[node])
+        {
+            moves.add_wait(node);
+        }
+        let payoff = |node: usize| match has_rewards {
+            true => is_target[node].then(S::zero),
+            false => is_dead_end[node].then(|| S::from_points(is_target[node].into())),
+        };
+        let endless = if has_rewards { EndlessWalks::Infinite } else { EndlessWalks::Rewards };
+        Ok(self.builder(moves, (0..self.len()).map(payoff).collect()).endless_walks(endless))
+    }
+
+    fn builder(&self, moves: Moves<S>, payoffs: Vec<Option<S>>) -> ProcessBuilder<usize, S> {
+        let Contents { names, rewards, moves: Moves { interventions, .. }, .. } = &self.contents;
+        let forces = matches!(self.format, Format::Tra | Format::Drn) || interventions.is_empty();
+        let builder = ProcessBuilder::new(&Vec::from_iter(0..self.len()), Ok(moves), payoffs);
+        builder
+            .described(names, *rewards == Rewards::Costs, forces)
+            .row_tolerance(self.row_tolerance)
+    }
+
+    /// For each node, whether no move leads anywhere or pays anything.
+    fn dead_ends(&self, moves: &Moves<S>) -> Vec<bool> {
+        let mut is_dead_end = vec![true; self.len()];
+        for row in 0..moves.arcs.len() {
+            let pays = || moves.outcomes(row).any(|(_, _, reward)| !reward.is_zero());
+            is_dead_end[moves.node(row)] &= !moves.leaves(row) && !pays();
+        }
+        is_dead_end
+    }
+
+    /// The chain with the file's payoffs.
+    ///
+    /// # Errors
+    /// If the format has no payoffs, the file has rewards or actions, or as for
+    /// [`ChainBuilder::build`].
     pub fn chain(&self) -> Result<Chain<usize, S>, ReadError> {
         self.chain_with(|settings| settings)
     }
@@ -154,12 +180,13 @@ impl<S: Scalar> ChainFile<S> {
         &self,
         change: impl FnOnce(ChainBuilder<S>) -> ChainBuilder<S>,
     ) -> Result<Chain<usize, S>, ReadError> {
-        if self.format != Format::ArcList {
-            return Err(ReadError::NoPayoffs { labels: self.label_list() });
+        let Contents { moves, payoffs, .. } = &self.contents;
+        if !moves.interventions.is_empty() || !moves.rewards.is_empty() {
+            return Err(ReadError::NotAChain);
+        } else if payoffs.is_empty() {
+            return Err(self.no_payoffs());
         }
-        self.build(change, self.contents.arcs.clone(), &mut |node| {
-            self.contents.payoffs[node].clone()
-        })
+        self.build(change, moves.arcs.clone(), &mut |node| payoffs[node].clone())
     }
 
     /// The chain whose value is the probability of reaching `target`: a label, or one node as for
@@ -167,24 +194,13 @@ impl<S: Scalar> ChainFile<S> {
     /// classes pay 0.
     ///
     /// # Errors
-    /// If there is no such target, or as for [`ChainBuilder::build`].
+    /// If there is no such target, the file has actions, or as for [`ChainBuilder::build`].
     pub fn chain_to_target(&self, target: &str) -> Result<Chain<usize, S>, ReadError> {
-        let states =
-            self.contents.labels.get(target).cloned().or_else(|| Some(vec![self.find(target)?]));
-        let unknown =
-            || ReadError::UnknownTarget { target: excerpt(target), labels: self.label_list() };
-        let mut pays = vec![false; self.contents.arcs.len()];
-        states.ok_or_else(unknown)?.into_iter().for_each(|state| pays[state] = true);
-
-        let mut arcs = Rows::with_capacity(pays.len(), self.contents.arcs.arc_count());
-        for (node, &stops) in pays.iter().enumerate() {
-            self.contents
-                .arcs
-                .row(node)
-                .filter(|_| !stops)
-                .for_each(|(to, p)| arcs.push(to, p.clone()));
-            arcs.end_row();
+        if !self.contents.moves.interventions.is_empty() {
+            return Err(ReadError::NotAChain);
         }
+        let pays = self.target(target)?;
+        let arcs = self.contents.moves.without(|node| pays[node]).arcs;
         let payoff = &mut |node: usize| Some(S::from_points(pays[node].into()));
         self.build(|settings| settings.closed_class_payoff(S::zero()), arcs, payoff)
     }
@@ -196,8 +212,27 @@ impl<S: Scalar> ChainFile<S> {
         payoff: &mut dyn FnMut(usize) -> Option<S>,
     ) -> Result<Chain<usize, S>, ReadError> {
         let (ids, name) = (Vec::from_iter(0..arcs.len()), &|node| excerpt(&self.name(node)));
-        let builder = change(ChainBuilder::new().row_tolerance(ROW_TOLERANCE));
+        let builder = change(ChainBuilder::new().row_tolerance(self.row_tolerance));
         Ok(builder.finish(&ids, Unchecked { arcs, payoff, name })?)
+    }
+
+    fn len(&self) -> usize {
+        self.contents.moves.node_count()
+    }
+
+    /// For each node, whether it belongs to the target.
+    fn target(&self, target: &str) -> Result<Vec<bool>, ReadError> {
+        let states =
+            self.contents.labels.get(target).cloned().or_else(|| Some(vec![self.find(target)?]));
+        let unknown =
+            || ReadError::UnknownTarget { target: excerpt(target), labels: self.label_list() };
+        let mut belongs = vec![false; self.len()];
+        states.ok_or_else(unknown)?.into_iter().for_each(|state| belongs[state] = true);
+        Ok(belongs)
+    }
+
+    fn no_payoffs(&self) -> ReadError {
+        ReadError::NoPayoffs { labels: self.label_list() }
     }
 
     fn label_list(&self) -> Vec<String> {

@@ -2,21 +2,26 @@
 
 use std::path::Path;
 
-use mimav_core::Scalar;
-use mimav_core::text::lines;
+use std::fmt;
+use std::str::FromStr;
 
-use super::contents::is_digits;
+use mimav_core::BadSetting;
+use mimav_core::text::{excerpt, lines};
+
+use super::contents::Request;
 use super::error::ReadError;
-use super::table::{Table, WRITTEN};
-use super::{arc_list, drn, tra};
+use super::matrix::Layout;
+use super::numbers::{is_digits, is_number};
+use super::table::Heading;
+use super::words::{Row, WRITTEN, Words};
+use super::{arc_list, drn, edge_list, market, tra};
 
-const MATRIX: &str = "a matrix: write its entries as rows `FROM TO PROBABILITY` (an arc list that \
-                      only looks like a matrix needs those words as its title row)";
 const REWARDS: &str = "a file of rewards (.srew or .trew), not a model: give the .tra file";
 const STATES: &str = "a file of labels or states (.lab or .sta), not a model: give the .tra file";
 const COMBINED: &str = "PRISM's combined format (.pexp): export .tra and .lab files instead";
 
-/// A file format for Markov chains.
+/// A file format for chains and processes. It prints and parses as `arc-list`, `table`, `edge-list`,
+/// `matrix`, `matrix-market`, `tra` or `drn`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
@@ -26,17 +31,52 @@ pub enum Format {
     Tra,
     /// Storm's explicit format.
     Drn,
+    /// CSV or the like, with titles above its columns.
+    Table,
+    /// networkx's edge list.
+    EdgeList,
+    /// A square matrix, with or without names.
+    Matrix,
+    /// Matrix Market.
+    MatrixMarket,
+}
+
+const NAMES: [(Format, &str); 7] = [
+    (Format::ArcList, "arc-list"),
+    (Format::Tra, "tra"),
+    (Format::Drn, "drn"),
+    (Format::Table, "table"),
+    (Format::EdgeList, "edge-list"),
+    (Format::Matrix, "matrix"),
+    (Format::MatrixMarket, "matrix-market"),
+];
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(NAMES[*self as usize].1)
+    }
+}
+
+impl FromStr for Format {
+    type Err = BadSetting;
+
+    fn from_str(name: &str) -> Result<Self, BadSetting> {
+        let expected = "arc-list, table, edge-list, matrix, matrix-market, tra or drn";
+        let found = NAMES.iter().find(|(_, known)| name.eq_ignore_ascii_case(known));
+        found
+            .map(|found| found.0)
+            .ok_or_else(|| BadSetting::new("the format", excerpt(name), expected))
+    }
 }
 
 impl Format {
     /// The format to presume for a file whose text shows no marks.
-    pub(super) fn of_path(path: &Path) -> Result<Self, ReadError> {
+    pub(super) fn of_path(path: &Path) -> Result<Option<Self>, ReadError> {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         Err(ReadError::OtherFormat(match extension.to_str().unwrap_or_default() {
             "srew" | "trew" | "rews" | "rewt" | "rew" => REWARDS,
             "lab" | "sta" => STATES,
             "pexp" => COMBINED,
-            "mtx" => MATRIX,
             "umb" => "the binary format UMB (.umb): export a .tra or .drn file instead",
             "gz" | "xz" | "bz2" | "zst" | "zip" => {
                 "a compressed file (.gz, .xz or the like): unpack it first"
@@ -45,9 +85,9 @@ impl Format {
             "prism" | "pm" | "nm" | "sm" | "jani" => {
                 "a model in the PRISM or JANI language: export it as a .tra or .drn file"
             }
-            "tra" => return Ok(Self::Tra),
-            "drn" => return Ok(Self::Drn),
-            _ => return Ok(Self::ArcList),
+            "tra" => return Ok(Some(Self::Tra)),
+            "drn" => return Ok(Some(Self::Drn)),
+            _ => return Ok(None),
         }))
     }
 
@@ -61,9 +101,15 @@ impl Format {
         let is_tra = tra::commented_type(text).is_some();
         Err(ReadError::OtherFormat(match first {
             _ if begins(first, "@type") => return Ok(Some(Self::Drn)),
-            _ if is_tra && has_line(&["# States", "# Labels", "# State rewards"]) => COMBINED,
+            _ if is_tra
+                && text.matches('#').nth(1).is_some()
+                && has_line(&["# States", "# Labels", "# State rewards"]) =>
+            {
+                COMBINED
+            }
             _ if is_tra => return Ok(Some(Self::Tra)),
-            _ if begins(first, "%%MatrixMarket") => MATRIX,
+            _ if begins(first, market::BANNER) => return Ok(Some(Self::MatrixMarket)),
+            _ if text.starts_with(WRITTEN) => return Ok(Some(Self::ArcList)),
             _ if begins(first, "# Reward structure") => REWARDS,
             "# State rewards" | "# Transition rewards" => REWARDS,
             "#DECLARATION" => STATES,
@@ -72,50 +118,56 @@ impl Format {
         }))
     }
 
-    /// The format of a table that declares none.
-    pub(super) fn of_table(text: &str, table: &Table) -> Result<Self, ReadError> {
-        let rows = || table.rows().map(|row| row.cells);
-        if text.starts_with(WRITTEN) || rows().take(10).any(|row| arc_list::is_titles(&row)) {
+    /// The format of a text that declares none.
+    pub(super) fn of_shape(text: &str, request: &Request) -> Result<Self, ReadError> {
+        if edge_list::is_marked(text) {
+            return Ok(Self::EdgeList);
+        }
+        let (layout, words) = (Layout::find(text, request, false), Words::new(text));
+        // The names above a matrix may be those of columns too.
+        if layout.as_ref().is_none_or(|layout| !layout.has_names_twice())
+            && Heading::find(text).is_some()
+        {
+            return Ok(Self::Table);
+        } else if layout.is_none()
+            && words.preview().take(10).any(|row| arc_list::is_titles(row.cells()))
+        {
             return Ok(Self::ArcList);
         }
-        let first = rows().next().unwrap_or_default();
-        if is_matrix(&Vec::from_iter(rows().take(first.len() + 3))) {
-            Err(ReadError::OtherFormat(MATRIX))
-        } else if tra::has_header(table) {
-            Ok(Self::Tra)
-        } else if rows().all(|row| row.len() == 2 && is_digits(row[0]))
-            && first.get(1).is_some_and(|count| count.parse() == Ok(rows().count() - 1))
+        let is_pair = |row: Row| row.cells().len() == 2;
+        let are_pairs = words.preview().all(is_pair);
+        let other = if are_pairs { Self::EdgeList } else { Self::ArcList };
+        match layout {
+            Some(layout) if layout.resembles_arcs => {
+                Err(ReadError::TwoFormats(Self::Matrix, other))
+            }
+            Some(_) => Ok(Self::Matrix),
+            None if tra::has_header(&words) => Ok(Self::Tra),
+            None if are_pairs => Self::of_pairs(&words),
+            None => Ok(Self::ArcList),
+        }
+    }
+
+    /// The format of a text with two cells in each row.
+    fn of_pairs(words: &Words) -> Result<Self, ReadError> {
+        let pairs =
+            || words.preview().map(|row| (row.cells()[0], row.cells()[1], row.ends_blank()));
+        let count = pairs().count();
+        let is_counted = pairs().next().is_some_and(|pair| pair.1.parse() == Ok(count - 1));
+        if pairs().any(|pair| !is_number(pair.1))
+            && !pairs().any(|pair| pair.2 || pair.1.contains(','))
         {
+            Ok(Self::EdgeList)
+        } else if count > 1
+            && pairs().all(|pair| is_digits(pair.0) && is_digits(pair.1))
+            && !is_counted
+        {
+            Err(ReadError::TwoFormats(Self::EdgeList, Self::ArcList))
+        } else if is_counted && pairs().all(|pair| is_digits(pair.0)) {
             // The counts of states and of rewards, then `STATE REWARD`.
             Err(ReadError::OtherFormat(REWARDS))
         } else {
             Ok(Self::ArcList)
         }
     }
-}
-
-/// Whether the cells are names or consecutive numbers, and not the counts that begin a `.tra` file.
-fn is_heading(cells: &[&str]) -> bool {
-    let numbers: Option<Vec<u32>> = cells.iter().map(|cell| cell.parse().ok()).collect();
-    numbers.is_none_or(|numbers| numbers.is_sorted_by(|a, b| b.checked_sub(*a) == Some(1)))
-}
-
-/// Whether the rows are a square of numbers, with or without names above it and to its left.
-fn is_matrix(rows: &[Vec<&str>]) -> bool {
-    let fits = |above: usize, left: usize| {
-        let (names, body) = rows.split_at(above.min(rows.len()));
-        let numbers = |row: &Vec<&str>| row.iter().skip(left).map(|c| f64::parse(c).ok()).collect();
-        let square = body.iter().map(numbers).collect::<Option<Vec<Vec<f64>>>>()?;
-        if square.len() < 2 || square.iter().any(|row| row.len() != square.len()) {
-            return None;
-        }
-        // Two or three cells a row could be sinks or arcs too, so those need a further sign.
-        let is_stochastic = square.iter().all(|row| (row.iter().sum::<f64>() - 1.0).abs() < 0.02);
-        let has_names = |top: &Vec<&str>| top.ends_with(&Vec::from_iter(body.iter().map(|r| r[0])));
-        let is_arc = |row: &Vec<&str>| arc_list::is_arc(row) && is_digits(row[1]);
-        let is_bare = above + left == 0 && !body.iter().all(is_arc);
-        let is_headed = names.iter().all(|top| is_heading(top));
-        (is_bare || names.iter().any(has_names) || is_stochastic && is_headed).then_some(())
-    };
-    [(0, 0), (1, 1), (1, 0), (0, 1)].into_iter().any(|(above, left)| fits(above, left).is_some())
 }

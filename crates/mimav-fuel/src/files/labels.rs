@@ -7,7 +7,7 @@ use mimav_core::text::lines;
 use super::contents::Labels;
 use super::error::{LineFault, ReadError};
 use super::states::known_state;
-use super::table::is_space;
+use super::words::is_space;
 
 /// The label behind each word that may follow a state, and the states that it has followed.
 type Declared<'a> = HashMap<&'a str, (&'a str, Vec<usize>)>;

@@ -1,20 +1,34 @@
-//! Chains from files, and chains and policies as text.
+//! Chains and processes from files, and chains and policies as text.
 //!
 //! Each format has a module whose `read` gives the same `Contents`. `format` tells which one a text
-//! needs, and names the formats that have no reader.
+//! needs, and names the formats that have no reader. Two modules cut text into cells: `sheet` reads
+//! CSV, where a cell's column gives its meaning, and `words` reads lines as people type them.
 
 mod arc_list;
+mod columns;
 mod contents;
 mod dot;
 mod drn;
+mod edge_list;
+mod entries;
 mod error;
 mod file;
 mod format;
 mod labels;
+mod market;
+mod matrix;
+mod names;
+mod numbers;
+mod policy_table;
+mod reader;
+mod rewards;
+mod sheet;
 mod states;
 mod table;
 mod tra;
+mod words;
 
 pub use error::{LineFault, ReadError};
 pub use file::ChainFile;
 pub use format::Format;
+pub use reader::Reader;

@@ -1,34 +1,71 @@
 //! What the model checkers' formats share: numbered states, and the transitions between them.
 
+use std::sync::Arc;
+
 use mimav_core::Scalar;
 use mimav_core::text::excerpt;
 use mimav_core::work::{Meter, SizeLimit};
+use rustc_hash::FxHashMap;
 
-use super::contents::{Contents, Labels, ROW_TOLERANCE, number};
+use super::contents::{Contents, Labels, Request};
 use super::error::{LineFault, ReadError};
-use crate::chain::{Unchecked, weights};
+use super::numbers::number;
+use crate::chain::weights;
 use crate::error::ChainError;
+use crate::process::{MoveList, Row};
 
 /// States that no line mentions still cost memory, so a small file cannot claim many.
 const MOST_UNMENTIONED: u64 = 1 << 20;
 
-pub(super) struct Transitions<S> {
-    pub(super) triples: Vec<(u32, u32, S)>,
+/// The most states that a text may claim. To mention one takes at least two bytes.
+pub(super) fn state_limit(text: &str) -> SizeLimit {
+    let most = (MOST_UNMENTIONED + text.len() as u64 / 2).min(i32::MAX as u64);
+    SizeLimit::new(most, "states in a file of this size")
+}
+
+pub(super) struct Transitions<'a, S> {
+    pub(super) moves: MoveList<S>,
     pub(super) labels: Labels,
     /// The number of states, if the header gives it.
     pub(super) declared: Option<u64>,
+    pub(super) digits: Meter,
     seen: u64,
     limit: SizeLimit,
-    digits: Meter,
+    /// Each action's name, and the last state that had it.
+    actions: FxHashMap<&'a str, (Arc<str>, Option<u32>)>,
+    /// The names of the choices that have no action.
+    numbers: Vec<Arc<str>>,
 }
 
-impl<S: Scalar> Transitions<S> {
+impl<'a, S: Scalar> Transitions<'a, S> {
     pub(super) fn new(text: &str) -> Self {
-        // To mention a state takes at least two bytes.
-        let most = (MOST_UNMENTIONED + text.len() as u64 / 2).min(i32::MAX as u64);
-        let limit = SizeLimit::new(most, "states in a file of this size");
-        let digits = Meter::digit_allowance(text);
-        Self { triples: Vec::new(), labels: Labels::new(), declared: None, seen: 0, limit, digits }
+        Self {
+            moves: MoveList::new(),
+            labels: Labels::new(),
+            declared: None,
+            digits: Meter::digit_allowance(text),
+            seen: 0,
+            limit: state_limit(text),
+            actions: FxHashMap::default(),
+            numbers: Vec::new(),
+        }
+    }
+
+    /// Begins a state's choice with this index. It goes by its action, or else by that index, and by
+    /// both if the state has had the action before.
+    pub(super) fn choice(&mut self, state: u32, index: usize, action: Option<&'a str>) -> Row {
+        let name = if let Some(action) = action {
+            let (name, last) = self.actions.entry(action).or_insert_with(|| (action.into(), None));
+            if last.replace(state) == Some(state) {
+                format!("{action} ({index})").into()
+            } else {
+                name.clone()
+            }
+        } else {
+            self.numbers.extend((self.numbers.len()..=index).map(|index| index.to_string().into()));
+            self.numbers[index].clone()
+        };
+        Row::Intervention(self.moves.list(state, name, 0))
     }
 
     pub(super) fn declare(&mut self, count: &str) -> Result<(), LineFault> {
@@ -44,7 +81,7 @@ impl<S: Scalar> Transitions<S> {
         Ok(state as u32)
     }
 
-    pub(super) fn add(&mut self, from: u32, to: &str, probability: &str) -> Result<(), LineFault> {
+    pub(super) fn add(&mut self, row: Row, to: &str, probability: &str) -> Result<(), LineFault> {
         if probability.trim_start().starts_with('[') {
             return Err(LineFault::Unsupported("a model with interval probabilities".into()));
         }
@@ -52,25 +89,26 @@ impl<S: Scalar> Transitions<S> {
         if weight < S::zero() {
             return Err(LineFault::syntax("a probability that is not negative", probability));
         }
-        self.triples.push((from, to, weight));
+        self.moves.push(row, to, weight);
         Ok(())
     }
 
     /// Checks every row now, since a target would hide its own from later checks.
     pub(super) fn finish(
         self,
+        request: &Request,
         bad_sum: fn(usize, String) -> ReadError,
     ) -> Result<Contents<S>, ReadError> {
-        let arcs = Unchecked::arcs(self.declared.unwrap_or(self.seen) as usize, self.triples)?;
-        let bits = Meter::new(weights::ALL_NODES);
-        for state in (0..arcs.len()).filter(|&state| !arcs.span(state).is_empty()) {
-            let too_long = |cause| ChainError::WeightsTooLong(state.to_string(), cause);
-            let sum = weights::total(&arcs.weights[arcs.span(state)], &bits).map_err(too_long)?;
-            if !weights::is_one(&sum, ROW_TOLERANCE) {
-                return Err(bad_sum(state, weights::show_sum(&sum)));
+        let moves = self.moves.finish(self.declared.unwrap_or(self.seen) as usize)?;
+        let (arcs, bits) = (&moves.arcs, Meter::new(weights::ALL_NODES));
+        for row in (0..arcs.len()).filter(|&row| !arcs.span(row).is_empty()) {
+            let too_long = |cause| ChainError::WeightsTooLong(moves.node(row).to_string(), cause);
+            let sum = weights::total(&arcs.weights[arcs.span(row)], &bits).map_err(too_long)?;
+            if !weights::is_one(&sum, request.row_tolerance()) {
+                return Err(bad_sum(moves.node(row), weights::show_sum(&sum)));
             }
         }
-        Ok(Contents { arcs, names: Vec::new(), payoffs: Vec::new(), labels: self.labels })
+        Ok(Contents { labels: self.labels, ..Contents::new(moves, Vec::new()) })
     }
 }
 
@@ -88,11 +126,11 @@ pub(super) fn check_count(what: &'static str, declared: u64, found: u64) -> Resu
     if declared == found { Ok(()) } else { Err(ReadError::Count { what, declared, found }) }
 }
 
-/// Passes a discrete-time chain, and refuses any other type of model by name.
-pub(super) fn check_model(kind: &str) -> Result<(), LineFault> {
+/// Whether a type of model has choices. Any but a DTMC or an MDP is refused by name.
+pub(super) fn has_choices(kind: &str) -> Result<bool, LineFault> {
     Err(LineFault::Unsupported(match kind.trim().to_ascii_uppercase().as_str() {
-        "DTMC" => return Ok(()),
-        "MDP" => "a Markov decision process (MDP)".to_owned(),
+        "DTMC" => return Ok(false),
+        "MDP" => return Ok(true),
         "CTMC" => "a continuous-time chain (CTMC)".to_owned(),
         "IDTMC" | "IMDP" => "a model with interval probabilities".to_owned(),
         _ => format!("a model of type `{}`", excerpt(kind.trim())),

@@ -1,12 +1,14 @@
-//! `.tra` files: PRISM's begin with two counts, Storm's with the type of model.
+//! `.tra` files: PRISM's begin with counts, Storm's with the type of model.
 
 use mimav_core::Scalar;
 use mimav_core::text::lines;
 
-use super::contents::{Contents, is_digits, is_number};
+use super::contents::{Contents, Request};
 use super::error::{LineFault, ReadError};
-use super::states::{Transitions, check_count, check_model, known_state, whole};
-use super::table::{Row, Table};
+use super::numbers::{is_digits, is_number};
+use super::states::{Transitions, check_count, has_choices, known_state, whole};
+use super::words::{Row, Words};
+use crate::process;
 
 /// The line and the type of PRISM's opening comment, `# Transitions (DTMC)`.
 pub(super) fn commented_type(text: &str) -> Option<(usize, &str)> {
@@ -23,16 +25,16 @@ pub(super) fn commented_type(text: &str) -> Option<(usize, &str)> {
     )
 }
 
-/// Whether the table begins with Storm's model type or PRISM's counts. As a row of an arc list,
+/// Whether the text begins with Storm's model type or PRISM's counts. As a row of an arc list,
 /// two counts would be a sink that no arc enters, and the only payoff.
-pub(super) fn has_header(table: &Table) -> bool {
-    let mut rows = table.rows().peekable();
-    match rows.next().as_ref().map(|header| &header.cells[..]) {
+pub(super) fn has_header(words: &Words) -> bool {
+    let mut rows = words.preview().peekable();
+    match rows.next().as_ref().map(|header| header.cells()) {
         Some([word]) => is_model_type(word),
         Some([states, arcs]) if is_digits(states) && is_digits(arcs) => {
             let states = states.parse().unwrap_or(u64::MAX);
             let is_state = |cell: &str| known_state(cell, states).is_ok();
-            let fits = |row: Row| match row.cells[..] {
+            let fits = |row: Row| match *row.cells() {
                 ["-", _, "-"] => true,
                 [from, to, ..] if is_row_form(to) => is_state(from),
                 [from, to, _, ..] => is_state(from) && is_state(to),
@@ -40,7 +42,7 @@ pub(super) fn has_header(table: &Table) -> bool {
             };
             rows.peek().is_some() && rows.all(fits)
         }
-        _ => has_choices(table),
+        _ => begins_with_choices(words),
     }
 }
 
@@ -54,12 +56,12 @@ fn is_row_form(cell: &str) -> bool {
     cell.split_once(':').is_some_and(|(probability, to)| is_number(probability) && is_digits(to))
 }
 
-/// Whether the table begins as PRISM's MDPs do: with the numbers of states, choices and
+/// Whether the text begins as PRISM's MDPs do: with the numbers of states, choices and
 /// transitions, and then `FROM CHOICE TO PROBABILITY`. The first line alone could be a transition.
-fn has_choices(table: &Table) -> bool {
-    let mut rows = table.rows().map(|row| row.cells);
+fn begins_with_choices(words: &Words) -> bool {
+    let mut rows = words.preview();
     let (Some(counts), Some(row)) = (rows.next(), rows.next()) else { return false };
-    let is_choice = match row[..] {
+    let is_choice = match *row.cells() {
         ["-", "-", ..] => true,
         [_, to, ..] if is_row_form(to) => true,
         [from, choice, to, probability, ..] => {
@@ -68,53 +70,106 @@ fn has_choices(table: &Table) -> bool {
         }
         _ => false,
     };
-    is_choice && counts.len() == 3 && counts.into_iter().all(is_digits)
+    is_choice && counts.cells().len() == 3 && counts.cells().iter().all(|count| is_digits(count))
 }
 
-pub(super) fn read<S: Scalar>(text: &str, table: &Table) -> Result<Contents<S>, ReadError> {
-    if let Some((line, kind)) = commented_type(text) {
-        check_model(kind).map_err(|fault| fault.at(line))?;
-    }
-    let (mut rows, mut transitions) = (table.rows(), Transitions::new(text));
-    let header = rows.next().ok_or(ReadError::Empty)?;
-    let declared = match header.cells[..] {
-        [kind] if is_model_type(kind) => check_model(kind).map(|()| None),
-        [states, arcs] => transitions
-            .declare(states)
-            .and_then(|()| whole(arcs, "the number of transitions").map(Some)),
-        _ if has_choices(table) => check_model("MDP").map(|()| None),
-        _ => Err(header.unexpected("a first line `STATES TRANSITIONS` or `dtmc`")),
-    };
-    let declared = declared.map_err(|fault| fault.at(header.line))?;
-    for row in rows {
-        if row.cells.get(1).is_some_and(|cell| is_row_form(cell)) {
+pub(super) fn read<S: Scalar>(
+    text: &str,
+    mut words: Words,
+    request: &Request,
+) -> Result<Contents<S>, ReadError> {
+    let commented =
+        commented_type(text).map(|(line, kind)| has_choices(kind).map_err(|fault| fault.at(line)));
+    let is_mdp = commented.transpose()?.unwrap_or(false) || begins_with_choices(&words);
+    let mut reader =
+        Reader { transitions: Transitions::new(text), is_mdp, counts: [None; 2], choice: None };
+    let header = words.next().ok_or(ReadError::Empty)??;
+    reader.read_header(&header).map_err(|fault| fault.at(header.line))?;
+    for row in words {
+        let row = row?;
+        if row.cells().get(1).is_some_and(|cell| is_row_form(cell)) {
             return Err(ReadError::OtherFormat(
                 "PRISM's row form, `STATE PROBABILITY:STATE …`: export one transition a line",
             ));
         }
-        read_row(&row, &mut transitions).map_err(|fault| fault.at(row.line))?;
+        reader.read_row(&row).map_err(|fault| fault.at(row.line))?;
     }
-    if let Some(declared) = declared {
-        check_count("transitions", declared, transitions.triples.len() as u64)?;
-    }
-    transitions.finish(ReadError::Rates)
+    let Reader { transitions, counts: [choices, arcs], .. } = reader;
+    let found = [transitions.moves.interventions.len(), transitions.moves.arc_count()]
+        .map(|count| count as u64);
+    check_count("transitions", arcs.unwrap_or(found[1]), found[1])?;
+    check_count("choices", choices.unwrap_or(found[0]), found[0])?;
+    transitions.finish(request, ReadError::Rates)
 }
 
-fn read_row<S: Scalar>(row: &Row, transitions: &mut Transitions<S>) -> Result<(), LineFault> {
-    match row.cells[..] {
-        ["-", initial, "-"] => {
-            let initial = transitions.state(initial)? as usize;
-            transitions.labels.entry("init".to_owned()).or_default().push(initial);
-            Ok(())
-        }
+struct Reader<'a, S> {
+    transitions: Transitions<'a, S>,
+    is_mdp: bool,
+    /// The numbers of choices and of transitions, if the header gives them.
+    counts: [Option<u64>; 2],
+    /// The state, the index and the row of the last choice.
+    choice: Option<(u32, u64, process::Row)>,
+}
+
+impl<'a, S: Scalar> Reader<'a, S> {
+    fn read_header(&mut self, header: &Row) -> Result<(), LineFault> {
+        let (states, choices, arcs) = match *header.cells() {
+            [kind] if is_model_type(kind) => {
+                return has_choices(kind).map(|found| self.is_mdp = found);
+            }
+            [states, arcs] if !self.is_mdp => (states, None, arcs),
+            [states, choices, arcs] if self.is_mdp => (states, Some(choices), arcs),
+            _ => {
+                return Err(header
+                    .unexpected("a first line `STATES [CHOICES] TRANSITIONS`, `dtmc` or `mdp`"));
+            }
+        };
+        self.transitions.declare(states)?;
+        let choices = choices.map(|count| whole(count, "the number of choices")).transpose()?;
+        self.counts = [choices, Some(whole(arcs, "the number of transitions")?)];
+        Ok(())
+    }
+
+    fn read_row(&mut self, row: &Row<'a>) -> Result<(), LineFault> {
         // A number in place of the action would be a choice, or the end of the probability.
-        [from, to, probability, ref rest @ ..]
-            if probability.starts_with('[')
-                || rest.len() < 2 && !rest.iter().any(|a| is_number(a)) =>
-        {
-            let from = transitions.state(from)?;
-            transitions.add(from, to, probability)
+        let fits = |probability: &str, rest: &[&str]| {
+            probability.starts_with('[') || rest.len() < 2 && !rest.iter().any(|a| is_number(a))
+        };
+        match *row.cells() {
+            ["-", initial, "-"] | ["-", _, initial, "-"] => {
+                let initial = self.transitions.state(initial)? as usize;
+                self.transitions.labels.entry("init".to_owned()).or_default().push(initial);
+                Ok(())
+            }
+            [from, to, probability, ref rest @ ..] if !self.is_mdp && fits(probability, rest) => {
+                let from = self.transitions.state(from)?;
+                self.transitions.add(process::Row::Drift(from), to, probability)
+            }
+            [from, choice, to, probability, ref rest @ ..]
+                if self.is_mdp && fits(probability, rest) =>
+            {
+                let (from, index) =
+                    (self.transitions.state(from)?, whole(choice, "a choice's number")?);
+                let found = match self.choice {
+                    Some((state, last, found)) if (state, last) == (from, index) => found,
+                    last if last.map_or(index == 0, |(state, last, _)| {
+                        (state, last + 1) == (from, index) || state < from && index == 0
+                    }) =>
+                    {
+                        self.transitions.choice(from, index as usize, rest.first().copied())
+                    }
+                    _ => {
+                        return Err(row
+                            .unexpected("the states in order, and their choices in order from 0"));
+                    }
+                };
+                self.choice = Some((from, index, found));
+                self.transitions.add(found, to, probability)
+            }
+            _ if self.is_mdp => {
+                Err(row.unexpected("`FROM CHOICE TO PROBABILITY`, and at most an action"))
+            }
+            _ => Err(row.unexpected("`FROM TO PROBABILITY`, and at most an action")),
         }
-        _ => Err(row.unexpected("`FROM TO PROBABILITY`, and at most an action")),
     }
 }

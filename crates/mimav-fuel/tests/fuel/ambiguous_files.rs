@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use mimav_fuel::{ChainFile, Format};
+use mimav_fuel::{ChainFile, Format, ReadError};
 use mimav_tree::{Rational, SeededRng};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -51,7 +51,7 @@ fn the_known_cases_are_read_or_named() {
     assert_refused("win 1\nfrom to p\ns win 1", "line 1: expected the column titles above");
     assert_refused("s,great hall,\ngreat hall,,1", "line 1: `s,great hall,` may be an arc");
     assert!(arc_list("s,a\u{a0}b,1\na\u{a0}b,1").contains("s \"a\u{a0}b\" 1"));
-    assert_refused("0.9,0.1\n0,1", "this is a matrix");
+    assert_eq!(ChainFile::<f64>::parse("0.9,0.1\n0,1").unwrap().format(), Format::Matrix);
     assert_refused("s,win,1\nwin,1,200", "line 2: `win,1,200` may be a payoff with a separator");
     assert_refused("s,win,1\ns,lose,0,5", "line 2: `0,5` has a comma");
 }
@@ -67,8 +67,7 @@ fn other_forms_of_prism_and_storm_are_read_or_named() {
     for (text, cause) in [
         ("3 2\n0 0.25:1 0.75:2", "row form"),
         ("3 3\n0 0.25:1 0.75:2\n1 1:1", "row form"),
-        ("2 1 1\n0 1:1", "(MDP)"),
-        ("2 1 1\n- - 0 -\n0 0 1 1", "(MDP)"),
+        ("2 1 1\n0 1:1", "row form"),
         ("2 1\n0 1 [0.5,1] go", "interval probabilities"),
         ("# Transitions (IDTMC)\n2 1\n0 1 [1,1]", "interval probabilities"),
         (&DRN.replace("0 : 1", "0 : [0.9, 1]"), "interval probabilities"),
@@ -78,7 +77,6 @@ fn other_forms_of_prism_and_storm_are_read_or_named() {
         ("6 3\n0 2.3\n1 2.3\n4 1", "rewards"),
         ("2 1\n0 1 3.5", "rewards"),
         ("# Labels\n0=\"init\"\n0: 0", "labels"),
-        ("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 1", "matrix"),
     ] {
         assert_refused(text, cause);
     }
@@ -99,7 +97,7 @@ fn other_forms_of_prism_and_storm_are_read_or_named() {
 #[test]
 fn a_title_row_or_a_named_format_settles_what_looks_like_a_matrix() {
     let arcs = "0 0 1\n1 0 0\n0 1 0";
-    assert_refused(arcs, "matrix");
+    assert_refused(arcs, "`matrix` or `arc-list`");
     assert!(ChainFile::<f64>::parse(&format!("from to p\n{arcs}")).is_ok());
     assert!(ChainFile::<f64>::parse_as(arcs, Format::ArcList).is_ok());
     assert!(ChainFile::<f64>::parse("0 1 1\n1 2 1\n2 2 1").is_ok());
@@ -183,7 +181,7 @@ proptest! {
     }
 
     #[test]
-    fn a_matrix_is_named(
+    fn a_matrix_is_read_or_named(
         seed: u64,
         size in 2..6usize,
         separator in select(&[",", ";", "\t", " "][..]),
@@ -197,6 +195,15 @@ proptest! {
             (0..4).for_each(|_| row[rng.index(size)] += 0.25);
             rows.push(left.then(|| name(index)).into_iter().chain(row.iter().map(f64::to_string)).collect());
         }
-        assert_refused(&joined(&rows, separator), "this is a matrix");
+        let text = joined(&rows, separator);
+        let file = match ChainFile::<f64>::parse(&text) {
+            Err(ReadError::TwoFormats(Format::Matrix, _)) if size <= 3 => ChainFile::parse_as(&text, Format::Matrix),
+            file => file,
+        };
+        let file = file.unwrap_or_else(|error| panic!("{text:?}: {error}"));
+        let chain = file.chain_to_target(&file.name(size - 1)).unwrap();
+        let top = &rows[usize::from(above)][usize::from(left)..];
+        prop_assert_eq!((file.format(), chain.nodes().len()), (Format::Matrix, size), "{}", text);
+        prop_assert!(chain.arcs(0).all(|(to, p)| top[to] == p.to_string()), "{}", text);
     }
 }

@@ -1,4 +1,4 @@
-//! The three formats, as they are really written.
+//! Arc lists and the chains of model checkers, as they are really written.
 
 use std::path::Path;
 
@@ -99,14 +99,12 @@ fn other_models_are_refused_by_name() {
         ("# Transitions (CTMC)\n2 1\n0 1 1", "(CTMC)"),
         ("2 1\n0 1 200", "(CTMC)"),
         ("ctmc\n0 1 1", "(CTMC)"),
-        ("2 1 1\n0 0 1 1", "(MDP)"),
-        ("mdp\n0 0 1 1", "(MDP)"),
-        ("@type: MDP\n", "(MDP)"),
+        ("pomdp\n0 0 1 1", "pomdp"),
         ("@type: Markov Automaton\n", "Markov Automaton"),
         ("@type: DTMC\n@parameters\np q\n", "parametric"),
         (
             &DRN.replace("\t\t1 : 1\n", "1 : 1\naction 1\n0 : 1\n"),
-            "line 24: this is a Markov decision",
+            "line 24: expected one action for each state",
         ),
     ] {
         let message = refusal(text, if text.contains('@') { Format::Drn } else { Format::Tra });
@@ -220,12 +218,10 @@ fn a_decimal_comma_is_refused_beside_quoted_names() {
 #[test]
 fn a_decision_process_is_told_by_its_rows() {
     for text in ["2 1 1\n0 0 1 1", "2 2 3\n0 0 1 0.5 go\n0 0 0 0.5 go\n1 0 1 1"] {
-        let message = ChainFile::<f64>::parse(text).unwrap_err().to_string();
-        assert!(message.starts_with("line 1: this is a Markov decision"), "{message}");
+        assert_eq!(ChainFile::<f64>::parse(text).unwrap().format(), Format::Tra);
     }
     for text in ["1 2 1\n2 2 1", "1 2 1\n2 3 1 go", "1;2;1\n2;3;0,5", "1,2,1\n2,New York,1"] {
-        let message = ChainFile::<f64>::parse(text).map_or_else(|e| e.to_string(), |_| "".into());
-        assert!(!message.contains("MDP"), "{text}: {message}");
+        assert!(!ChainFile::<f64>::parse(text).is_ok_and(|file| file.format() == Format::Tra));
         assert!(refusal(text, Format::Tra).starts_with("line 1: expected a first line"), "{text}");
     }
 }
@@ -259,9 +255,9 @@ fn a_table_may_quote_its_empty_cells() {
 }
 
 #[test]
-fn columns_in_another_order_are_refused_instead_of_reversing_the_arcs() {
+fn an_arc_list_refuses_columns_in_another_order() {
     for titles in ["To,From,Probability", "probability,to,from", "from,to,p,remarks"] {
         let message = refusal(&format!("{titles}\n1,0,1\n1,1\n"), Format::ArcList);
-        assert!(message.starts_with("line 1: expected the columns FROM, TO"), "{message}");
+        assert!(message.starts_with("line 1: expected columns titled"), "{message}");
     }
 }

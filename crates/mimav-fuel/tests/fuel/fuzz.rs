@@ -4,6 +4,8 @@ use mimav_fuel::{ChainFile, Format, ReadError};
 use mimav_tree::{Rational, Scalar, SeededRng};
 
 use crate::files::{ARC_LIST, DRN, PRISM, PRISM_LABELS, STORM, STORM_LABELS};
+use crate::plans::RETENTION;
+use crate::tables::{EDGES, MARKET, MATRIX, MDP, MDP_DRN};
 
 const PIECES: [&str; 24] = [
     "0",
@@ -91,4 +93,26 @@ fn label_files_survive_mutation() {
     for labels in [PRISM_LABELS, STORM_LABELS] {
         fuzz(labels, |labels| [survives(file.clone().with_labels(labels)); 2]);
     }
+}
+
+#[test]
+fn tables_matrices_and_decision_processes_survive_mutation() {
+    for text in [RETENTION, EDGES, MATRIX, MARKET, MDP, MDP_DRN] {
+        fuzz(text, |text| {
+            let reader = ChainFile::<f64>::reader();
+            [reader.clone(), reader.reward("cost").normalise()].map(|reader| {
+                let builder =
+                    reader.parse(text).and_then(|file| file.process_to_target(&file.name(1)));
+                let plan = builder.ok().and_then(|builder| builder.build().ok()?.solve(2).ok());
+                plan.inspect(|plan| assert!(!plan.value(0, 2).unwrap().as_f64().is_nan())).is_some()
+            })
+        });
+    }
+}
+
+#[test]
+fn reward_files_survive_mutation() {
+    let file = ChainFile::<f64>::parse(MDP).unwrap();
+    fuzz("3 2\n0 1\n1 9", |text| [file.clone().with_state_rewards(text).is_ok(); 2]);
+    fuzz("3 3 2\n0 0 1 5\n0 1 2 1", |text| [file.clone().with_transition_rewards(text).is_ok(); 2]);
 }

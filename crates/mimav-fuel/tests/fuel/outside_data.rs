@@ -1,10 +1,10 @@
 //! Files that PRISM and Storm wrote, against the results in their `expected.csv`.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use mimav_fuel::ChainFile;
-use mimav_tree::{Rational, Value};
+use mimav_fuel::{ChainFile, Worth};
+use mimav_tree::{Rational, Scalar, Value};
 
 use crate::support::levels;
 
@@ -37,6 +37,39 @@ fn exported_models_give_their_expected_results() {
             }
             let expected = row[format!("v{fuel}_exact").as_str()];
             assert!(expected.is_empty() || expected == exact, "{row:?}: V{fuel} is {exact}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs MIMAV_DATA, a folder that holds mdp/expected.csv"]
+fn exported_decision_processes_give_storms_exact_answers() {
+    fn solve<S: Scalar>(path: &Path, target: &str, reward: &str, minimises: bool) -> Worth<S> {
+        let reader = ChainFile::<S>::reader();
+        let file =
+            if reward.is_empty() { reader } else { reader.reward(reward) }.open(path).unwrap();
+        let builder = file.process_to_target(target).unwrap();
+        let process = if minimises { builder.minimise() } else { builder }.build().unwrap();
+        process.solve(0).unwrap().value(file.start(), 0).unwrap()
+    }
+    let folder = PathBuf::from(std::env::var_os("MIMAV_DATA").expect("MIMAV_DATA")).join("mdp");
+    let table = std::fs::read_to_string(folder.join("expected.csv")).unwrap();
+    assert!(table.lines().count() > 1);
+    for row in table.lines().skip(1) {
+        let [file, target, reward, most, least] = Vec::from_iter(row.split(','))[..] else {
+            panic!("{row}")
+        };
+        for (expected, minimises) in [(most, false), (least, true)] {
+            let exact = solve::<Rational>(&folder.join(file), target, reward, minimises);
+            assert_eq!(exact.to_string(), expected, "{row}");
+            let (float, exact) = (
+                solve::<f64>(&folder.join(file), target, reward, minimises).as_f64(),
+                exact.as_f64(),
+            );
+            assert!(
+                float == exact || (float - exact).abs() <= 1e-9 * exact.max(1.0),
+                "{row}: {float}"
+            );
         }
     }
 }

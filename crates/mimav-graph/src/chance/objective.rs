@@ -23,7 +23,7 @@ pub struct Objective<'a, S = f64> {
     pub(super) discount: S,
     pub(super) endless: Endless,
     pub(super) tolerance: f64,
-    pub(super) start: Option<&'a Solution<S>>,
+    pub(super) start: Option<&'a [S]>,
 }
 
 impl<S: Scalar> Default for Objective<'_, S> {
@@ -60,6 +60,11 @@ impl<'a, S: Scalar> Objective<'a, S> {
     /// Starts from the solution of a similar graph with as many nodes. That saves time, and changes
     /// no value by more than the error bound.
     pub fn start_from(self, solution: &'a Solution<S>) -> Self {
-        Self { start: Some(solution), ..self }
+        self.start_from_values(&solution.values)
+    }
+
+    /// The same with a guess at the value of each node.
+    pub fn start_from_values(self, values: &'a [S]) -> Self {
+        Self { start: Some(values), ..self }
     }
 }

@@ -61,13 +61,15 @@ impl Solver<'_> {
         let is_share = (S::zero()..=S::one()).contains(discount);
         BadSetting::unless(is_share, "the discount", discount.display(), "from 0 to 1")?;
         BadSetting::unless(*tolerance >= 0.0, "the tolerance", tolerance.display(), "at least 0")?;
-        let nodes = start.map_or(graph.node_count(), |start| start.values.len());
+        let nodes = start.map_or(graph.node_count(), <[S]>::len);
         BadSetting::unless(
             nodes == graph.node_count(),
             "the size of the start",
             nodes,
             "that of the graph",
         )?;
+        let is_finite = start.is_none_or(|values| values.iter().all(S::is_plain));
+        BadSetting::unless(is_finite, "a value of the start", "not finite", "finite")?;
         S::select::<Solve>(solve_float, solve_exact)(self, graph, objective)
     }
 }
@@ -84,8 +86,7 @@ fn solve_float(
             "with chance, payoffs and rewards in f64 must be within ±1e300",
         ));
     }
-    let guess =
-        objective.start.map_or_else(|| vec![0.0; graph.node_count()], |start| start.values.clone());
+    let guess = objective.start.map_or_else(|| vec![0.0; graph.node_count()], <[f64]>::to_vec);
     let mut solution =
         solve(solver, graph, &objective.discount, (objective.endless, objective.tolerance), guess)?;
     if (0..graph.node_count()).all(|node| graph.reward(node).is_none()) {
@@ -106,7 +107,7 @@ fn solve_exact(
     if objective.endless == Endless::Zero && graph.has_only_decisions() {
         return without_chance(solver, graph);
     }
-    let guess = objective.start.iter().flat_map(|start| &start.values).map(to_dashu).collect();
+    let guess = objective.start.into_iter().flatten().map(to_dashu).collect();
     let solution = solve(
         solver,
         &graph.map(to_dashu),

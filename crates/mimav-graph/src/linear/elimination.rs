@@ -107,6 +107,33 @@ impl<T: Entry> Factors<T> {
             }
         }
     }
+
+    /// The same for the transposed system: turns the walks that arrive at each node into its visits.
+    pub(super) fn solve_transposed(&self, plan: &Plan, values: &mut [T]) {
+        let mut pass_on = |from: u32, shares: &[T], targets: &[u32], pivot: Option<&T>| {
+            pivot.inspect(|pivot| values[from as usize].divide(pivot));
+            let mass = values[from as usize].clone();
+            for (share, &target) in shares.iter().zip(targets) {
+                values[target as usize].accumulate(share, &mass);
+            }
+        };
+        let mut end = 0;
+        for Front { members, pivots, .. } in &plan.fronts {
+            let rows = self.entries[end..].chunks_exact(members.len()).take(*pivots);
+            for (index, row) in rows.enumerate() {
+                pass_on(members[index], &row[index + 1..], &members[index + 1..], None);
+            }
+            end += pivots * (2 * members.len() - pivots);
+        }
+        for Front { members, pivots, .. } in plan.fronts.iter().rev() {
+            for (index, &node) in members.iter().enumerate().rev() {
+                let is_pivot = index < *pivots;
+                end -= if is_pivot { members.len() } else { *pivots };
+                let row = &self.entries[end..];
+                pass_on(node, &row[..index.min(*pivots)], members, is_pivot.then(|| &row[index]));
+            }
+        }
+    }
 }
 
 /// Fills a front with its own arcs. Each row ends with the chance of leaving the component.

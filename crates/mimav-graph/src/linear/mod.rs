@@ -17,6 +17,7 @@ mod real;
 mod supernodes;
 #[cfg(test)]
 mod tests;
+mod visits;
 
 pub use block::{Block, magnitude};
 pub(crate) use double::Double;
@@ -25,3 +26,4 @@ pub(crate) use exact::{from_dashu, to_dashu};
 pub use float::FloatSolver;
 pub(crate) use once::solve_once;
 pub(crate) use real::Real;
+pub use visits::expected_visits;

@@ -52,12 +52,34 @@ fn draws_the_policy() {
 }
 
 #[test]
+fn a_table_of_actions_gives_a_table_of_the_policy() {
+    let table =
+        "from,to,count,action,reward\nbroken,broken,3,,1\nbroken,fine,1,,1\nbroken,fine,5,mend,2";
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("policy.csv");
+    let run = |more: &[&str]| {
+        fuel_policy(&[("t.csv", table)], &[&["--normalise", "--exact"], more].concat())
+    };
+    let least = run(&["--minimise", "--explain", "--policy", path.to_str().unwrap()]);
+    let keys = ["V0", "V1", "action", "worth1", "spent[broken]"];
+    assert_eq!(keys.map(|key| least.value(key)), ["4", "2", "mend", "2", "1"]);
+    assert!(std::fs::read_to_string(path).unwrap().ends_with("\nbroken,1,mend,,1,2,2\n"));
+    assert_eq!(run(&["--discount", "2/3"]).value("V0"), "2");
+    assert_eq!(run(&["--minimise", "--unit-price", "1.5"]).value("value"), "7/2");
+    assert_eq!(fuel_policy(&[("t.csv", "from,to,p,reward\na,a,1,1")], &[]).value("V1"), "inf");
+}
+
+#[test]
 fn faults_are_named_on_one_line() {
     let refused = |text, args: &[&str], cause| {
         fuel_policy(&[("chain", text)], &[&["--fuel", "1"], args].concat()).assert_refused(cause);
     };
     refused("s win 0.7\ns lose 0.6\nwin 1\nlose 0", &[], "node s add up to 1.3");
-    refused("mdp\n0 0 1 1\n", &["--target", "state:1"], "MDP");
+    refused("ctmc\n0 1 1\n", &["--target", "state:1"], "CTMC");
+    refused("0 0 1\n1 0 0\n0 1 0", &[], "--format matrix or --format arc-list");
+    refused("from,to,count\ns,a,3\na,,1", &[], "--normalise");
+    refused(WALK, &["--discount", "1.5"], "the discount is 1.5");
+    refused(WALK, &["--reward", "time"], "no rewards called `time`");
     refused("s win 1/2\ns a 1/2\na b 1\nb a 1\nwin 1", &[], "--target");
     refused(WALK, &["--tolerance", "NaN"], "the tolerance is NaN");
     refused(WALK, &["--tolerance", "-1e-9"], "the tolerance is -1e-9");

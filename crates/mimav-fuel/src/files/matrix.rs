@@ -1,0 +1,251 @@
+//! Square matrices, with or without names. A row holds the arcs that leave a node.
+
+use mimav_core::Scalar;
+use mimav_core::text::lines;
+
+use super::contents::{Contents, Request};
+use super::error::{LineFault, ReadError};
+use super::names::Names;
+use super::numbers::{SheetNumbers, is_digits, is_missing};
+use super::sheet::{SEPARATORS, Sheet, fault_in};
+use crate::process::{MoveList, Row};
+
+/// The rows that may stand above the matrix.
+const MOST_CAPTIONS: usize = 5;
+const TOTALS: [&str; 5] = ["all", "total", "sum", "grand total", "totals"];
+
+/// Where the names and the numbers of a matrix stand.
+pub(super) struct Layout {
+    separator: u8,
+    /// The rows before the numbers.
+    above: usize,
+    /// The columns' names, if there are any.
+    names: Vec<String>,
+    columns: usize,
+    /// Whether each row begins with its name.
+    is_named: bool,
+    /// Whether some row has the name of a column.
+    shares_names: bool,
+    /// Whether its rows could also be arcs and sinks.
+    pub(super) resembles_arcs: bool,
+}
+
+/// What is known of a row without keeping its numbers.
+struct Outline {
+    first: String,
+    /// The number of cells, with and without empty ones at the end.
+    width: usize,
+    length: usize,
+    /// The sums with and without the first cell, if those cells are all numbers or blank.
+    sums: [Option<f64>; 2],
+    could_be_arc: bool,
+}
+
+/// The rows of a matrix, whose cells have lost the brackets of a Python list.
+struct Grid<'a>(Sheet<'a>, u8);
+
+impl Grid<'_> {
+    fn advance(&mut self) -> Result<bool, ReadError> {
+        let found = self.0.advance()?;
+        if self.1 == b' ' {
+            self.0.close_gaps();
+        }
+        Ok(found)
+    }
+
+    fn cells(&self) -> Vec<&str> {
+        let is_list = self.0.raw().trim_start().starts_with('[')
+            && self.0.raw().trim_end_matches([',', ' ']).ends_with(']');
+        let bare = self
+            .0
+            .cells()
+            .map(|cell| if is_list { cell.trim_matches(['[', ']', ' ']) } else { cell });
+        bare.filter(|cell| !(is_list && cell.is_empty())).collect()
+    }
+}
+
+impl Outline {
+    fn of(cells: &[&str]) -> Self {
+        let mut numbers = SheetNumbers::new("");
+        let mut read =
+            |cell: &str| if is_missing(cell) { Some(0.0) } else { numbers.read::<f64>(cell).ok() };
+        let (first, rest) = cells.split_first().unwrap_or((&"", &[]));
+        let rest: Option<f64> = rest.iter().map(|cell| read(cell)).sum();
+        let filled: Vec<_> = cells.iter().filter(|cell| !cell.is_empty()).collect();
+        let is_name = |cell: &&&str| is_digits(cell) || f64::parse(cell).is_err();
+        let could_be_arc = (2..=3).contains(&filled.len())
+            && filled[..filled.len() - 1].iter().all(is_name)
+            && f64::parse(filled[filled.len() - 1]).is_ok();
+        let length = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+        let sums = [rest.zip(read(first)).map(|(rest, first)| rest + first), rest];
+        Self { first: (*first).to_owned(), width: cells.len(), length, sums, could_be_arc }
+    }
+}
+
+impl Layout {
+    /// The layout of a text that is a matrix. Unless it `is_known` to be one, rows that could be arcs
+    /// must add up to 1, or be counts.
+    pub(super) fn find(text: &str, request: &Request, is_known: bool) -> Option<Self> {
+        let end = text.floor_char_boundary(text.len().saturating_sub(1 << 16));
+        let content = lines(&text[end..]).map(|(_, line)| line.trim_matches(' '));
+        let last = content
+            .filter(|line| line.contains(|c: char| c.is_ascii_digit()) && !line.starts_with('#'))
+            .last()?;
+        let separators =
+            SEPARATORS.into_iter().filter(|&separator| last.contains(separator as char));
+        separators
+            .into_iter()
+            .find_map(|separator| Self::with(text, separator, is_known || request.normalises))
+    }
+
+    /// Whether the nodes are named both above and to the left.
+    pub(super) fn has_names_twice(&self) -> bool {
+        self.is_named && self.shares_names
+    }
+
+    fn with(text: &str, separator: u8, has_any_sums: bool) -> Option<Self> {
+        let (mut grid, mut captions) = (Grid(Sheet::new(text, separator), separator), 0);
+        let top = loop {
+            grid.advance().ok().filter(|&found| found && captions <= MOST_CAPTIONS)?;
+            let (cells, outline) = (grid.cells(), Outline::of(&grid.cells()));
+            if cells.iter().skip(1).any(|cell| !cell.is_empty()) || outline.sums[0].is_some() {
+                break (
+                    Vec::from_iter(
+                        cells.into_iter().take(outline.length.max(1)).map(str::to_owned),
+                    ),
+                    outline,
+                );
+            }
+            captions += 1;
+        };
+        let (titles, mut rows) = (top.0, vec![top.1]);
+        // Nodes that are never entered have rows, but need no columns.
+        while grid.advance().ok()? {
+            rows.push(
+                Some(Outline::of(&grid.cells())).filter(|_| rows.len() <= 4 * titles.len() + 4)?,
+            );
+        }
+        let is_regular = rows[1..].iter().all(|row| row.could_be_arc);
+        let resembles_arcs = is_regular && rows[0].could_be_arc && !titles[0].is_empty();
+        let fitting = |is_headed: bool, is_named: bool| {
+            let (body, left) = (&rows[usize::from(is_headed)..], usize::from(is_named));
+            let columns = body.iter().map(|row| row.length).max()?.checked_sub(left)?;
+            // The last columns may be blank, and the corner may be missing.
+            let columns = if is_headed { columns.max(titles.len() - 1) } else { columns };
+            let sums: Vec<_> = body.iter().map(|row| row.sums[left]).collect::<Option<_>>()?;
+            let is_stochastic = sums.iter().all(|sum| *sum == 0.0 || (sum - 1.0).abs() < 0.02);
+            let names = if is_headed { &titles[titles.len().checked_sub(columns)?..] } else { &[] };
+            let is_table = is_headed && is_named;
+            let fits = match is_table {
+                true => {
+                    titles.len() <= columns + 1 && names_agree(names, body, titles[0].is_empty())
+                }
+                false => {
+                    let is_square =
+                        body.len() == columns && body.iter().all(|row| row.width >= columns + left);
+                    let is_headed_well = !is_headed || titles.len() == columns && is_heading(names);
+                    let is_sure = columns + left > 3 || !is_headed && !is_named;
+                    is_square && is_headed_well && (is_stochastic || has_any_sums || is_sure)
+                }
+            };
+            let shares_names = body.iter().take(8).any(|row| names.contains(&row.first));
+            let (above, names) = (captions + usize::from(is_headed), names.to_vec());
+            (fits && columns >= 2 && (!resembles_arcs || is_stochastic || has_any_sums)).then_some(
+                Self { separator, above, names, columns, is_named, shares_names, resembles_arcs },
+            )
+        };
+        let is_labelled = titles[0].is_empty() || f64::parse(&titles[0]).is_err();
+        let first = is_labelled.then(|| fitting(true, true)).flatten();
+        first.or_else(|| {
+            [(false, false), (true, true), (true, false), (false, true)]
+                .into_iter()
+                .find_map(|(top, left)| fitting(top, left))
+        })
+    }
+}
+
+/// Whether the cells are names or consecutive numbers, and not the counts that begin a `.tra` file.
+fn is_heading(cells: &[String]) -> bool {
+    let numbers: Option<Vec<u32>> = cells.iter().map(|cell| cell.parse().ok()).collect();
+    let is_counting = |numbers: Vec<u32>| numbers.is_sorted_by(|a, b| b.checked_sub(*a) == Some(1));
+    numbers.map_or_else(|| cells.iter().all(|cell| f64::parse(cell).is_err()), is_counting)
+}
+
+/// Whether the columns and the rows have distinct names, and the same ones. A table of observed moves
+/// lacks the rows of sinks, so some shared name will do unless the names are numbers.
+fn names_agree(names: &[String], body: &[Outline], has_blank_corner: bool) -> bool {
+    let (mut above, mut left) = (Names::default(), Names::default());
+    names.iter().for_each(|name| _ = above.number(name));
+    body.iter().for_each(|row| _ = left.number(&row.first));
+    let shared = left.list.iter().filter(|name| above.find(name).is_some()).count();
+    let is_distinct = above.find("").is_none()
+        && left.find("").is_none()
+        && above.list.len() == names.len()
+        && left.list.len() == body.len();
+    let may_differ = has_blank_corner
+        || body[0].width > names.len() && names.iter().all(|name| f64::parse(name).is_err());
+    is_distinct
+        && (shared == names.len().max(body.len()) || may_differ && (shared > 0 || has_blank_corner))
+}
+
+pub(super) fn read<S: Scalar>(
+    text: &str,
+    layout: &Layout,
+    request: &Request,
+) -> Result<Contents<S>, ReadError> {
+    let Layout { separator, above, columns, is_named, .. } = *layout;
+    let (mut grid, mut numbers) =
+        (Grid(Sheet::new(text, separator), separator), SheetNumbers::new(text));
+    (0..above).try_for_each(|_| grid.advance().map(drop))?;
+    let is_total = |name: &str| TOTALS.iter().any(|total| name.eq_ignore_ascii_case(total));
+    let (mut sources, mut entries) = (Vec::new(), Vec::new());
+    while grid.advance()? {
+        let cells = grid.cells();
+        let row = sources.len();
+        sources.push(match layout.names.get(row) {
+            _ if is_named => cells[0].to_owned(),
+            name => name.cloned().unwrap_or_else(|| row.to_string()),
+        });
+        for (column, cell) in
+            cells[usize::from(is_named)..].iter().enumerate().filter(|(_, cell)| !is_missing(cell))
+        {
+            let weight: S = numbers.read(cell).map_err(|fault| grid.0.fault(fault))?;
+            entries.extend((!weight.is_zero()).then_some((row, column, weight)));
+        }
+    }
+    if let Some(doubt) = numbers.doubt() {
+        return Err(fault_in(text, separator, doubt));
+    }
+    let mut targets = if layout.names.is_empty() { sources.clone() } else { layout.names.clone() };
+    for names in
+        [&mut sources, &mut targets].into_iter().filter(|_| is_named && !layout.names.is_empty())
+    {
+        names.pop_if(|name| is_total(name));
+    }
+    entries.retain(|&(row, column, _)| row < sources.len() && column < targets.len());
+    if !request.normalises && is_transposed(&entries, sources.len().max(columns)) {
+        return Err(ReadError::Transposed);
+    }
+    let (mut nodes, mut moves) = (Names::default(), MoveList::new());
+    let [sources, targets] =
+        [sources, targets].map(|names| Vec::from_iter(names.iter().map(|name| nodes.number(name))));
+    if let Some(row) = (0..sources.len()).find(|&row| sources[row] as usize != row) {
+        let twice = LineFault::syntax("each node's row once", &nodes.list[sources[row] as usize]);
+        return Err(twice.at(1));
+    }
+    for (row, column, weight) in entries {
+        moves.push(Row::Drift(sources[row]), targets[column], weight);
+    }
+    Ok(Contents::new(moves.finish(nodes.list.len())?, nodes.list))
+}
+
+/// Whether the columns add up to 1, and the rows do not.
+fn is_transposed<S: Scalar>(entries: &[(usize, usize, S)], size: usize) -> bool {
+    let (mut rows, mut columns) = (vec![0.0; size], vec![0.0; size]);
+    for (row, column, weight) in entries {
+        rows[*row] += weight.as_f64();
+        columns[*column] += weight.as_f64();
+    }
+    let add_up = |sums: &[f64]| sums.iter().all(|sum| *sum == 0.0 || (sum - 1.0).abs() < 1e-5);
+    add_up(&columns) && !add_up(&rows)
+}
