@@ -1,11 +1,14 @@
 """Time Storm on GRID(N, F) and print the result as JSON.
 
-Usage: storm_grid.py N F [exact]
+Usage: storm_grid.py N F [exact | listed]
 
 Storm has no notion of fuel, so it gets the product MDP of cell and fuel left. A border
 cell moves to a goal state with its payoff as the probability, which makes the value of
 the centre the greatest probability of reaching that goal. Storm runs with its default
 settings, and only the check is timed, not the building of the model.
+
+With `listed`, a unit does not force a step. It buys one of four pushes, which goes its
+way 17 times in 20, and each other way once.
 """
 
 import json
@@ -23,7 +26,7 @@ from stormpy import datastructures, models
 Choice = list[tuple[int, Fraction]]
 
 
-def states(side: int, fuel: int) -> Iterator[list[Choice]]:
+def states(side: int, fuel: int, listed: bool) -> Iterator[list[Choice]]:
     """Yield the choices of each state: the cells by fuel, the goal, then the trap."""
     cells = side * side
     goal = cells * (fuel + 1)
@@ -37,19 +40,23 @@ def states(side: int, fuel: int) -> Iterator[list[Choice]]:
         else:
             neighbours = [state + step for step in (-side, -1, 1, side)]
             drift = [(cell, Fraction(1, 4)) for cell in neighbours]
-            spends = [[(cell - cells, Fraction(1))] for cell in neighbours]
+            slip = Fraction(1, 20) if listed else Fraction(0)
+            spends = [
+                [(cell - cells, slip + (1 - 4 * slip) * (cell == aim)) for cell in neighbours]
+                for aim in neighbours
+            ]
             yield [drift, *spends] if left > 0 else [drift]
     yield [[(goal, Fraction(1))]]
     yield [[(trap, Fraction(1))]]
 
 
-def build(side: int, fuel: int, start: int, number: Any) -> Any:
+def build(side: int, fuel: int, listed: bool, start: int, number: Any) -> Any:
     """Return the MDP with probabilities of type `number`."""
     matrix = datastructures.SparseMatrixBuilder[number](
         force_dimensions=False, has_custom_row_grouping=True
     )
     row = count = 0
-    for choices in states(side, fuel):
+    for choices in states(side, fuel, listed):
         matrix.new_row_group(row)
         count += 1
         for choice in choices:
@@ -73,7 +80,7 @@ def main() -> None:
     side, fuel = int(sys.argv[1]), int(sys.argv[2])
     exact = sys.argv[3:] == ["exact"]
     start = fuel * side * side + (side // 2) * side + side // 2
-    model = build(side, fuel, start, stormpy.Rational if exact else float)
+    model = build(side, fuel, sys.argv[3:] == ["listed"], start, stormpy.Rational if exact else float)
     question = stormpy.parse_property('Pmax=? [F "goal"]')
     times = []
     for _ in range(5 if exact else 1):

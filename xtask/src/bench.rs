@@ -20,7 +20,7 @@ pub(crate) struct Options {
 }
 
 /// The programs that read outside test sets.
-const NEED_DATA: [&str; 2] = ["engine", "solver"];
+const NEED_DATA: [&str; 3] = ["engine", "fuel", "solver"];
 
 /// The one program of `benches` that compares with no peer.
 pub(crate) const FINDINGS: &str = "findings";

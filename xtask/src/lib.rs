@@ -36,6 +36,7 @@ manual! {
     Games: "docs/games.md",
     Graph: "docs/graph.md",
     Guide: "docs/guide.md",
+    Interventions: "docs/interventions.md",
     Lab: "docs/lab.md",
     Search: "docs/search.md",
     Solver: "docs/solver.md",

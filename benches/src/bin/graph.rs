@@ -140,7 +140,8 @@ fn growth(name: &str, has_chance: bool) -> Result<()> {
         let what = format!("graph: random, {name}, ten million nodes, peak GB");
         report(&what, bytes / 1e9, Target::AtMost(1.2), "the whole process so far");
     }
-    let graph = random(1_000_000, has_chance)?;
+    // The comparison takes fifteen runs.
+    let graph = random(if has_chance { 200_000 } else { 1_000_000 }, has_chance)?;
     report_speed_up(&format!("graph: random, {name}"), 1.3, |n| {
         Ok(Solver::new().threads(n).solve(&graph)?)
     })

@@ -35,8 +35,11 @@
 //! | size the budget | [`Chain::least_fuel`], [`Chain::saturated_set`], [`Solution::marginal_worth`] |
 //! | judge a [`Policy`] | [`Chain::evaluate`], [`Chain::simulation`] |
 //! | study the plain chain | [`Chain::harmonic_extension`], [`Chain::absorption_probabilities`], [`Chain::expected_steps`] |
+//! | add rewards, a discount, or interventions with prices | [`ProcessBuilder`] or [`ChainFile::process`] |
+//! | spend a budget on those | [`Process::solve`] or [`Process::solve_priced`], then ask the [`Plan`] |
 //!
-//! The model is that of Upton's thesis, section 2.3.
+//! A [`Chain`] is the model of Upton's thesis, section 2.3. A [`Process`] extends it to Markov
+//! decision processes.
 
 mod backup;
 mod chain;

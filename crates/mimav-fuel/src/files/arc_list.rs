@@ -4,14 +4,13 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use mimav_core::text::excerpt;
-use mimav_core::work::Meter;
 use mimav_core::{NumberError, Scalar};
 use rustc_hash::FxHashSet;
 
 use super::contents::Contents;
 use super::error::{LineFault, ReadError};
 use super::names::Names;
-use super::numbers::{is_digits, is_grouped, is_number, number};
+use super::numbers::{digit_allowance, is_digits, is_grouped, is_number, number};
 use super::words::{Row, WRITTEN, Words, is_space, unquoted};
 use crate::chain::{Chain, Node};
 use crate::error::ChainError;
@@ -28,8 +27,7 @@ const THOUSANDS: &str = "may be a payoff with a separator between thousands: rem
                          an arc's weight as a fraction, such as 200/1";
 
 pub(super) fn read<S: Scalar>(text: &str) -> Result<Contents<S>, ReadError> {
-    let (words, mut nodes, digits) =
-        (Words::new(text), Names::default(), Meter::digit_allowance(text));
+    let (words, mut nodes, digits) = (Words::new(text), Names::default(), digit_allowance(text));
     let mut node = |cell| nodes.number(&unquoted(cell));
     let (mut moves, mut sinks, mut doubtful) = (MoveList::new(), Vec::new(), Vec::new());
     let (heading, mut arc_width) = (heading_rows(&words)?, 3);

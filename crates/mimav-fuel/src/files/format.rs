@@ -125,7 +125,7 @@ impl Format {
         }
         let (layout, words) = (Layout::find(text, request, false), Words::new(text));
         // The names above a matrix may be those of columns too.
-        if layout.as_ref().is_none_or(|layout| !layout.has_names_twice())
+        if layout.as_ref().is_none_or(|layout| !layout.has_names_twice)
             && Heading::find(text).is_some()
         {
             return Ok(Self::Table);

@@ -6,7 +6,7 @@ use mimav_core::work::Meter;
 
 use super::contents::Contents;
 use super::error::{LineFault, ReadError};
-use super::numbers::number;
+use super::numbers::{digit_allowance, number};
 use super::states::{check_count, state_limit, whole};
 use crate::process::{MoveList, Row};
 
@@ -65,7 +65,7 @@ impl<S: Scalar> Entries<S> {
             is_symmetric: symmetry == "symmetric",
             next: (1, 1),
             moves: MoveList::new(),
-            digits: Meter::digit_allowance(text),
+            digits: digit_allowance(text),
         })
     }
 

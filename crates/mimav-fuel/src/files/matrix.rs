@@ -2,6 +2,7 @@
 
 use mimav_core::Scalar;
 use mimav_core::text::lines;
+use rustc_hash::FxHashSet;
 
 use super::contents::{Contents, Request};
 use super::error::{LineFault, ReadError};
@@ -22,10 +23,11 @@ pub(super) struct Layout {
     /// The columns' names, if there are any.
     names: Vec<String>,
     columns: usize,
-    /// Whether each row begins with its name.
-    is_named: bool,
-    /// Whether some row has the name of a column.
-    shares_names: bool,
+    /// The cells before the numbers of a row, and whether those are the rows' names.
+    left: usize,
+    names_rows: bool,
+    /// Whether each row has the name of a column.
+    pub(super) has_names_twice: bool,
     /// Whether its rows could also be arcs and sinks.
     pub(super) resembles_arcs: bool,
 }
@@ -98,11 +100,6 @@ impl Layout {
             .find_map(|separator| Self::with(text, separator, is_known || request.normalises))
     }
 
-    /// Whether the nodes are named both above and to the left.
-    pub(super) fn has_names_twice(&self) -> bool {
-        self.is_named && self.shares_names
-    }
-
     fn with(text: &str, separator: u8, has_any_sums: bool) -> Option<Self> {
         let (mut grid, mut captions) = (Grid(Sheet::new(text, separator), separator), 0);
         let top = loop {
@@ -127,39 +124,72 @@ impl Layout {
         }
         let is_regular = rows[1..].iter().all(|row| row.could_be_arc);
         let resembles_arcs = is_regular && rows[0].could_be_arc && !titles[0].is_empty();
-        let fitting = |is_headed: bool, is_named: bool| {
-            let (body, left) = (&rows[usize::from(is_headed)..], usize::from(is_named));
-            let columns = body.iter().map(|row| row.length).max()?.checked_sub(left)?;
-            // The last columns may be blank, and the corner may be missing.
-            let columns = if is_headed { columns.max(titles.len() - 1) } else { columns };
-            let sums: Vec<_> = body.iter().map(|row| row.sums[left]).collect::<Option<_>>()?;
-            let is_stochastic = sums.iter().all(|sum| *sum == 0.0 || (sum - 1.0).abs() < 0.02);
-            let names = if is_headed { &titles[titles.len().checked_sub(columns)?..] } else { &[] };
-            let is_table = is_headed && is_named;
-            let fits = match is_table {
-                true => {
-                    titles.len() <= columns + 1 && names_agree(names, body, titles[0].is_empty())
-                }
-                false => {
-                    let is_square =
-                        body.len() == columns && body.iter().all(|row| row.width >= columns + left);
-                    let is_headed_well = !is_headed || titles.len() == columns && is_heading(names);
-                    let is_sure = columns + left > 3 || !is_headed && !is_named;
-                    is_square && is_headed_well && (is_stochastic || has_any_sums || is_sure)
-                }
-            };
-            let shares_names = body.iter().take(8).any(|row| names.contains(&row.first));
-            let (above, names) = (captions + usize::from(is_headed), names.to_vec());
-            (fits && columns >= 2 && (!resembles_arcs || is_stochastic || has_any_sums)).then_some(
-                Self { separator, above, names, columns, is_named, shares_names, resembles_arcs },
-            )
+        let top = Top { separator, captions, titles, resembles_arcs, has_any_sums };
+        let is_labelled = f64::parse(&top.titles[0]).is_err();
+        let sides = [(true, true), (false, false), (true, true), (true, false), (false, true)];
+        sides[usize::from(!is_labelled)..]
+            .iter()
+            .find_map(|&(above, left)| top.layout(&rows, above, left))
+    }
+}
+
+/// A text's first row, and what else is known before a layout is tried.
+struct Top {
+    separator: u8,
+    captions: usize,
+    titles: Vec<String>,
+    resembles_arcs: bool,
+    has_any_sums: bool,
+}
+
+impl Top {
+    /// The layout with or without names above and to the left, if the rows fit it.
+    fn layout(&self, rows: &[Outline], is_headed: bool, is_named: bool) -> Option<Layout> {
+        let Self { separator, resembles_arcs, ref titles, .. } = *self;
+        let (body, left) = (&rows[usize::from(is_headed)..], usize::from(is_named));
+        let filled = body.iter().map(|row| row.length).max()?.checked_sub(left)?;
+        // The last columns may be blank, and the corner may be missing.
+        let columns = if is_headed { filled.max(titles.len() - 1) } else { filled };
+        let mut names = if is_headed { &titles[titles.len().checked_sub(columns)?..] } else { &[] };
+        let sums: Option<Vec<_>> = body.iter().map(|row| row.sums[left]).collect();
+        let adds_up = |sum: &f64| *sum == 0.0 || (sum - 1.0).abs() < 0.02;
+        let has_fit_sums =
+            sums.as_ref().is_some_and(|sums| self.has_any_sums || sums.iter().all(adds_up));
+        let is_square = body.len() == columns && body.iter().all(|row| row.width >= columns + left);
+        let (mut names_rows, mut has_names_twice) = (is_named, false);
+        let fits = if is_headed && is_named {
+            let (shared, corner) = (shared_names(names, body)?, &titles[..titles.len() - columns]);
+            has_names_twice = shared == body.len() && shared > 1;
+            let is_indexed = body.iter().enumerate().all(|(at, row)| row.first.parse() == Ok(at));
+            let are_words = names.iter().all(|name| f64::parse(name).is_err());
+            if has_names_twice && shared == columns {
+                true
+            } else if corner == [""] && is_square && (is_indexed || shared == 0) {
+                // pandas numbers the side that was not given names.
+                (names, names_rows) = if is_indexed { (names, false) } else { (&[][..], true) };
+                has_fit_sums
+            } else {
+                // A table of observed moves lacks the rows of sinks.
+                let is_plain = are_words
+                    || corner == [""]
+                    || !resembles_arcs && corner.iter().all(|c| f64::parse(c).is_err());
+                !corner.is_empty() && shared > 0 && sums.is_some() && is_plain
+            }
+        } else {
+            let is_sure = sums.is_some() && (columns + left > 3 || !is_headed && !is_named);
+            is_square
+                && (!is_headed || titles.len() == columns && is_heading(names))
+                && (has_fit_sums || is_sure)
         };
-        let is_labelled = titles[0].is_empty() || f64::parse(&titles[0]).is_err();
-        let first = is_labelled.then(|| fitting(true, true)).flatten();
-        first.or_else(|| {
-            [(false, false), (true, true), (true, false), (false, true)]
-                .into_iter()
-                .find_map(|(top, left)| fitting(top, left))
+        (fits && columns >= 2 && (!resembles_arcs || has_fit_sums)).then(|| Layout {
+            separator,
+            above: self.captions + usize::from(is_headed),
+            left,
+            names: names.to_vec(),
+            columns,
+            names_rows,
+            has_names_twice,
+            resembles_arcs,
         })
     }
 }
@@ -171,21 +201,13 @@ fn is_heading(cells: &[String]) -> bool {
     numbers.map_or_else(|| cells.iter().all(|cell| f64::parse(cell).is_err()), is_counting)
 }
 
-/// Whether the columns and the rows have distinct names, and the same ones. A table of observed moves
-/// lacks the rows of sinks, so some shared name will do unless the names are numbers.
-fn names_agree(names: &[String], body: &[Outline], has_blank_corner: bool) -> bool {
-    let (mut above, mut left) = (Names::default(), Names::default());
-    names.iter().for_each(|name| _ = above.number(name));
-    body.iter().for_each(|row| _ = left.number(&row.first));
-    let shared = left.list.iter().filter(|name| above.find(name).is_some()).count();
-    let is_distinct = above.find("").is_none()
-        && left.find("").is_none()
-        && above.list.len() == names.len()
-        && left.list.len() == body.len();
-    let may_differ = has_blank_corner
-        || body[0].width > names.len() && names.iter().all(|name| f64::parse(name).is_err());
-    is_distinct
-        && (shared == names.len().max(body.len()) || may_differ && (shared > 0 || has_blank_corner))
+/// How many rows have the name of a column, if no name is blank or repeated on its side.
+fn shared_names(names: &[String], body: &[Outline]) -> Option<usize> {
+    let above: FxHashSet<_> = names.iter().map(String::as_str).collect();
+    let left: FxHashSet<_> = body.iter().map(|row| row.first.as_str()).collect();
+    let is_distinct = above.len() == names.len() && left.len() == body.len();
+    (is_distinct && !above.contains("") && !left.contains(""))
+        .then(|| above.intersection(&left).count())
 }
 
 pub(super) fn read<S: Scalar>(
@@ -193,7 +215,7 @@ pub(super) fn read<S: Scalar>(
     layout: &Layout,
     request: &Request,
 ) -> Result<Contents<S>, ReadError> {
-    let Layout { separator, above, columns, is_named, .. } = *layout;
+    let Layout { separator, above, left, columns, names_rows, .. } = *layout;
     let (mut grid, mut numbers) =
         (Grid(Sheet::new(text, separator), separator), SheetNumbers::new(text));
     (0..above).try_for_each(|_| grid.advance().map(drop))?;
@@ -203,11 +225,11 @@ pub(super) fn read<S: Scalar>(
         let cells = grid.cells();
         let row = sources.len();
         sources.push(match layout.names.get(row) {
-            _ if is_named => cells[0].to_owned(),
+            _ if names_rows => cells[0].to_owned(),
             name => name.cloned().unwrap_or_else(|| row.to_string()),
         });
         for (column, cell) in
-            cells[usize::from(is_named)..].iter().enumerate().filter(|(_, cell)| !is_missing(cell))
+            cells.iter().skip(left).enumerate().filter(|(_, cell)| !is_missing(cell))
         {
             let weight: S = numbers.read(cell).map_err(|fault| grid.0.fault(fault))?;
             entries.extend((!weight.is_zero()).then_some((row, column, weight)));
@@ -218,7 +240,7 @@ pub(super) fn read<S: Scalar>(
     }
     let mut targets = if layout.names.is_empty() { sources.clone() } else { layout.names.clone() };
     for names in
-        [&mut sources, &mut targets].into_iter().filter(|_| is_named && !layout.names.is_empty())
+        [&mut sources, &mut targets].into_iter().filter(|_| names_rows && !layout.names.is_empty())
     {
         names.pop_if(|name| is_total(name));
     }

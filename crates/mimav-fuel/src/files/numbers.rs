@@ -1,10 +1,16 @@
 //! The numbers in a file.
 
 use mimav_core::text::excerpt;
-use mimav_core::work::Meter;
+use mimav_core::work::{Meter, SizeLimit};
 use mimav_core::{NumberError, Scalar};
 
 use super::error::LineFault;
+
+/// The bytes that a text's exact numbers may take; `1e4000` takes 1.7 KB. It is less than a tree gets,
+/// because these formats do not repeat long parts by reference.
+pub(super) fn digit_allowance(text: &str) -> Meter {
+    Meter::new(SizeLimit::new((64 << 20) + 2 * text.len() as u64, "bytes of exact numbers"))
+}
 
 /// Reads a number, and counts its digits against the file's allowance.
 #[inline]
@@ -54,7 +60,7 @@ pub(super) struct SheetNumbers {
 
 impl SheetNumbers {
     pub(super) fn new(text: &str) -> Self {
-        let digits = Meter::digit_allowance(text);
+        let digits = digit_allowance(text);
         Self { digits, has_point: false, first_comma: None, has_decimal_comma: false }
     }
 

@@ -5,11 +5,10 @@
 
 use mimav_core::Scalar;
 use mimav_core::text::{excerpt, lines};
-use mimav_core::work::Meter;
 use mimav_graph::Rows;
 
 use super::error::{LineFault, ReadError};
-use super::numbers::number;
+use super::numbers::{digit_allowance, number};
 use super::states::{check_count, known_state, whole};
 use super::words::{Row, Words};
 use crate::process::Moves;
@@ -39,7 +38,7 @@ pub(super) fn select(wanted: &str, names: &[&str]) -> Result<usize, ReadError> {
 
 /// Adds each state's reward to all arcs that leave it.
 pub(super) fn add_for_states<S: Scalar>(text: &str, moves: &mut Moves<S>) -> Result<(), ReadError> {
-    let (states, digits) = (moves.node_count(), Meter::digit_allowance(text));
+    let (states, digits) = (moves.node_count(), digit_allowance(text));
     let mut by_state = vec![S::zero(); states];
     // The counts begin with the number of states, which is the number of no state.
     let is_counts = |cells: &[&str]| cells.len() == 2 && cells[0].parse() == Ok(states);
@@ -65,7 +64,7 @@ pub(super) fn add_for_transitions<S: Scalar>(
     moves: &mut Moves<S>,
 ) -> Result<(), ReadError> {
     let (states, has_choices) = (moves.node_count(), !moves.interventions.is_empty());
-    let (digits, mut cursor) = (Meter::digit_allowance(text), 0);
+    let (digits, mut cursor) = (digit_allowance(text), 0);
     moves.rewards.resize(moves.arcs.arc_count(), S::zero());
     let is_counts = |cells: &[&str]| {
         cells.len() == 2 + usize::from(has_choices) && cells[0].parse() == Ok(states)

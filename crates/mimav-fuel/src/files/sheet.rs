@@ -53,7 +53,7 @@ impl<'a> Sheet<'a> {
                 && (first.starts_with("# ")
                     || self.cells().skip(1).all(str::is_empty)
                     || self.raw().starts_with("# "));
-            if !is_comment && !(first.is_empty() && self.cells().all(str::is_empty)) {
+            if !is_comment && self.cells().any(|cell| !cell.is_empty()) {
                 return Ok(true);
             }
         }

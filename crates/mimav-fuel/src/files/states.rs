@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::contents::{Contents, Labels, Request};
 use super::error::{LineFault, ReadError};
-use super::numbers::number;
+use super::numbers::{digit_allowance, number};
 use crate::chain::weights;
 use crate::error::ChainError;
 use crate::process::{MoveList, Row};
@@ -43,7 +43,7 @@ impl<'a, S: Scalar> Transitions<'a, S> {
             moves: MoveList::new(),
             labels: Labels::new(),
             declared: None,
-            digits: Meter::digit_allowance(text),
+            digits: digit_allowance(text),
             seen: 0,
             limit: state_limit(text),
             actions: FxHashMap::default(),

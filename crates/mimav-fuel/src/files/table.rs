@@ -25,12 +25,15 @@ pub(super) struct Heading {
 impl Heading {
     /// The first row that names both ends of an arc, unless arcs come before it.
     pub(super) fn find(text: &str) -> Option<Self> {
-        SEPARATORS.into_iter().filter_map(|separator| Self::with(text, separator)).min_by_key(
-            |heading| {
+        let top = &text.as_bytes()[..text.len().min(1 << 16)];
+        SEPARATORS
+            .into_iter()
+            .filter(|separator| top.contains(separator))
+            .filter_map(|separator| Self::with(text, separator))
+            .min_by_key(|heading| {
                 // A caption such as "Moves from one state to the next" is not a row of titles.
                 (heading.separator == b' ', heading.depth)
-            },
-        )
+            })
     }
 
     /// The titles, if a `#` were to begin a comment.

@@ -1,5 +1,6 @@
 //! Seeded walks under a plan.
 
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use mimav_core::{Sample, Scalar, SeededRng};
@@ -58,10 +59,10 @@ impl<N: Node, S: Scalar> Plan<N, S> {
         let charge = self.price.as_ref().map_or(0.0, S::as_f64);
         let (mut total, mut spent, mut weight) = (0.0, 0.0, 1.0);
         for moves in 0..MOST_MOVES {
-            if !policies.contains_key(&fuel) {
-                policies.insert(fuel, self.live_picks(fuel)?);
-            }
-            let pick = policies[&fuel][node];
+            let pick = match policies.entry(fuel) {
+                Entry::Occupied(known) => known.get()[node],
+                Entry::Vacant(unknown) => unknown.insert(self.live_picks(fuel)?)[node],
+            };
             if pick == Pick::Nothing || weight < NEGLIGIBLE {
                 let payoff = model.payoffs[node].as_ref().map_or(0.0, S::as_f64);
                 return Ok([total + weight * payoff, moves as f64, spent]);

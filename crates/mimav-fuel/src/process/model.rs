@@ -108,7 +108,7 @@ impl<S: Scalar> Model<S> {
         match pick {
             Pick::Nothing => {}
             Pick::Row(row) => {
-                self.moves.outcomes(row as usize).for_each(|(to, p, r)| visit(to, p, r))
+                self.moves.outcomes(row as usize).for_each(|(to, p, r)| visit(to, p, r));
             }
             Pick::Force(target) => {
                 let arcs = self.forceable(node).filter(|arc| arc.0 == target as usize);

@@ -134,3 +134,11 @@ fn rounding_lifts_no_mean_above_its_terms() {
         assert_eq!(levels(&listed::<f64>(&format!("{arcs}r win .5\nr lose .5")), 0, 1), ["0.7"; 2]);
     }
 }
+
+#[test]
+fn a_long_fair_walk_gathers_little_error_at_each_level() {
+    let solution = walk(20_000, [1, 1], [0.0, 1.0]).solve(2).unwrap();
+    assert!(solution.error_bound() < 5e-12, "{}", solution.error_bound());
+    let gap = |x: usize| (solution.value([x], 0).unwrap() - x as f64 / 20_000.0).abs();
+    assert!((0..=20_000).all(|x| gap(x) <= solution.error_bound()));
+}

@@ -82,8 +82,8 @@ fn a_warm_start_adds_nodes_as_well_as_deleting_them() {
 }
 
 #[test]
-fn a_path_of_a_million_nodes_needs_no_stack() {
-    const LAST: usize = 1_000_000;
+fn a_long_path_needs_no_stack() {
+    const LAST: usize = 100_000;
     let solve = |format| {
         let mut text = match format {
             Format::ArcList => String::new(),

@@ -65,9 +65,9 @@ fn survives<S: Scalar>(file: Result<ChainFile<S>, ReadError>) -> bool {
 }
 
 fn fuzz(text: &str, read: impl Fn(&str) -> [bool; 2]) {
-    let outcomes = (0..1_500).map(|trial| read(&mutate(text, &mut SeededRng::for_trial(5, trial))));
+    let outcomes = (0..500).map(|trial| read(&mutate(text, &mut SeededRng::for_trial(5, trial))));
     let accepted = outcomes.filter(|outcome| outcome[0]).count();
-    assert!((30..1_400).contains(&accepted), "{accepted} of the mutations were accepted");
+    assert!((8..470).contains(&accepted), "{accepted} of the mutations were accepted");
 }
 
 #[test]

@@ -99,7 +99,7 @@ fn simulated_walks_earn_the_value_and_spend_as_expected() {
         let problem = Problem { discount: 4, ..Problem::random(seed, 6) };
         let process =
             if seed % 4 == 0 { Problem::random(seed, 6) } else { problem }.process::<f64>();
-        let plan = if seed % 3 == 0 { process.solve_priced(&0.3183) } else { process.solve(4) };
+        let plan = if seed % 3 == 0 { process.solve_priced(&0.3119) } else { process.solve(4) };
         let Ok(plan) = plan else { continue };
         let Worth::Finite(value) = plan.value(start, 4).unwrap() else { continue };
         let walks = plan.simulate(start, 4, 0..2_000, seed).unwrap();

@@ -4,14 +4,20 @@ use mimav_core::Wide;
 use mimav_core::work::TooLarge;
 
 use super::block::{Block, magnitude};
+use super::double::Double;
 use super::elimination::Factors;
 use super::iteration;
 use super::plan::Plan;
+use super::real::Real;
 
 /// A walk of more expected moves than this could be steered by what underflows.
 const LONGEST_WALK: f64 = 1e250;
 /// A relative error bound that is not worth sharpening.
 const NEGLIGIBLE: f64 = 1e-13;
+/// One that a few hundred solves would add up to more than the usual tolerance.
+const NOTICEABLE: f64 = 1e-12;
+/// The longest row that is searched for equal weights.
+const MOST_POOLED: usize = 16;
 
 #[derive(Debug)]
 enum Method {
@@ -82,7 +88,6 @@ impl FloatSolver {
     }
 
     fn try_method(&mut self, inflow: &[f64], fixed: &[bool], values: &mut [f64]) -> bool {
-        let source = |node: usize, value: f64| if fixed[node] { value } else { inflow[node] };
         match &mut self.method {
             Method::Iteration(bound) => {
                 let found = iteration::solve(&self.block, inflow, fixed, values);
@@ -99,17 +104,11 @@ impl FloatSolver {
                     // Fixing nodes only shortens walks.
                     *safe = !fixed.contains(&true);
                 }
-                (0..).zip(&mut *values).for_each(|(node, value)| *value = source(node, *value));
-                factors.solve(plan, values);
             }
-            Method::Wide(plan, factors, block) => {
-                factors.update(plan, block, fixed);
-                let widened = (0..).zip(&*values).map(|(node, &x)| source(node, x).into());
-                let mut wide: Vec<_> = widened.collect();
-                factors.solve(plan, &mut wide);
-                values.iter_mut().zip(wide).for_each(|(value, wide)| *value = wide.as_f64());
-            }
+            Method::Wide(plan, factors, block) => factors.update(plan, block, fixed),
         }
+        (0..values.len()).filter(|&node| !fixed[node]).for_each(|node| values[node] = inflow[node]);
+        self.method.substitute(values);
         true
     }
 
@@ -120,15 +119,43 @@ impl FloatSolver {
         // theorem that moves the solution by no more than twice as much.
         let relative =
             |plan: &Plan| 2.0 * f64::EPSILON * (plan.entries + values.len() as u64) as f64;
-        match &self.method {
-            Method::Iteration(bound) => *bound,
-            Method::Plain(plan, factors, _) if relative(plan) > NEGLIGIBLE => {
-                let measured =
-                    self.measure(|values| factors.solve(plan, values), inflow, fixed, values);
-                measured.min(relative(plan) * magnitude(values))
+        let plan = match &self.method {
+            Method::Iteration(bound) => return *bound,
+            Method::Plain(plan, ..) | Method::Wide(plan, ..) => plan,
+        };
+        let size = magnitude(values);
+        let mut bound = relative(plan) * self.size_without_cancelling(inflow, fixed, values, size);
+        if let Method::Plain(plan, factors, _) = &self.method {
+            let solve = |values: &mut [f64]| factors.solve(plan, values);
+            for (worth, pooled) in [(NEGLIGIBLE, 1), (NOTICEABLE, MOST_POOLED)] {
+                if bound > worth * size {
+                    bound = self.measure(solve, inflow, fixed, values, pooled).min(bound);
+                }
             }
-            Method::Plain(plan, ..) | Method::Wide(plan, ..) => relative(plan) * magnitude(values),
         }
+        bound
+    }
+
+    /// The largest value, which is `size`, as it would be if all that is collected were a gain.
+    /// Rounding errors are in proportion to that.
+    fn size_without_cancelling(
+        &self,
+        inflow: &[f64],
+        fixed: &[bool],
+        values: &[f64],
+        size: f64,
+    ) -> f64 {
+        let sources =
+            (0..values.len()).map(|node| if fixed[node] { values[node] } else { inflow[node] });
+        let is_payoff = |(inflow, exit): (&f64, &f64)| inflow.abs() <= exit * size;
+        if !(sources.clone().any(|x| x < 0.0) && sources.clone().any(|x| x > 0.0))
+            || inflow.iter().zip(&self.block.exits).all(is_payoff)
+        {
+            return size;
+        }
+        let mut gains: Vec<_> = sources.map(f64::abs).collect();
+        self.method.substitute(&mut gains);
+        magnitude(&gains).max(size)
     }
 
     /// The error is the solution for the residual. That solution is not exact either, so what it
@@ -139,12 +166,13 @@ impl FloatSolver {
         inflow: &[f64],
         fixed: &[bool],
         values: &[f64],
+        pooled: usize,
     ) -> f64 {
         let mut rounding = vec![0.0; values.len()];
-        let residual = self.residual(inflow, fixed, values, &mut rounding);
+        let residual = self.residual(inflow, fixed, values, pooled, &mut rounding);
         let mut error = residual.clone();
         solve(&mut error);
-        let left_over = self.residual(&residual, fixed, &error, &mut rounding);
+        let left_over = self.residual(&residual, fixed, &error, 1, &mut rounding);
         rounding.iter_mut().zip(left_over).for_each(|(rounding, left)| *rounding += left.abs());
         solve(&mut rounding);
         magnitude(&error) + magnitude(&rounding)
@@ -152,17 +180,35 @@ impl FloatSolver {
 
     /// inflow + Px − x, formed from differences between neighbours so that its rounding is small
     /// where the walk lingers. A bound on that rounding is added to `rounding`.
+    ///
+    /// In a row of up to `pooled` arcs, those of equal weight make one term. Equal weights were
+    /// rounded alike, so a fair walk stays fair however long it is.
     fn residual(
         &self,
         inflow: &[f64],
         fixed: &[bool],
         x: &[f64],
+        pooled: usize,
         rounding: &mut [f64],
     ) -> Vec<f64> {
         let mut residual = vec![0.0; x.len()];
         for node in (0..x.len()).filter(|&node| !fixed[node]) {
             let arcs = self.block.arcs.row(node);
-            let inside = arcs.map(|(target, weight)| weight * (x[target] - x[node]));
+            let inside = arcs.clone().enumerate().map(|(index, (target, weight))| {
+                if arcs.len() > pooled {
+                    weight * (x[target] - x[node])
+                } else if arcs.clone().take(index).any(|arc| arc.1 == weight) {
+                    0.0
+                } else {
+                    let alike = arcs.clone().filter(|arc| arc.1 == weight);
+                    let rise =
+                        |to: usize| Double::from_f64(x[to]).minus(&Double::from_f64(x[node]));
+                    weight
+                        * alike
+                            .fold(Double::from_f64(0.0), |sum, arc| sum.plus(&rise(arc.0)))
+                            .to_f64()
+                }
+            });
             for term in inside.chain([inflow[node], -self.block.exits[node] * x[node]]) {
                 residual[node] += term;
                 // The weight, the difference and the product are rounded, and then the sum.
@@ -174,6 +220,19 @@ impl FloatSolver {
 }
 
 impl Method {
+    /// Turns a right-hand side into its solution, by the factors that are at hand.
+    fn substitute(&self, values: &mut [f64]) {
+        match self {
+            Self::Iteration(_) => {}
+            Self::Plain(plan, factors, _) => factors.solve(plan, values),
+            Self::Wide(plan, factors, _) => {
+                let mut wide: Vec<_> = values.iter().map(|&value| value.into()).collect();
+                factors.solve(plan, &mut wide);
+                values.iter_mut().zip(wide).for_each(|(value, wide)| *value = wide.as_f64());
+            }
+        }
+    }
+
     fn plain(plan: Plan) -> Self {
         Self::Plain(plan, Factors::new(), false)
     }

@@ -124,7 +124,7 @@ fn the_measured_bound_finds_an_error_even_through_a_poor_solve() {
         };
         // The first solve finds its share of the error, and the second its share of the rest.
         let expected = 0.25 * (share + share * (1.0 - share));
-        assert!((solver.measure(solve, &inflow, &fixed, &values) - expected).abs() < 1e-12);
+        assert!((solver.measure(solve, &inflow, &fixed, &values, 1) - expected).abs() < 1e-12);
     }
 }
 
@@ -133,12 +133,12 @@ fn the_measured_bound_counts_the_rounding_of_the_residual() {
     // At node 0 the terms are 3, −1 and −2, and their sums 3, 2 and 0. A term is rounded three
     // times and a sum once, by ε/2 each.
     let solver = FloatSolver::new(block(2, 0.25, |node| vec![1 - node]));
-    let bound = solver.measure(|_| (), &[-1.0, 0.0], &[false, true], &[8.0, 12.0]);
+    let bound = solver.measure(|_| (), &[-1.0, 0.0], &[false, true], &[8.0, 12.0], 1);
     assert_eq!(bound, (3.0 * 6.0 + 5.0) * EPSILON / 2.0);
 
     // A solve that halves finds 4ε of a residual of 8ε, and half of the rest and of that rounding.
     let halve = |values: &mut [f64]| values[0] /= 2.0;
-    let bound = solver.measure(halve, &[8.0 * EPSILON - 1.0, 0.0], &[false, true], &[8.0, 12.0]);
+    let bound = solver.measure(halve, &[8.0 * EPSILON - 1.0, 0.0], &[false, true], &[8.0, 12.0], 1);
     assert!((bound / EPSILON - (4.0 + (4.0 + 11.5) / 2.0)).abs() < 1e-9, "{}", bound / EPSILON);
 }
 

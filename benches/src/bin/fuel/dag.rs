@@ -1,72 +1,21 @@
-//! Fuel control against Storm, and against a plain sparse matrix-vector product.
+//! One fuel level of a DAG, against a plain sparse matrix-vector product.
 
 use std::hint::black_box;
 
 use anyhow::{Result, ensure};
-use clap::Parser;
+use mimav::fuel::Chain;
 use mimav::fuel::petgraph::graph::{DiGraph, NodeIndex};
-use mimav::fuel::{Chain, Lattice};
-use mimav::tree::{Rational, Scalar, SeededRng};
-use mimav_benches::{Target, best_of, python_peer, report_ratio};
-use serde::Deserialize;
+use mimav::tree::SeededRng;
+use mimav_benches::{Target, best_of, report_ratio};
 
 const DAG_NODES: usize = 1_000_000;
 const DAG_SINKS: usize = 1_000;
 const DAG_DEGREE: usize = 4;
 const DAG_LEVELS: u32 = 6;
 
-#[derive(Parser)]
-struct Args {
-    /// Leave out the comparisons that need Python and Storm
-    #[arg(long)]
-    without_storm: bool,
-    /// Accepted like in the other benchmarks; this one needs no outside data
-    #[arg(long, value_name = "DIR")]
-    data: Option<std::path::PathBuf>,
-}
-
-#[derive(Deserialize)]
-struct Storm {
-    value: String,
-    seconds: f64,
-}
-
-fn main() -> Result<()> {
-    let args = Args::parse();
+pub(crate) fn run() -> Result<()> {
     dag("far", DAG_NODES)?;
-    dag("near", 2_000)?;
-
-    let (small, small_seconds) = best_of(5, || grid::<f64>(101, 8));
-    let (large, large_seconds) = best_of(2, || grid::<f64>(301, 8));
-    let (exact, exact_seconds) = best_of(5, || grid::<Rational>(11, 3));
-    let (small, large, exact) = (small?, large?, exact?);
-    ensure!((small - 0.979_789_871_891).abs() < 1e-9, "GRID(101, 8) gave {small}");
-    ensure!((large - 0.976_339_659_83).abs() < 1e-9, "GRID(301, 8) gave {large}");
-    let what = "fuel: time of GRID(301, 8) over GRID(101, 8)";
-    report_ratio(what, large_seconds, small_seconds, Target::AtMost(25.0));
-    if args.without_storm {
-        return Ok(());
-    }
-
-    let storm: Storm = python_peer("storm_grid.py", &["11", "3", "exact"])?;
-    ensure!(Rational::parse(&storm.value)? == exact, "Storm's GRID(11, 3) is {}", storm.value);
-    let what = "fuel: exact GRID(11, 3), Storm's time over ours";
-    report_ratio(what, storm.seconds, exact_seconds, Target::AtLeast(1.0));
-
-    let storm: Storm = python_peer("storm_grid.py", &["101", "8"])?;
-    let gap = (f64::parse(&storm.value)? - small).abs();
-    ensure!(gap < 2e-6, "Storm's GRID(101, 8) is {}", storm.value);
-    let what = "fuel: GRID(101, 8), Storm's time (to 1e-6) over ours (to 1e-9)";
-    report_ratio(what, storm.seconds, small_seconds, Target::AtLeast(25.0));
-    Ok(())
-}
-
-/// Builds and solves GRID(`side`, `fuel`), and returns the value of its centre.
-fn grid<S: Scalar>(side: usize, fuel: u32) -> Result<S> {
-    let lattice = Lattice::new([side; 2]);
-    let payoff = |[x, y]: [usize; 2]| S::from_ratio((7 * x + 13 * y) as u64 % 101, 100);
-    let chain = lattice.chain(|cell| lattice.is_border(cell).then(|| payoff(cell)))?;
-    Ok(chain.solve(fuel)?.value([side / 2; 2], fuel)?.clone())
+    dag("near", 2_000)
 }
 
 /// A matrix in compressed rows, with the same index width as the library's.
