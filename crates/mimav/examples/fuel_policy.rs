@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, anyhow};
 use indicatif::ProgressBar;
 use mimav::fuel::{
-    ChainError, ChainFile, Choice, Format, LineFault, Plan, Process, ReadError, Worth,
+    ChainError, ChainFile, Choice, Format, LineFault, Plan, Planner, Process, ReadError, Worth,
 };
 use mimav::tree::{Rational, Scalar};
 
@@ -179,24 +179,25 @@ fn solve<S: Scalar>(
     start: usize,
 ) -> Result<(Plan<usize, S>, Vec<Worth<S>>)> {
     let listed = if args.fuel <= MOST_LINES { args.fuel } else { FEW_LINES };
-    let planner = || match args.explain || args.policy.is_some() {
-        true => process.planner(),
-        // Memory then does not grow with the fuel.
-        false => process.planner().last_level_only(),
-    };
     let (bar, mut values) = (ProgressBar::new(listed.into()), Vec::<Worth<S>>::new());
     // A level that is not reported has the value of the one before.
     let fill = |values: &mut Vec<_>, length| {
         values.last().cloned().map(|last| values.resize(length, last))
     };
-    let watching = planner().on_progress(start, |fuel, value| {
+    let watching = planner(args, process).on_progress(start, |fuel, value| {
         bar.set_position(fuel.into());
         fill(&mut values, fuel as usize);
         values.push(value.clone());
     });
     let first = watching.solve(listed)?;
     fill(&mut values, listed as usize + 1);
-    let plan = if listed < args.fuel { planner().solve(args.fuel)? } else { first };
+    let plan = if listed < args.fuel { planner(args, process).solve(args.fuel)? } else { first };
     bar.finish_and_clear();
     Ok((plan, values))
+}
+
+/// Unless all levels are needed, memory does not grow with the fuel.
+fn planner<'a, S: Scalar>(args: &Args, process: &'a Process<usize, S>) -> Planner<'a, usize, S> {
+    let needs_all = args.explain || args.policy.is_some();
+    if needs_all { process.planner() } else { process.planner().last_level_only() }
 }
