@@ -41,4 +41,5 @@ manual! {
     Search: "docs/search.md",
     Solver: "docs/solver.md",
     Tree: "docs/tree.md",
+    WholeGame: "docs/whole-game.md",
 }
