@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use mimav::games::pig::Pig;
 use mimav::search::solver::{Goal, Proof, Prover, Solver};
+use mimav::search::whole_game::WholeGame;
 use mimav::search::{Limits, MAX_DEPTH};
 use mimav::tree::{Game, Outcome, Score, SeededRng, Side, Turn};
 
@@ -19,6 +20,16 @@ pub(super) fn cases() -> Vec<Case> {
             Ok(())
         }),
         Case::growth("solver/prove-write-read-check", 1_000, LINEAR, round_trip),
+        Case::growth("solver/whole-game", 10_000, LINEAR, |width| {
+            let mut game = Layers::new(width, 30);
+            let table = WholeGame::new().solve(&mut game)?;
+            ensure!(table.value(&game) == Some(Score::win(Side::Max, 30)));
+            Ok(())
+        }),
+        Case::refusal("solver/whole-game-memory", "memory_limit", || {
+            let solver = WholeGame::new().memory_limit(256 << 20);
+            Ok(solver.solve(&mut Pig::with_goal(1_000)).map(drop)?)
+        }),
         Case::refusal("solver/long-game", "past the limit", || {
             Ok(Solver::new().value(&mut Layers::new(1, u32::MAX)).map(drop)?)
         }),

@@ -2,7 +2,7 @@
 
 use anyhow::{Context as _, Result, ensure};
 use mimav::games::chess::Endgame;
-use mimav::lab::{DepthStudy, Positions};
+use mimav::lab::{DepthStudy, Estimate, Positions, QuiescenceStudy};
 use mimav::search::whole_game::{GameTable, WholeGame};
 use mimav::tree::{Bounds, Evaluator, Game, SeededRng, Side};
 
@@ -10,12 +10,11 @@ use crate::verify::Verdict::Supported;
 use crate::verify::{Claim, Context};
 
 const SEED: u64 = 1982;
-const ERROR_RATES: [f64; 2] = [0.01, 0.1];
-const DEPTHS: [u32; 3] = [1, 3, 5];
+const ERROR_RATE: f64 = 0.01;
 
 pub(super) fn claims() -> Vec<Claim> {
     let statement = "In the ending of king and pawn against king, true values cluster enough to \
-                     make search beneficial (Beal).";
+                     make backed-up values more reliable than static ones (Beal).";
     let source = "Is Minimaxing Pathological?";
     vec![Claim::new("kaindl/pawn-ending", source, statement, Supported, measure).full_only()]
 }
@@ -38,36 +37,37 @@ fn measure(_: &Context) -> Result<String> {
     let growth = all.iter().map(|game| fatal_errors(&table, game, 2)).sum::<f64>() / count as f64;
 
     let positions = Positions::all_of(all)?.table(&table);
-    let [rare, common] = ERROR_RATES.map(|rate| qualities(&positions, &table, rate));
-    let ((decisions, rare), (_, common)) = (rare?, common?);
+    let noisy = |game: &Endgame| {
+        let draw = SeededRng::for_trial(SEED, game.key().unwrap_or_default()).unit();
+        f64::from(wins(&table, game) != (draw < ERROR_RATE))
+    };
+    let noisy = noisy.within(Bounds::unit());
+    let search = |plies| QuiescenceStudy::new(&positions, noisy).plies(plies).run();
+    let (two, four) = (search(2)?, search(4)?);
+    let errors = [two.unsearched(), two.searched(), four.searched()].map(|rates| rates.overall);
+    let depths = DepthStudy::new(&positions, noisy).depths([1, 3]).run()?;
+    let qualities = [1, 3].map(|depth| depths.quality(depth));
+    let (errors, qualities) = (values(&errors)?, values(&qualities)?);
 
     let computed = format!(
         "Of all {count} positions, up to the mirror image, the mover has what it wants (a win for \
          White, a draw for Black) in {good}, and in {:.1}% of those every move keeps it. Two plies \
-         of search multiply rare errors by {growth:.2}, so they die out. In the {decisions} \
-         positions in which the choice matters, searches of {DEPTHS:?} plies decide rightly with \
-         the chances {rare:.4?} if one estimate in a hundred is wrong (seed {SEED}). The benefit \
-         needs so good an evaluator: with one in ten wrong, the chances are {common:.4?}.",
+         of search multiply rare errors by {growth:.2}. With an evaluator that errs at the rate \
+         {ERROR_RATE} (seed {SEED}), values are wrong at the rates {errors:.4?} after 0, 2 and 4 \
+         plies. So search beats no search, but no more is shown: four plies are no better than \
+         two, and in the {} positions in which the choice matters, 1 and 3 plies \
+         decide rightly with the chances {qualities:.4?}.",
         100.0 * clustered / good,
+        depths.decisions(),
     );
-    ensure!(growth < 1.0 && rare.is_sorted_by(|a, b| a < b), "{computed}");
+    let beats_no_search = growth < 1.0 && errors[1..].iter().all(|&error| error < errors[0]);
+    let stalls = errors[2] >= errors[1] && qualities[1] <= qualities[0];
+    ensure!(beats_no_search && stalls, "{computed}");
     Ok(computed)
 }
 
-/// How many decisions there are, and the share of right ones at each depth, for an evaluator that
-/// errs at this rate.
-fn qualities(
-    positions: &Positions<Endgame>,
-    table: &GameTable,
-    rate: f64,
-) -> Result<(u64, Vec<f64>)> {
-    let noisy = |game: &Endgame| {
-        let is_wrong = SeededRng::for_trial(SEED, game.key().unwrap_or_default()).unit() < rate;
-        f64::from(wins(table, game) != is_wrong)
-    };
-    let result = DepthStudy::new(positions, noisy.within(Bounds::unit())).depths(DEPTHS).run()?;
-    let quality = |depth| Ok(result.quality(depth).context("there is nothing to decide")?.value);
-    Ok((result.decisions(), DEPTHS.into_iter().map(quality).collect::<Result<_>>()?))
+fn values(measures: &[Option<Estimate>]) -> Result<Vec<f64>> {
+    measures.iter().map(|measure| Ok(measure.context("nothing was measured")?.value)).collect()
 }
 
 /// Whether White wins. The models of pathology have two values, so a draw is Black's win.
