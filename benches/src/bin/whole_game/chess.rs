@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 /// The rook's longest win.
 const ROOK: &str = "8/8/8/8/8/2k5/1R6/K7 w - - 0 1";
+const QUEEN_AGAINST_ROOK: &str = "8/8/8/8/2r5/8/2k5/K6Q w - - 0 1";
 
 pub(crate) fn rook() -> Result<()> {
     let mut start: Endgame = ROOK.parse()?;
@@ -43,8 +44,13 @@ pub(crate) fn queen_against_rook() -> Result<()> {
     println!("whole game: KQKR takes {seconds:.1} s; {value} plies from {}", longest.fen());
     super::report_peak("KQKR");
     super::report_size("KQKR", &table);
-    report_speed_up("whole game: KQKR from that position", 1.6, |threads| {
-        Ok(WholeGame::new().threads(threads).solve(&mut { longest })?)
+    Ok(())
+}
+
+pub(crate) fn threads() -> Result<()> {
+    let start: Endgame = QUEEN_AGAINST_ROOK.parse()?;
+    report_speed_up("whole game: KQKR from one position", super::SPEED_UP, |threads| {
+        Ok(WholeGame::new().threads(threads).solve(&mut { start })?)
     })
 }
 

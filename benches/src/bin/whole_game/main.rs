@@ -4,19 +4,19 @@ mod chess;
 mod pig;
 mod random;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Parser;
 use mimav::search::whole_game::GameTable;
 use mimav_benches::{Target, report};
 
 #[derive(Parser)]
 struct Args {
-    /// Run only this part: pig, krk, kqkr, decisions or chance
+    /// Run only this part: krk, pig, kqkr, decisions, chance, threads or more-threads
     part: Option<String>,
-    /// Accepted like in the other benchmarks; this one needs no outside data
-    #[arg(long, value_name = "DIR")]
-    data: Option<std::path::PathBuf>,
 }
+
+/// How much sooner two threads are to end than one.
+const SPEED_UP: f64 = 1.6;
 
 fn main() -> Result<()> {
     // The peak of memory is that of the whole process, so the parts come smallest first.
@@ -26,9 +26,14 @@ fn main() -> Result<()> {
         ("kqkr", chess::queen_against_rook),
         ("decisions", || random::growth(false)),
         ("chance", || random::growth(true)),
+        ("threads", || random::threads(false)),
+        ("more-threads", || {
+            random::threads(true).and_then(|()| pig::threads()).and_then(|()| chess::threads())
+        }),
     ];
     let only = Args::parse().part;
     let mut wanted = parts.iter().filter(|(name, _)| only.as_ref().is_none_or(|only| only == name));
+    ensure!(wanted.clone().next().is_some(), "there is no such part: see --help");
     wanted.try_for_each(|(_, run)| run())
 }
 

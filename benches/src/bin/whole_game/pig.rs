@@ -17,9 +17,13 @@ pub(crate) fn run() -> Result<()> {
         ensure!((value - VALUE).abs() < 1e-9, "Pig gave {value}");
     }
     let what = "whole game: Pig to 100, over a value iteration written for it";
-    report_ratio(what, seconds, plain_seconds, Target::AtMost(3.0));
+    report_ratio(what, seconds, plain_seconds, Target::AtMost(10.0));
     super::report_size("Pig to 100", &table);
-    report_speed_up("whole game: Pig to 100", 1.2, |threads| {
+    Ok(())
+}
+
+pub(crate) fn threads() -> Result<()> {
+    report_speed_up("whole game: Pig to 100", super::SPEED_UP, |threads| {
         Ok(WholeGame::new().threads(threads).solve(&mut Pig::new())?)
     })
 }

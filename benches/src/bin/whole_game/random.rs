@@ -50,20 +50,29 @@ impl State for Random {
     }
 }
 
+fn solve(size: u64, has_chance: bool, threads: usize) -> Result<GameTable> {
+    let mut game = Copying::new(Random { position: 0, size, has_chance });
+    let table = WholeGame::new().threads(threads).memory_limit(1_500_000_000).solve(&mut game)?;
+    ensure!(table.positions() as u64 > size / 100 * 99, "{} positions", table.positions());
+    Ok(table)
+}
+
+fn name(has_chance: bool) -> &'static str {
+    if has_chance { "random with chance" } else { "random without chance" }
+}
+
 pub(crate) fn growth(has_chance: bool) -> Result<()> {
-    let solve = |size, threads| -> Result<GameTable> {
-        let mut game = Copying::new(Random { position: 0, size, has_chance });
-        let table =
-            WholeGame::new().threads(threads).memory_limit(1_500_000_000).solve(&mut game)?;
-        ensure!(table.positions() as u64 > size / 100 * 99, "{} positions", table.positions());
-        Ok(table)
-    };
-    let name = if has_chance { "random with chance" } else { "random without chance" };
-    let (small, small_seconds) = best_of(5, || solve(1_000_000, 1).map(drop));
-    let (table, seconds) = best_of(2, || solve(10_000_000, 1));
+    let name = name(has_chance);
+    let (small, small_seconds) = best_of(5, || solve(1_000_000, has_chance, 1).map(drop));
+    let (table, seconds) = best_of(2, || solve(10_000_000, has_chance, 1));
     let what = format!("whole game: {name}, ten million positions over one million");
     small.map(|()| report_ratio(&what, seconds, small_seconds, Target::AtMost(13.0)))?;
     super::report_peak(name);
     super::report_size(name, &table?);
-    report_speed_up(&format!("whole game: {name}"), 1.6, |threads| solve(3_000_000, threads))
+    Ok(())
+}
+
+pub(crate) fn threads(has_chance: bool) -> Result<()> {
+    let what = format!("whole game: {}", name(has_chance));
+    report_speed_up(&what, super::SPEED_UP, |threads| solve(3_000_000, has_chance, threads))
 }

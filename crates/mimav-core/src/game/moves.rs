@@ -45,7 +45,9 @@ pub fn total_weight(weights: impl Iterator<Item = u64>) -> Result<u64, GameError
     let (mut count, mut total) = (0, 0_u64);
     for weight in weights {
         count += 1;
-        total = total.checked_add(weight).ok_or(GameError::WeightsTooLarge)?;
+        // An error that was made in advance would have to be dropped for each weight.
+        let Some(sum) = total.checked_add(weight) else { return Err(GameError::WeightsTooLarge) };
+        total = sum;
     }
     match (count, total) {
         (0, _) => Err(GameError::NoMoves),

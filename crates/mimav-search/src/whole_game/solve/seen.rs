@@ -127,13 +127,19 @@ impl SeenView<'_> {
     #[inline]
     pub(super) fn prefetch(&self, key: Hashed) {
         prefetch_index::prefetch_index(self.slots, self.home(key.hash));
+        prefetch_index::prefetch_index(self.slots, self.home(key.hash) + LINE);
     }
 
     /// The node of a position, which is `new` if it had none. There is no answer if another key has
     /// the same hash.
-    #[inline]
+    #[inline(always)]
     pub(super) fn node(&self, Hashed { hash, check }: Hashed, new: u32) -> Option<u32> {
-        let mut place = self.home(hash);
+        // The slots of the first line that hold other hashes are skipped without a branch.
+        let home = self.home(hash);
+        let mut place = (home..home + LINE).rfold(home + LINE, |first, place| {
+            let held = self.slot(place)[0].load(Relaxed);
+            std::hint::select_unpredictable((held == hash) | (held == 0), place, first)
+        });
         loop {
             let [slot_hash, tag] = self.slot(place);
             match tag.load(Acquire) {

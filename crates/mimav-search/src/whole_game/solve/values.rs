@@ -1,7 +1,7 @@
 //! Solving the graph of the listed positions, and writing the table's columns.
 
 use mimav_core::{Rational, Scalar};
-use mimav_graph::{Graph, Objective, Rows, Solution, Solver, UNREACHED};
+use mimav_graph::{Graph, Objective, Rows, Solution, Solver, UNREACHED, threads};
 
 use super::error::WholeGameError;
 use super::listing::{Directory, Listing};
@@ -22,8 +22,8 @@ pub(super) fn solve(
         settings.progress.report(&Progress { positions, solved });
     });
     match (listing.census.chances > 0, settings.is_exact) {
-        (false, false) => without_chance::<f64>(listing, origin, &solver),
-        (false, true) => without_chance::<Rational>(listing, origin, &solver),
+        (false, false) => without_chance::<f64>(listing, origin, &solver, settings),
+        (false, true) => without_chance::<Rational>(listing, origin, &solver, settings),
         (true, false) => with_chance::<f64>(listing, origin, &solver, settings),
         (true, true) => with_chance::<Rational>(listing, origin, &solver, settings),
     }
@@ -33,6 +33,7 @@ fn without_chance<S: Scalar>(
     listing: Listing,
     origin: Origin,
     solver: &Solver<'_>,
+    settings: &Settings,
 ) -> Result<Contents, WholeGameError> {
     let (graph, Directory { index, nodes }) = listing.into_graph(|end| S::from_value(&end))?;
     let solved = solver.retrograde(&graph)?;
@@ -42,13 +43,12 @@ fn without_chance<S: Scalar>(
     payoffs.sort_unstable_by(|a, b| a.exceeds(b).cmp(&b.exceeds(a)));
     payoffs.dedup_by(|a, b| a.equals(b));
 
-    let longest = all.filter_map(|node| solved.distance(node)).max().unwrap_or(0);
-    let mut values = Column::with_room(nodes.len(), payoffs.len() as u64 - 1);
-    let mut steps = Column::with_room(nodes.len(), longest.into());
-    for &node in &nodes {
-        values.push(payoffs.partition_point(|payoff| solved.value(node).exceeds(payoff)) as u64);
-        steps.push(solved.distance(node).unwrap_or(0).into());
-    }
+    let rank = |node| payoffs.partition_point(|payoff| solved.value(node).exceeds(payoff)) as u32;
+    let distance = |node| solved.distance(node).unwrap_or(0);
+    let [values, steps] = both(
+        settings.threads,
+        [&|| by_row(&nodes, all.clone().map(rank)), &|| by_row(&nodes, all.clone().map(distance))],
+    );
     let points: Vec<_> = payoffs.iter().map(|payoff| payoff.as_f64()).collect();
     let fractions = payoffs.iter().filter_map(|payoff| payoff.as_exact().cloned()).collect();
     let scale = size(points.iter().copied().filter(|points| points.abs() != WIN));
@@ -87,17 +87,33 @@ fn with_chance<S: Scalar>(
         if census.payoffs == 0 || bounds.is_stated() { [low, high] } else { [-scale, scale] };
     let chance = Some(Chance { wins, error_bound: solution.error_bound(), ends });
 
-    let steps = choices(&graph, &solution, &directory);
-    let Directory { index, nodes } = directory;
-    let by_row = nodes.iter().map(|&node| value(node));
-    let (mut points, mut fractions) = (Vec::new(), Vec::new());
-    let values = if S::EXACT {
-        (points, fractions) = by_row.map(|value| (value.as_f64(), value.as_rational())).unzip();
-        Column::of((0..nodes.len()).map(|row| row as u64), nodes.len() as u64 - 1)
-    } else {
-        Column::of(by_row.map(|value| value.as_f64().to_bits()), u64::MAX)
+    let rows = directory.nodes.len();
+    let values = || match S::EXACT {
+        true => Column::of((0..rows).map(|row| row as u64), rows as u64 - 1),
+        false => {
+            Column::gathered(&directory.nodes, u64::MAX, |node| value(node).as_f64().to_bits())
+        }
     };
+    let [values, steps] =
+        both(settings.threads, [&values, &|| choices(&graph, &solution, &directory)]);
+    let Directory { index, nodes } = directory;
+    let exact = nodes.iter().filter(|_| S::EXACT).map(|&node| value(node));
+    let (points, fractions) = exact.map(|value| (value.as_f64(), value.as_rational())).unzip();
     Ok(Contents { origin, index, values, steps, points, fractions, chance, scale })
+}
+
+/// The results of two jobs, which run side by side if there are threads for it.
+fn both(threads: usize, jobs: [&(dyn Fn() -> Column + Sync); 2]) -> [Column; 2] {
+    let mut columns = [(); 2].map(|()| Column::with_room(0, 0));
+    threads::for_each(threads, columns.iter_mut().zip(jobs), |(column, job)| *column = job());
+    columns
+}
+
+/// A number for each node, in the order of the rows, which have these `nodes`.
+fn by_row(nodes: &[u32], numbers: impl Iterator<Item = u32>) -> Column {
+    let numbers = Vec::from_iter(numbers);
+    let largest = numbers.iter().copied().max().unwrap_or(0);
+    Column::gathered(nodes, largest.into(), |node| numbers[node as usize].into())
 }
 
 fn size(values: impl Iterator<Item = f64>) -> f64 {
@@ -110,11 +126,9 @@ fn choices<S>(graph: &Graph<S>, solution: &Solution<S>, directory: &Directory) -
     let choice = |node| {
         let keys = graph.successors(node).iter().map(|&target| keys[target as usize]);
         let best = keys.clone().nth(solution.best_move(node)?)?;
-        Some(keys.filter(|&key| key < best).count() as u16)
+        Some(keys.filter(|&key| key < best).count() as u32)
     };
-    let choices: Vec<_> = (0..keys.len() as u32).map(|node| choice(node).unwrap_or(0)).collect();
-    let largest = choices.iter().copied().max().unwrap_or(0);
-    Column::of(directory.nodes.iter().map(|&node| choices[node as usize].into()), largest.into())
+    by_row(&directory.nodes, (0..keys.len() as u32).map(|node| choice(node).unwrap_or(0)))
 }
 
 /// Whether best play is sure to end. It can go on for ever only among positions that are worth 0.
