@@ -1,6 +1,6 @@
 //! Estimating a position without looking ahead.
 
-use crate::{Bounds, Game, GameError, Value};
+use crate::{Assessment, Bounds, Game, GameError, Value};
 
 /// A static evaluation function: an estimate of an unfinished position, from Max's view.
 ///
@@ -57,6 +57,16 @@ pub trait Evaluator<G> {
         Ok(self.bounds().clamp(value))
     }
 
+    /// The [`estimate`](Self::estimate) with whatever else the same call can tell: how uncertain it
+    /// is, and which moves look good. Value-guided and Monte Carlo search call this.
+    ///
+    /// # Errors
+    /// As for `estimate`.
+    #[inline]
+    fn assess(&self, game: &G) -> Result<Assessment, GameError> {
+        Ok(Assessment::new(self.estimate(game)?.as_f64()))
+    }
+
     /// The parameters that tell this evaluator from others of its type, in words. Experiments
     /// store them, as they do those of the [game](Game::parameters).
     fn parameters(&self) -> String {
@@ -94,6 +104,30 @@ impl<G, V: Value> Evaluator<G> for Constant<V> {
     }
 }
 
+/// Makes an evaluator of a function that returns an [`Assessment`].
+///
+/// ```
+/// use mimav_core::{Assessment, Assessor, Evaluator};
+///
+/// let network = Assessor(|lead: &f64| Assessment::new(lead.tanh()).uncertainty(0.1));
+/// assert_eq!(network.assess(&0.0)?.uncertainty, Some(0.1));
+/// # Ok::<(), mimav_core::GameError>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Assessor<F>(pub F);
+
+impl<G, F: Fn(&G) -> Assessment> Evaluator<G> for Assessor<F> {
+    type Value = f64;
+
+    fn evaluate(&self, game: &G) -> f64 {
+        self.0(game).value
+    }
+
+    fn assess(&self, game: &G) -> Result<Assessment, GameError> {
+        Ok(self.0(game))
+    }
+}
+
 /// An evaluator with stated bounds, made by [`Evaluator::within`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Within<E, V> {
@@ -127,6 +161,13 @@ impl<G, V: Value, E: Evaluator<G, Value = V>> Evaluator<G> for Within<E, V> {
     #[inline]
     fn bounds(&self) -> Bounds<V> {
         self.bounds.clone()
+    }
+
+    #[inline]
+    fn assess(&self, game: &G) -> Result<Assessment, GameError> {
+        let mut assessment = self.evaluator.assess(game)?;
+        assessment.value = self.bounds.convert::<f64>().clamp(assessment.value);
+        Ok(assessment)
     }
 
     fn parameters(&self) -> String {

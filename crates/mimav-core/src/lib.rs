@@ -11,12 +11,12 @@
 //! |---|---|
 //! | describe a game | [`Game`], or [`State`] if a move makes a new position; then [`check_game`] and [`perft`] |
 //! | recognise a game, or anything else, after storage | [`Fingerprint`], [`Digest`] |
-//! | estimate a position | [`Evaluator`], which any closure is |
+//! | estimate a position | [`Evaluator`], which any closure is; [`Assessment`], to add uncertainty or priors |
 //! | compute | [`Score`], `f64` or [`Rational`] |
 //! | compute with tiny floats, or long integers | [`Wide`], [`integer`] |
 //! | solve an equation | [`roots`] |
 //! | turn a file's bytes into text | [`text`] |
-//! | limit a search, or stop long work | [`Limits`], [`Stop`] |
+//! | limit a search, or stop long work | [`Limits`], [`Stop`]; [`Clock`] for a whole game |
 //! | refuse exact work that is too large | [`work`] |
 //! | report progress | [`OnProgress`] |
 //! | refuse a setting | [`BadSetting`] |
@@ -25,6 +25,8 @@
 //!
 //! Every value is from Max's view, and nothing assumes that turns alternate.
 
+mod assessment;
+mod clock;
 mod digest;
 mod estimate;
 mod evaluator;
@@ -42,9 +44,11 @@ pub mod work;
 
 pub use {num_bigint, num_rational, num_traits, rand};
 
+pub use assessment::Assessment;
+pub use clock::Clock;
 pub use digest::Digest;
 pub use estimate::{Estimate, Sample};
-pub use evaluator::{Constant, Evaluator, Within};
+pub use evaluator::{Assessor, Constant, Evaluator, Within};
 pub use game::*;
 pub use limits::{Limits, Stop};
 pub use number::*;

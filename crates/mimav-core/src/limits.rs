@@ -19,7 +19,12 @@ impl Stop {
         self.0.store(true, Ordering::Relaxed);
     }
 
-    /// Whether the flag has been raised.
+    /// Takes the request back, so that the same flag can stop the next piece of work.
+    pub fn lower(&self) {
+        self.0.store(false, Ordering::Relaxed);
+    }
+
+    /// Whether the flag is raised.
     #[inline]
     pub fn is_raised(&self) -> bool {
         self.0.load(Ordering::Relaxed)
@@ -42,6 +47,8 @@ pub struct Limits {
     pub depth: Option<u32>,
     /// The most positions to visit.
     pub nodes: Option<u64>,
+    /// The most calls of the evaluator.
+    pub evaluations: Option<u64>,
     /// The longest time to take.
     pub time: Option<Duration>,
     /// The flag that ends the search.
@@ -64,6 +71,12 @@ impl Limits {
         Self { nodes: Some(nodes), ..self }
     }
 
+    /// Calls the evaluator at most this many times. A playout of Monte Carlo search counts as a
+    /// call. The solvers make none.
+    pub fn evaluations(self, evaluations: u64) -> Self {
+        Self { evaluations: Some(evaluations), ..self }
+    }
+
     /// Takes at most this long. Unlike the others, this limit makes results vary between runs.
     pub fn time(self, time: Duration) -> Self {
         Self { time: Some(time), ..self }
@@ -74,8 +87,22 @@ impl Limits {
         Self { stop: Some(stop.clone()), ..self }
     }
 
+    /// The tighter of each limit. Of two stop flags it keeps its own.
+    pub fn and(self, other: Self) -> Self {
+        fn least<T: Ord>(a: Option<T>, b: Option<T>) -> Option<T> {
+            a.into_iter().chain(b).min()
+        }
+        Self {
+            depth: least(self.depth, other.depth),
+            nodes: least(self.nodes, other.nodes),
+            evaluations: least(self.evaluations, other.evaluations),
+            time: least(self.time, other.time),
+            stop: self.stop.or(other.stop),
+        }
+    }
+
     /// Whether anything but the depth can end a search.
     pub fn can_interrupt(&self) -> bool {
-        self.nodes.is_some() || self.time.is_some() || self.stop.is_some()
+        self.nodes.or(self.evaluations).is_some() || self.time.is_some() || self.stop.is_some()
     }
 }

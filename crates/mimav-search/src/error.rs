@@ -38,6 +38,9 @@ pub enum SearchError {
     /// A player was asked to move where the game is over or chance moves.
     #[error("no player is to move in this position")]
     NobodyToMove,
+    /// A player took more for a move than was left on its [clock](crate::OnClock).
+    #[error("the move took more than was left on the clock")]
+    OutOfTime,
     /// A setting is out of its range.
     #[error(transparent)]
     BadSetting(#[from] mimav_core::BadSetting),

@@ -15,12 +15,13 @@
 //! | To | Use |
 //! |---|---|
 //! | play well under a clock | [`engine`] |
+//! | get the most from a slow evaluator, and know how sure the move is | [`guided`] |
 //! | find the exact value, or a proof | [`solver`] |
 //! | play a small game perfectly, dice and cycles included | [`whole_game`] |
 //! | count nodes, compute in fractions, or try a back-up rule | [`textbook`] |
 //! | search until the answer survives k leaf errors | [`conspiracy`] |
 //! | play without an evaluator | [`mcts`] |
-//! | play a game | [`play_game`], between two [`Player`]s |
+//! | play a game | [`play_game`], between two [`Player`]s; [`OnClock`] gives one a [`Clock`] |
 //!
 //! Every search takes [`Limits`], gives values from Max's view, and leaves the position as it was.
 
@@ -28,9 +29,11 @@ mod common;
 pub mod conspiracy;
 pub mod engine;
 mod error;
+pub mod guided;
 pub mod mcts;
 mod play;
 mod result;
+mod session;
 pub mod solver;
 #[cfg(feature = "serde")]
 mod stored;
@@ -38,10 +41,11 @@ pub mod textbook;
 pub mod whole_game;
 
 pub use error::{MAX_DEPTH, SearchError};
-pub use mimav_core::{Limits, Stop};
+pub use mimav_core::{Clock, Limits, Stop};
 pub use mimav_tree as tree;
 pub use play::*;
 pub use result::SearchResult;
+pub use session::Session;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -8,6 +8,9 @@ use mimav_core::{Game, GameError, Score};
 pub struct SearchResult<M, V = Score> {
     /// The value of the position, from Max's view.
     pub value: V,
+    /// Whether the value is proved, and owes nothing to an estimate. A win then comes within its
+    /// plies, though there may be a quicker one.
+    pub is_exact: bool,
     /// The principal variation: best play for both sides, which leads to the value.
     pub line: Vec<M>,
     /// The depth that was searched in full; for Monte Carlo search, the length of the line.

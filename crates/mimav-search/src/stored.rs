@@ -6,6 +6,7 @@ use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::conspiracy::ConspiracyResult;
+use crate::guided::Calibration;
 use crate::{GameRecord, MAX_DEPTH, SearchResult};
 
 /// A value type with the form in which it is stored.
@@ -51,6 +52,8 @@ stored_as_text!(f64, Rational);
 struct StoredSearch<L, F> {
     version: FormatVersion,
     value: F,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_exact: bool,
     line: L,
     depth: u32,
     nodes: u64,
@@ -59,16 +62,16 @@ struct StoredSearch<L, F> {
 
 impl<M: Serialize, V: Storable> Serialize for SearchResult<M, V> {
     fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
-        let Self { ref line, depth, nodes, leaves, .. } = *self;
+        let Self { is_exact, ref line, depth, nodes, leaves, .. } = *self;
         let value = self.value.clone().into_form();
-        StoredSearch { version: FormatVersion, value, line, depth, nodes, leaves }
+        StoredSearch { version: FormatVersion, value, is_exact, line, depth, nodes, leaves }
             .serialize(serializer)
     }
 }
 
 impl<'de, M: Deserialize<'de>, V: Storable> Deserialize<'de> for SearchResult<M, V> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let StoredSearch { value, line, depth, nodes, leaves, .. } =
+        let StoredSearch { value, is_exact, line, depth, nodes, leaves, .. } =
             StoredSearch::deserialize(deserializer)?;
         if depth > MAX_DEPTH {
             return Err(D::Error::custom(format_args!("no search reaches depth {depth}")));
@@ -78,7 +81,7 @@ impl<'de, M: Deserialize<'de>, V: Storable> Deserialize<'de> for SearchResult<M,
                 "{nodes} nodes cannot hold {leaves} leaves"
             )));
         }
-        Ok(Self { value: V::from_form(value), line, depth, nodes, leaves })
+        Ok(Self { value: V::from_form(value), is_exact, line, depth, nodes, leaves })
     }
 }
 
@@ -130,5 +133,31 @@ impl<'de, M: Deserialize<'de>> Deserialize<'de> for GameRecord<M> {
             }
             StoredGame { moves, outcome, .. } => Ok(Self { moves, outcome }),
         }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Calibration", deny_unknown_fields)]
+struct StoredCalibration {
+    version: FormatVersion,
+    spread: Text<f64>,
+    tempo: [Text<f64>; 2],
+    samples: u32,
+}
+
+impl Serialize for Calibration {
+    fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
+        let (spread, tempo, samples) = (Text(self.spread), self.tempo.map(Text), self.samples);
+        StoredCalibration { version: FormatVersion, spread, tempo, samples }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Calibration {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let StoredCalibration { spread, tempo, samples, .. } =
+            StoredCalibration::deserialize(deserializer)?;
+        Self { spread: spread.0, tempo: tempo.map(|text| text.0), samples }
+            .checked()
+            .map_err(D::Error::custom)
     }
 }

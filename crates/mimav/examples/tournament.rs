@@ -22,7 +22,8 @@ use mimav::games::qubic::{LineEvaluator, Qubic};
 use mimav::games::tic_tac_toe::TicTacToe;
 use mimav::lab::{Estimate, Positions, Tournament};
 use mimav::search::engine::Engine;
-use mimav::search::{Limits, RandomPlayer};
+use mimav::search::guided::Guided;
+use mimav::search::{Clock, Limits, OnClock, RandomPlayer};
 use mimav::tree::{Constant, Evaluator, Game, Score};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -50,6 +51,12 @@ struct Args {
     /// Also enter it with each of these budgets of milliseconds a move.
     #[arg(long, value_delimiter = ',')]
     millis: Vec<u64>,
+    /// Also enter it with each of these clocks of milliseconds a game.
+    #[arg(long, value_delimiter = ',')]
+    clocks: Vec<u64>,
+    /// Also enter value-guided search with each of these budgets of evaluations a move.
+    #[arg(long, value_delimiter = ',')]
+    guided: Vec<u64>,
     /// How many openings each two players play, from both sides.
     #[arg(long, default_value_t = 20)]
     pairs: u64,
@@ -91,6 +98,15 @@ where
         // With a seed, the engine breaks ties at random.
         let engine = move || Engine::new(evaluator).limits(limits.clone()).quiescence(0).seed(0);
         field = field.player(name, engine);
+    }
+    for &millis in &args.clocks {
+        let clock = Clock::time(Duration::from_millis(millis), Duration::ZERO);
+        let engine = move || OnClock::new(Engine::new(evaluator).quiescence(0).seed(0), clock);
+        field = field.player(format!("clock_{millis}"), engine);
+    }
+    for &n in &args.guided {
+        let guided = move || Guided::new(evaluator).limits(Limits::new().evaluations(n));
+        field = field.player(format!("guided_{n}"), guided);
     }
     let bar = ProgressBar::no_length();
     let field = field.trials(0..args.pairs).seed(args.seed).on_progress(move |progress| {

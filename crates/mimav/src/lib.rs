@@ -21,7 +21,7 @@
 //! | Module | Holds |
 //! |---|---|
 //! | [`tree`] | [`Game`](tree::Game), evaluators, numbers, and explicit trees with their files |
-//! | [`search`] | The engine, the solvers, tables of whole games, the textbook searches, conspiracy search and MCTS |
+//! | [`search`] | The engine, value-guided search, the solvers, tables of whole games, the textbook searches, conspiracy search and MCTS |
 //! | [`games`] | Tic-tac-toe, Qubic, Connect Four, Kalah, Pig, chess and the synthetic games |
 //! | [`error`] | How many wrong leaves a value or a decision survives, and how likely it is right |
 //! | [`explore`] | At which level information is worth its cost |
@@ -69,13 +69,15 @@ pub mod prelude {
     #[cfg(feature = "search")]
     pub use crate::search::engine::Engine;
     #[cfg(feature = "search")]
+    pub use crate::search::guided::Guided;
+    #[cfg(feature = "search")]
     pub use crate::search::solver::{Goal, Prover, Solver};
     #[cfg(feature = "search")]
     pub use crate::search::whole_game::GameTable;
     #[cfg(feature = "whole-game")]
     pub use crate::search::whole_game::WholeGame;
     #[cfg(feature = "search")]
-    pub use crate::search::{Limits, Player, Stop, play_game};
+    pub use crate::search::{Clock, Limits, OnClock, Player, Session, Stop, play_game};
     pub use crate::tree::{
         Bounds, Copying, Evaluator, Extent, Game, Outcome, Rational, Scalar, Score, SeededRng,
         Side, State, Tree, Turn, Unfolding, Value, check_game, ratio, unfold,

@@ -51,6 +51,22 @@ pub enum GameError {
     /// The evaluator returned NaN.
     #[error("the evaluator returned NaN")]
     EstimateIsNan,
+    /// An uncertainty or a prior is negative or not finite.
+    #[error("the evaluator gave {value} as {what}, which must be a finite number, 0 or more")]
+    BadAssessment {
+        /// Which of the two it is.
+        what: &'static str,
+        /// The number that was given.
+        value: f64,
+    },
+    /// The evaluator's priors are not one for each move.
+    #[error("the evaluator gave {priors} priors for {moves} moves")]
+    WrongPriorCount {
+        /// The number of priors.
+        priors: usize,
+        /// The number of legal moves.
+        moves: usize,
+    },
     /// A table of a whole game serves as a player or an evaluator, and lacks the position.
     #[error("the position is not in the table")]
     NotInTable,

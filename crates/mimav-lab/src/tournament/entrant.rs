@@ -5,8 +5,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use derive_where::derive_where;
-use mimav_core::{Digest, Game, SeededRng, random_move};
-use mimav_search::{Player, SearchError};
+use mimav_core::{Clock, Digest, Game, SeededRng, random_move};
+use mimav_search::{OnClock, Player, SearchError};
 
 use crate::positions::Positions;
 use crate::trials::Settings;
@@ -22,17 +22,30 @@ pub(super) struct Entrant<G> {
     pub(super) name: String,
     #[derive_where(skip(Debug))]
     pub(super) new_player: NewPlayer<G>,
+    pub(super) clock: Option<Clock>,
 }
 
 impl<G: Game> Entrant<G> {
+    pub(super) fn on(&self, clock: Option<Clock>) -> Self {
+        Self { clock, ..self.clone() }
+    }
+
     pub(super) fn seat(&self) -> Seated<'_, G> {
         Seated { entrant: self, player: None, seed: 0, offence: None }
+    }
+
+    fn player(&self) -> Box<dyn Player<G> + '_> {
+        let player = (self.new_player)();
+        match self.clock {
+            Some(clock) => Box::new(OnClock::new(player, clock)),
+            None => player,
+        }
     }
 
     /// Adds what tells this player from another of the same name.
     pub(super) fn describe(&self, settings: Settings, openings: &Positions<G>) -> Settings {
         let stated = catch_unwind(AssertUnwindSafe(|| {
-            let player = (self.new_player)();
+            let player = self.player();
             (player.parameters(), player.is_repeatable())
         }));
         let (parameters, is_repeatable) = stated.unwrap_or_default();
@@ -65,7 +78,7 @@ impl<G: Game> Entrant<G> {
 /// a panic in the making costs only that game.
 pub(super) struct Seated<'a, G> {
     entrant: &'a Entrant<G>,
-    player: Option<Box<dyn Player<G>>>,
+    player: Option<Box<dyn Player<G> + 'a>>,
     seed: u64,
     /// What the player did, if a [`SearchError`] cannot say it.
     pub(super) offence: Option<String>,
@@ -77,7 +90,7 @@ impl<G: Game> Player<G> for Seated<'_, G> {
         let before = (look(game), game.moves().collect::<Vec<_>>());
         let chosen = catch_unwind(AssertUnwindSafe(|| {
             let player = self.player.get_or_insert_with(|| {
-                let mut player = (self.entrant.new_player)();
+                let mut player = self.entrant.player();
                 player.new_game(self.seed);
                 player
             });

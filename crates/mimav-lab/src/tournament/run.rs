@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use derive_where::derive_where;
-use mimav_core::{BadSetting, Game, SeededRng, Side};
+use mimav_core::{BadSetting, Clock, Game, SeededRng, Side};
 use mimav_search::{PlayError, Player, play_game};
 
 use super::EXPERIMENT;
@@ -48,7 +48,7 @@ impl Schedule {
 ///
 /// In each trial every pairing draws an opening and plays it twice, with the sides swapped and the
 /// same dice. The default is 100 trials. A player brings its own budget of depth, nodes or time,
-/// as [`Limits`](mimav_search::Limits); only a clock makes results vary between runs.
+/// as [`Limits`](mimav_search::Limits); only time makes results vary between runs.
 ///
 /// ```
 /// use mimav_games::connect_four::{ConnectFour, Threats};
@@ -71,6 +71,7 @@ pub struct Tournament<G> {
     entrants: Vec<Entrant<G>>,
     schedule: Schedule,
     max_plies: u32,
+    clock: Option<Clock>,
     sprt: Option<Sprt>,
     plan: Plan,
 }
@@ -83,6 +84,7 @@ impl<G: Game> Tournament<G> {
             entrants: Vec::new(),
             schedule: Schedule::default(),
             max_plies: 10_000,
+            clock: None,
             sprt: None,
             plan: Plan::new(100),
         }
@@ -96,7 +98,7 @@ impl<G: Game> Tournament<G> {
         new_player: impl Fn() -> P + Send + Sync + 'static,
     ) -> Self {
         let new_player = Arc::new(move || Box::new(new_player()) as Box<dyn Player<G>>);
-        self.entrants.push(Entrant { name: name.into(), new_player });
+        self.entrants.push(Entrant { name: name.into(), new_player, clock: None });
         self
     }
 
@@ -108,6 +110,12 @@ impl<G: Game> Tournament<G> {
     /// Calls a game drawn this many plies after its opening. The default is 10,000.
     pub fn max_plies(self, plies: u32) -> Self {
         Self { max_plies: plies, ..self }
+    }
+
+    /// Gives each player this clock for each game. One that oversteps it forfeits. For unequal
+    /// clocks, enter each player in an [`OnClock`](mimav_search::OnClock) instead.
+    pub fn clock(self, clock: Clock) -> Self {
+        Self { clock: Some(clock), ..self }
     }
 
     /// Ends a match of two at the first trial that settles this test of the first player's lead.
@@ -147,8 +155,11 @@ impl<G: Game> Tournament<G> {
 
         let settings = self.openings.settings()?.with("experiment", EXPERIMENT);
         let settings = settings.with("max plies", self.max_plies);
-        let settings =
-            self.entrants.iter().fold(settings, |all, one| one.describe(all, &self.openings));
+        let settings = self.clock.iter().fold(settings, |all, clock| all.with("clock", clock));
+        let settings = self
+            .entrants
+            .iter()
+            .fold(settings, |all, one| one.on(self.clock).describe(all, &self.openings));
         let games = self.plan.in_pool(|| match self.sprt {
             Some(sprt) => self.play_until_decided(sprt),
             None => self.play_trials(trials, &pairings),
@@ -207,7 +218,8 @@ impl<G: Game> Tournament<G> {
 
     fn play(&self, trial: u64, seed: u64, [max, min]: [usize; 2]) -> Result<PlayedGame, BoxError> {
         let Opening { mut game, seed, moves: opening } = self.openings.opening(seed)?;
-        let [mut as_max, mut as_min] = [max, min].map(|player| self.entrants[player].seat());
+        let entrants = [max, min].map(|player| self.entrants[player].on(self.clock));
+        let [mut as_max, mut as_min] = entrants.each_ref().map(Entrant::seat);
         let dice = SeededRng::derive(seed, u64::MAX - 1);
         let (moves, ending) =
             match play_game(&mut game, &mut as_max, &mut as_min, self.max_plies, dice) {

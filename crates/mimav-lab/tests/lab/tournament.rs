@@ -4,7 +4,7 @@ use mimav_games::pig::Pig;
 use mimav_games::tic_tac_toe::TicTacToe;
 use mimav_lab::{Ending, Positions, Schedule, Sprt, SprtDecision, Tournament};
 use mimav_search::textbook::{AlphaBeta, Searcher};
-use mimav_search::{Limits, Player, RandomPlayer, SearchError};
+use mimav_search::{Clock, Limits, Player, RandomPlayer, SearchError};
 use mimav_tree::{Constant, Game, Outcome, Score, Side};
 
 use crate::{assert_refused, openings, random_players};
@@ -153,4 +153,33 @@ fn a_bad_field_is_refused() {
     assert_refused(random_players(&["a", "b"]).trials(0..1 << 30).run(), "10 million");
     let sprt = Sprt::new(0.0, 5.0).unwrap();
     assert_refused(random_players(&["a", "b", "c"]).sprt(sprt).run(), "sequential");
+}
+
+/// Reports this many evaluations for each move, whatever the clock says.
+struct Spender(u64);
+
+impl Player<TicTacToe> for Spender {
+    fn choose(&mut self, game: &mut TicTacToe) -> Result<Move, SearchError> {
+        game.moves().next().ok_or(SearchError::NobodyToMove)
+    }
+
+    fn choose_on_clock(
+        &mut self,
+        game: &mut TicTacToe,
+        _: &Clock,
+    ) -> Result<(Move, u64), SearchError> {
+        Ok((self.choose(game)?, self.0))
+    }
+}
+
+#[test]
+fn a_player_who_oversteps_the_clock_forfeits() {
+    let field = Tournament::new(&Positions::from_start(TicTacToe::new())).trials(0..2);
+    let field = field.player("thrifty", || Spender(2)).player("lavish", || Spender(6));
+    let result = field.clone().clock(Clock::evaluations(10, 0)).run().unwrap();
+    for game in result.games() {
+        assert_eq!(game.ending.winner(), Some(if game.max == 0 { Side::Max } else { Side::Min }));
+        assert!(game.ending.to_string().contains("on the clock"), "{}", game.ending);
+    }
+    assert_eq!(field.clock(Clock::evaluations(10, 6)).run().unwrap().forfeits().count(), 0);
 }

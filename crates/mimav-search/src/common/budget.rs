@@ -24,8 +24,10 @@ pub(crate) struct Budget {
     stride: u64,
     longest_stride: u64,
     spent: bool,
-    /// The nodes that are set aside for other threads.
-    lent: u64,
+    /// The nodes and the evaluations that are set aside for other threads.
+    lent: (u64, u64),
+    evaluations: u64,
+    most_evaluations: u64,
 }
 
 impl Budget {
@@ -37,6 +39,7 @@ impl Budget {
             (None, Some(_)) => STRIDE_FOR_FLAG,
             (None, None) => u32::MAX.into(),
         };
+        let most_evaluations = limits.evaluations.unwrap_or(u64::MAX);
         let (limits, longest_stride) = (limits.clone(), LONGEST_STRIDE);
         Self {
             limits,
@@ -46,14 +49,18 @@ impl Budget {
             stride,
             longest_stride,
             spent: false,
-            lent: 0,
+            lent: (0, 0),
+            evaluations: 0,
+            most_evaluations,
         }
     }
 
     /// Times one estimate, if there is a clock. Otherwise a run of cheap nodes could lengthen the
     /// stride just before a run of slow estimates.
     pub(crate) fn paced<G: Game>(mut self, game: &G, evaluator: &impl Evaluator<G>) -> Self {
-        if let (Some((start, _)), None) = (self.clock, game.turn().outcome()) {
+        if let (Some((start, _)), None) = (self.clock, game.turn().outcome())
+            && self.take_evaluation()
+        {
             black_box(evaluator.evaluate(game));
             let fitting = (4 * POLL_INTERVAL).div_duration_f64(start.elapsed());
             self.longest_stride = (fitting as u64).clamp(1, LONGEST_STRIDE);
@@ -70,6 +77,39 @@ impl Budget {
         }
         self.nodes += 1;
         true
+    }
+
+    /// Takes one call of the evaluator from the budget, unless none is left.
+    #[inline]
+    #[must_use]
+    pub(crate) fn take_evaluation(&mut self) -> bool {
+        let is_left = self.evaluations < self.most_evaluations;
+        self.evaluations += u64::from(is_left);
+        is_left
+    }
+
+    /// The calls of the evaluator taken so far.
+    pub(crate) fn evaluations(&self) -> u64 {
+        self.evaluations
+    }
+
+    pub(crate) fn can_interrupt(&self) -> bool {
+        self.limits.can_interrupt()
+    }
+
+    pub(crate) fn limits_evaluations(&self) -> bool {
+        self.limits.evaluations.is_some()
+    }
+
+    pub(crate) fn has_evaluations(&self) -> bool {
+        self.evaluations < self.most_evaluations
+    }
+
+    /// Reads the clock and the flag at the next node, since slow work may have come between.
+    pub(crate) fn poll_soon(&mut self) {
+        if self.clock.is_some() || self.limits.stop.is_some() {
+            self.next_poll = 0;
+        }
     }
 
     /// Takes several nodes, or as many of them as are left.
@@ -98,21 +138,41 @@ impl Budget {
         (self.limits.nodes, self.next_poll) = (Some(most), 0);
     }
 
-    /// Shares the nodes that are left equally among `threads`, and returns one helper's part.
+    /// Shares what is left equally among `threads`, and returns one helper's part.
     pub(crate) fn split(&mut self, threads: usize) -> Self {
-        let mut share = Self { nodes: 0, next_poll: 0, ..self.clone() };
+        let helpers = threads as u64 - 1;
+        let most_evaluations = (self.most_evaluations - self.evaluations) / threads as u64;
+        let mut share =
+            Self { nodes: 0, next_poll: 0, evaluations: 0, most_evaluations, ..self.clone() };
+        self.lent.1 = most_evaluations * helpers;
+        self.most_evaluations -= self.lent.1;
         if let Some(most) = &mut self.limits.nodes {
             let each = most.saturating_sub(self.nodes) / threads as u64;
-            (share.limits.nodes, self.lent) = (Some(each), each * (threads as u64 - 1));
-            (*most, self.next_poll) = (*most - self.lent, 0);
+            (share.limits.nodes, self.lent.0) = (Some(each), each * helpers);
+            (*most, self.next_poll) = (*most - self.lent.0, 0);
         }
         share
     }
 
-    /// Takes back what was [`split`](Self::split) off, less the nodes that the helpers `used`.
-    pub(crate) fn rejoin(&mut self, used: u64) {
-        self.limits.nodes = self.limits.nodes.map(|most| most + std::mem::take(&mut self.lent));
-        (self.nodes, self.next_poll) = (self.nodes + used, 0);
+    /// Takes back what was [`split`](Self::split) off, less what the helpers used.
+    pub(crate) fn rejoin<'a>(&mut self, helpers: impl Iterator<Item = &'a Self>) {
+        let (nodes, evaluations) = std::mem::take(&mut self.lent);
+        self.limits.nodes = self.limits.nodes.map(|most| most + nodes);
+        (self.most_evaluations, self.next_poll) = (self.most_evaluations + evaluations, 0);
+        for helper in helpers {
+            self.nodes += helper.nodes;
+            self.evaluations += helper.evaluations;
+        }
+    }
+
+    /// How much of a share of time or evaluations has been spent, where 1 is all of it.
+    pub(crate) fn part_of(&self, share: &Limits) -> f64 {
+        match (share.time, self.clock) {
+            (Some(time), Some((start, _))) => {
+                start.elapsed().as_secs_f64() / time.as_secs_f64().max(1e-9)
+            }
+            _ => self.evaluations as f64 / share.evaluations.unwrap_or(u64::MAX).max(1) as f64,
+        }
     }
 
     /// A copy that watches this flag in place of its own.

@@ -44,6 +44,12 @@ impl<'a, G: Game, E> Walk<'a, G, E> {
         if self.budget.take_node() { Ok(()) } else { Err(Halt) }
     }
 
+    /// Counts a call of the evaluator against the budget.
+    #[inline]
+    pub(crate) fn count_evaluation(&mut self) -> Step<()> {
+        if self.budget.take_evaluation() { Ok(()) } else { Err(Halt) }
+    }
+
     pub(crate) fn line(&self) -> &[G::Move] {
         &self.line
     }

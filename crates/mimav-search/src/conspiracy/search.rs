@@ -1,12 +1,14 @@
 //! The settings, the answer, and the loop that grows the tree.
 
-use mimav_core::{BadSetting, Evaluator, Game, Limits, Outcome, Score, Side, Value, list_moves};
+use mimav_core::{
+    BadSetting, Clock, Evaluator, Game, Limits, Outcome, Score, Side, Value, list_moves,
+};
 
 use super::target::Target;
 use super::tree::{Node, ROOT, Tree};
 use crate::common::{Budget, Step, Walk, possible_outcomes, static_value};
 use crate::error::{SearchError, checked_depth};
-use crate::play::{Parameters, Player, first_of_line};
+use crate::play::{Parameters, Player, first_of_line, only_move};
 use crate::result::SearchResult;
 
 /// The tree stays in memory, so the search ends at this size whatever the limits.
@@ -71,9 +73,10 @@ impl<E, V: Value> ConspiracySearch<E, V> {
         let (evaluator, depth) = (&self.evaluator, checked_depth(&self.limits)?);
         let mut budget = Budget::start(&self.limits).paced(game, evaluator);
         budget.cap(MOST_NODES);
-        let root = Node::leaf(1, game.turn(), static_value(game, evaluator, 0)?, 0, depth);
+        let can_tell = game.turn().outcome().is_some() || budget.take_evaluation();
+        let value = if can_tell { static_value(game, evaluator, 0)? } else { V::from_points(0) };
+        let root = Node::leaf(1, game.turn(), value, 0, depth);
         let mut growth = Growth {
-            evaluations: root.is_estimated().into(),
             tree: Tree::new(root, self.errors, evaluator.bounds()),
             walk: Walk::new(game, budget),
             evaluator,
@@ -84,13 +87,34 @@ impl<E, V: Value> ConspiracySearch<E, V> {
         let conspiracy_number =
             growth.tree.cheapest_attack(&self.target).map(|attack| attack.errors);
         let search = growth.summary().or_first_move(growth.walk.game)?;
-        Ok(ConspiracyResult { search, conspiracy_number, evaluations: growth.evaluations })
+        Ok(ConspiracyResult {
+            search,
+            conspiracy_number,
+            evaluations: growth.walk.budget.evaluations(),
+        })
     }
 }
 
 impl<G: Game, V: Value, E: Evaluator<G, Value = V>> Player<G> for ConspiracySearch<E, V> {
     fn choose(&mut self, game: &mut G) -> Result<G::Move, SearchError> {
         first_of_line(game, |game| Ok(self.search(game)?.search.line))
+    }
+
+    fn choose_on_clock(
+        &mut self,
+        game: &mut G,
+        clock: &Clock,
+    ) -> Result<(G::Move, u64), SearchError> {
+        game.turn().side().ok_or(SearchError::NobodyToMove)?;
+        if let Some(mv) = only_move(game.moves()) {
+            return Ok((mv, 0));
+        }
+        let own = self.limits.clone();
+        self.limits = own.clone().and(clock.share(game));
+        let result = self.search(game);
+        self.limits = own;
+        let ConspiracyResult { search, evaluations, .. } = result?;
+        Ok((search.line.into_iter().next().ok_or(SearchError::NobodyToMove)?, evaluations))
     }
 
     fn parameters(&self) -> String {
@@ -115,7 +139,6 @@ struct Growth<'a, G: Game, E: Evaluator<G>> {
     walk: Walk<'a, G>,
     evaluator: &'a E,
     depth: u32,
-    evaluations: u64,
 }
 
 impl<G: Game, E: Evaluator<G>> Growth<'_, G, E> {
@@ -160,11 +183,12 @@ impl<G: Game, E: Evaluator<G>> Growth<'_, G, E> {
         self.walk.play(mv);
         self.note_extremes()?;
         let (turn, ply) = (self.walk.game.turn(), self.walk.ply());
+        if turn.outcome().is_none() {
+            self.walk.count_evaluation()?;
+        }
         let value = self.walk.check(static_value(self.walk.game, self.evaluator, ply))?;
         self.walk.undo();
-        let leaf = Node::leaf(weight, turn, self.tree.ties.settle(value, false), ply, self.depth);
-        self.evaluations += u64::from(leaf.is_estimated());
-        Ok(leaf)
+        Ok(Node::leaf(weight, turn, self.tree.ties.settle(value, false), ply, self.depth))
     }
 
     /// At a new ply, notes the most that a wrong estimate there could hide: a win for either side.
@@ -185,6 +209,7 @@ impl<G: Game, E: Evaluator<G>> Growth<'_, G, E> {
         let nearest_estimate = nodes.iter().filter(|node| node.is_estimated()).map(|n| n.ply).min();
         SearchResult {
             value: nodes[ROOT].value().clone(),
+            is_exact: nearest_estimate.is_none() || !nodes[ROOT].value().is_plain(),
             line: best.filter_map(|node| nodes[node].mv.clone()).collect(),
             depth: nearest_estimate.unwrap_or(self.tree.extremes.len() as u32 - 1),
             nodes: self.walk.budget.nodes().max(1),

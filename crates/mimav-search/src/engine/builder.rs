@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use mimav_core::{BadSetting, Evaluator, Game, Limits, OnProgress, Score, SeededRng};
+use mimav_core::{BadSetting, Clock, Evaluator, Game, Limits, OnProgress, Score, SeededRng};
 
 use super::deepening::Deepening;
 use super::extensions::Extensions;
+use super::pace::{OVERRUN, Pace};
 use super::rules::Rules;
 use super::search::Search;
 use super::statistics::Statistics;
@@ -13,7 +14,7 @@ use super::threads::{Runner, run_together};
 use super::transpositions::Transpositions;
 use crate::common::{Budget, Table, Walk, check_threads};
 use crate::error::{MAX_DEPTH, SearchError};
-use crate::play::{Parameters, Player};
+use crate::play::{Parameters, Player, only_move};
 use crate::result::SearchResult;
 
 const DEFAULT_NODES: u64 = 1_000_000;
@@ -27,11 +28,14 @@ struct Deepened<M> {
     lines: Vec<SearchResult<M>>,
     /// The best move so far of the depth that was interrupted.
     leading_move: Option<M>,
+    evaluations: u64,
 }
 
 #[derive(Clone, Debug)]
 struct Settings {
     limits: Limits,
+    /// Whether the user chose the limits. The default ones give way to a clock.
+    has_own_limits: bool,
     table_bytes: usize,
     keep_table: bool,
     quiescence: u32,
@@ -63,6 +67,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
     pub fn new(evaluator: E) -> Self {
         let settings = Settings {
             limits: Limits::new().nodes(DEFAULT_NODES),
+            has_own_limits: false,
             table_bytes: DEFAULT_TABLE_BYTES,
             keep_table: false,
             quiescence: DEFAULT_QUIESCENCE,
@@ -90,9 +95,9 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
         self
     }
 
-    /// Changes the [`limits`](Self::limits) between searches, as a game under a clock needs.
+    /// Changes the [`limits`](Self::limits) between searches.
     pub fn set_limits(&mut self, limits: Limits) {
-        self.settings.limits = limits;
+        (self.settings.limits, self.settings.has_own_limits) = (limits, true);
     }
 
     /// The size to which the transposition table may grow, at 21 bytes an entry. The default is
@@ -197,7 +202,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
     ) -> Result<Vec<SearchResult<G::Move>>, SearchError> {
         BadSetting::unless(count > 0, "the number of lines", count, "at least 1")?;
         let Settings { keep_table, seed, .. } = self.settings;
-        Ok(self.deepen(game, count, keep_table, seed)?.lines)
+        Ok(self.deepen(game, count, keep_table, seed, None)?.lines)
     }
 
     fn deepen(
@@ -206,8 +211,16 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
         count: usize,
         keep_table: bool,
         seed: Option<u64>,
+        clock: Option<&Clock>,
     ) -> Result<Deepened<G::Move>, SearchError> {
-        let Settings { limits, table_bytes, .. } = &self.settings;
+        let Settings { limits, has_own_limits, table_bytes, .. } = &self.settings;
+        let (limits, pace) = &mut match clock.map(|clock| clock.shares(game, [1.0, OVERRUN])) {
+            Some([share, most]) if *has_own_limits => {
+                (most.and(limits.clone()), Some(Pace::new(share)))
+            }
+            Some([share, most]) => (most, Some(Pace::new(share))),
+            None => (limits.clone(), None),
+        };
         let budget = Budget::start(limits).paced(game, &self.evaluator);
         let table_bytes = if game.key().is_some() { *table_bytes } else { 0 };
         let rules = Rules { seed, ..self.settings.rules(table_bytes)? };
@@ -226,10 +239,35 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
 
         let search = Search::new(walk, &self.evaluator, rules, tt);
         let mut deepening = Deepening::new(search, self.runner, count);
+        deepening.pace = pace.take();
         let lines = deepening.run(limits.depth, &self.progress);
         let leading_move = deepening.leading_move.take();
+        let evaluations = deepening.search.walk.budget.evaluations();
         self.statistics = deepening.search.statistics;
-        Ok(Deepened { lines: lines?, leading_move })
+        Ok(Deepened { lines: lines?, leading_move, evaluations })
+    }
+
+    /// A player's move, and the evaluations that it took.
+    fn play(&mut self, game: &mut G, clock: Option<&Clock>) -> Result<(G::Move, u64), SearchError> {
+        game.turn().side().ok_or(SearchError::NobodyToMove)?;
+        let seed = self.settings.seed.map(|first| self.next_seed.unwrap_or(first));
+        self.next_seed = seed.map(|seed| SeededRng::derive(seed, 0));
+        // A search to a set depth must not see further by the game's hints.
+        let forced = match self.settings.limits.depth {
+            Some(_) => only_move(game.moves()),
+            None => only_move(game.sensible_moves()),
+        };
+        if let Some(mv) = forced {
+            self.statistics = Statistics::default();
+            return self
+                .settings
+                .rules(game.key().map_or(0, |_| self.settings.table_bytes))
+                .map(|_| (mv, 0));
+        }
+        let Deepened { mut lines, leading_move, evaluations } =
+            self.deepen(game, 1, true, seed, clock)?;
+        let best = leading_move.or(lines.swap_remove(0).line.into_iter().next());
+        Ok((best.ok_or(SearchError::NobodyToMove)?, evaluations))
     }
 
     /// What the last search did.
@@ -266,14 +304,19 @@ impl Settings {
 
 impl<G: Game, E: Evaluator<G, Value = Score>> Player<G> for Engine<G, E> {
     /// The best move of [`search`](Self::search), unless another had already beaten it at the
-    /// depth that the limits interrupted.
+    /// depth that the limits interrupted. A forced move is played without a search.
     fn choose(&mut self, game: &mut G) -> Result<G::Move, SearchError> {
-        game.turn().side().ok_or(SearchError::NobodyToMove)?;
-        let seed = self.settings.seed.map(|first| self.next_seed.unwrap_or(first));
-        self.next_seed = seed.map(|seed| SeededRng::derive(seed, 0));
-        let Deepened { mut lines, leading_move } = self.deepen(game, 1, true, seed)?;
-        let best = lines.swap_remove(0);
-        leading_move.or(best.line.into_iter().next()).ok_or(SearchError::NobodyToMove)
+        Ok(self.play(game, None)?.0)
+    }
+
+    /// It stops between depths: sooner if the best move stays the same, and at once if the result
+    /// is proved.
+    fn choose_on_clock(
+        &mut self,
+        game: &mut G,
+        clock: &Clock,
+    ) -> Result<(G::Move, u64), SearchError> {
+        self.play(game, Some(clock))
     }
 
     fn new_game(&mut self, seed: u64) {

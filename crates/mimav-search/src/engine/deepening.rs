@@ -7,6 +7,7 @@ use mimav_core::{Evaluator, Game, GameError, MAX_MOVES, OnProgress, Score, Side,
 use super::cycles::Cycles;
 use super::extensions::MOST_REDUCED_PLIES;
 use super::node::{Finding, INFINITY, Window};
+use super::pace::Pace;
 use super::rules::Task;
 use super::search::Search;
 use super::threads::Runner;
@@ -40,6 +41,10 @@ pub(super) struct Deepening<'a, G: Game, E> {
     pub(super) leading_move: Option<G::Move>,
     /// Whether that may replace the best move. It knows less than a proved win or a sure gain.
     is_open_to_change: bool,
+    /// Whether the best lines are proved, and owe nothing to an estimate.
+    is_solved: bool,
+    /// When to stop between depths, if the search is on a clock.
+    pub(super) pace: Option<Pace<G::Move>>,
 }
 
 impl<'a, G: Game, E: Evaluator<G, Value = Score>> Deepening<'a, G, E> {
@@ -56,6 +61,8 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Deepening<'a, G, E> {
             values,
             leading_move,
             is_open_to_change: true,
+            is_solved: false,
+            pace: None,
         }
     }
 
@@ -84,12 +91,19 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Deepening<'a, G, E> {
             self.search.tt.table.next_pass();
             (self.best, self.leading_move) = (self.search_depth(plies)?, None);
             self.values.push(self.best[0].found.value);
+            self.is_solved = false;
             self.is_open_to_change = self.best[0].found.value.is_plain();
             let is_final = self.settle_cycles(plies, depth_limit)?;
+            self.is_solved = is_final;
             if progress.is_set() {
                 progress.report(&self.result(&self.best[0]));
             }
-            if is_final {
+            // On a clock, a quicker win is not worth looking for.
+            let Variation { found, line } = &self.best[0];
+            let is_over = |pace: &mut Pace<_>| {
+                !found.value.is_plain() || !pace.goes_on(&self.search.walk.budget, line.first())
+            };
+            if is_final || self.pace.as_mut().is_some_and(is_over) {
                 break;
             }
         }
@@ -207,6 +221,7 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Deepening<'a, G, E> {
     fn result(&self, best: &Variation<G::Move>) -> SearchResult<G::Move> {
         SearchResult {
             value: best.found.value.for_side(self.side),
+            is_exact: self.is_solved || !best.found.is_estimated() || !best.found.value.is_plain(),
             line: best.line.clone(),
             depth: self.values.len() as u32,
             nodes: self.search.walk.budget.nodes(),
@@ -215,16 +230,18 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Deepening<'a, G, E> {
     }
 
     /// The answer at depth 0: the outcome, or the estimate and the most promising move.
-    fn without_search(&self) -> Result<SearchResult<G::Move>, GameError> {
-        let Search { walk, evaluator, statistics, .. } = &self.search;
+    fn without_search(&mut self) -> Result<SearchResult<G::Move>, GameError> {
+        let Search { walk, evaluator, statistics, .. } = &mut self.search;
         let (game, mut line) = (&*walk.game, Vec::new());
-        let value = static_value(game, *evaluator, 0)?;
+        let is_exact = game.turn().outcome().is_some();
+        let can_tell = is_exact || walk.budget.take_evaluation();
+        let value = if can_tell { static_value(game, *evaluator, 0)? } else { Score::ZERO };
         if game.turn().side().is_some() {
             let best = game.moves().take(MAX_MOVES).min_by_key(|mv| Reverse(game.priority(mv)));
             line.push(best.ok_or(GameError::NoMoves)?);
         }
         let (nodes, leaves) = (walk.budget.nodes().max(1), statistics.leaves.max(1));
-        Ok(SearchResult { value, line, depth: 0, nodes, leaves })
+        Ok(SearchResult { value, is_exact, line, depth: 0, nodes, leaves })
     }
 }
 

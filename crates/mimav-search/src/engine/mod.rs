@@ -37,6 +37,7 @@ mod extensions;
 mod move_list;
 mod node;
 mod ordering;
+mod pace;
 mod rules;
 mod search;
 mod sharing;

@@ -473,6 +473,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Search<'_, G, E> {
     /// The estimate of the current position, from the view of `side`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn estimate(&mut self, side: Side) -> Step<Score> {
+        self.walk.count_evaluation()?;
         Ok(self.walk.check(self.evaluator.estimate(self.walk.game))?.for_side(side))
     }
 
@@ -508,7 +509,10 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Search<'_, G, E> {
         }
         if node.ply == 0 {
             let is_foreseen = |mv| self.evaluator.evaluate_after(game, mv).is_some();
-            let stops_dead = self.rules.quiescence == 0 && !self.rules.extensions.any();
+            // Estimates in place are not counted, so they are not made where the count matters.
+            let stops_dead = self.rules.quiescence == 0
+                && !self.rules.extensions.any()
+                && !self.walk.budget.limits_evaluations();
             self.seen.estimates_in_place = stops_dead && stack.of(&list).iter().any(is_foreseen);
         }
         list

@@ -42,10 +42,10 @@ where
         (search.sharing, search.orderer.history, search.seen) = (sharing, history, seen);
         // If a fault that it meets matters, the main thread meets it too.
         let _ = search.root(&task);
-        (search.walk.budget.nodes(), search.statistics)
+        (search.walk.budget.clone(), search.statistics)
     };
     let (found, helpers) = with_helpers(kits, &share, help, || main.root(task));
-    main.walk.budget.rejoin(helpers.iter().map(|(nodes, _)| nodes).sum());
+    main.walk.budget.rejoin(helpers.iter().map(|(budget, _)| budget));
     helpers.iter().for_each(|(_, statistics)| main.statistics.add(statistics));
     found
 }

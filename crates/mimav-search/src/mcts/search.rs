@@ -168,6 +168,7 @@ fn answer<G: Game, E: Evaluator<G>>(
         best.first().copied().filter(|first| first.visits > 0).unwrap_or(&tree.nodes[ROOT]);
     let result = SearchResult {
         value: tree.scale.value(valued.reward),
+        is_exact: false,
         depth: best.len() as u32,
         line: best.iter().filter_map(|node| node.mv.clone()).collect(),
         nodes: walk.budget.nodes(),

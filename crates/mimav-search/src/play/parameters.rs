@@ -15,6 +15,7 @@ impl Parameters {
             .with("evaluator", evaluator)
             .with("depth", limits.depth)
             .with("nodes", limits.nodes)
+            .with("evaluations", limits.evaluations)
             .with("seconds", limits.time.map(|time| time.as_secs_f64()))
     }
 

@@ -1,6 +1,6 @@
 //! Anything that chooses moves.
 
-use mimav_core::Game;
+use mimav_core::{Clock, Game};
 
 use crate::error::SearchError;
 
@@ -11,6 +11,22 @@ pub trait Player<G: Game> {
     /// # Errors
     /// If no player is to move, or the search fails.
     fn choose(&mut self, game: &mut G) -> Result<G::Move, SearchError>;
+
+    /// The same with `clock` left for the rest of the game, and with it the number of calls of the
+    /// evaluator that the move took. [`OnClock`](crate::OnClock) keeps such a clock.
+    ///
+    /// The searchers take their [share](Clock::share), within any limits that you gave them. By
+    /// default a player ignores the clock, and reports no calls.
+    ///
+    /// # Errors
+    /// As for [`choose`](Self::choose).
+    fn choose_on_clock(
+        &mut self,
+        game: &mut G,
+        _clock: &Clock,
+    ) -> Result<(G::Move, u64), SearchError> {
+        Ok((self.choose(game)?, 0))
+    }
 
     /// Forgets earlier games and takes its randomness from `seed`, so that a game can be repeated.
     fn new_game(&mut self, _seed: u64) {}
@@ -32,6 +48,14 @@ impl<G: Game, P: Player<G> + ?Sized> Player<G> for Box<P> {
         (**self).choose(game)
     }
 
+    fn choose_on_clock(
+        &mut self,
+        game: &mut G,
+        clock: &Clock,
+    ) -> Result<(G::Move, u64), SearchError> {
+        (**self).choose_on_clock(game, clock)
+    }
+
     fn new_game(&mut self, seed: u64) {
         (**self).new_game(seed);
     }
@@ -48,6 +72,14 @@ impl<G: Game, P: Player<G> + ?Sized> Player<G> for Box<P> {
 impl<G: Game, P: Player<G> + ?Sized> Player<G> for &mut P {
     fn choose(&mut self, game: &mut G) -> Result<G::Move, SearchError> {
         (**self).choose(game)
+    }
+
+    fn choose_on_clock(
+        &mut self,
+        game: &mut G,
+        clock: &Clock,
+    ) -> Result<(G::Move, u64), SearchError> {
+        (**self).choose_on_clock(game, clock)
     }
 
     fn new_game(&mut self, seed: u64) {
@@ -70,4 +102,9 @@ pub(crate) fn first_of_line<G: Game>(
 ) -> Result<G::Move, SearchError> {
     game.turn().side().ok_or(SearchError::NobodyToMove)?;
     search(game)?.into_iter().next().ok_or(SearchError::NobodyToMove)
+}
+
+/// The first of the moves, if there is no second.
+pub(crate) fn only_move<M>(mut moves: impl Iterator<Item = M>) -> Option<M> {
+    moves.next().filter(|_| moves.next().is_none())
 }

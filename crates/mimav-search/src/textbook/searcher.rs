@@ -1,6 +1,6 @@
 //! Running an algorithm from the root, within limits.
 
-use mimav_core::{BadSetting, Evaluator, Game, Limits, Side, Value};
+use mimav_core::{BadSetting, Clock, Evaluator, Game, Limits, Side, Value};
 
 use super::algorithm::Algorithm;
 use super::null_window::{Threshold, test};
@@ -10,8 +10,11 @@ use super::traversal::{Node, Traversal};
 use crate::common::Step;
 use crate::common::static_value;
 use crate::error::{SearchError, checked_depth};
-use crate::play::{Parameters, Player, first_of_line};
+use crate::play::{Parameters, Player, first_of_line, only_move};
 use crate::result::SearchResult;
+
+/// A result, and the evaluations that it took.
+type Counted<M, V> = (SearchResult<M, V>, u64);
 
 /// An [`Algorithm`] with an evaluator and limits. It is also a [`Player`].
 ///
@@ -59,7 +62,7 @@ impl<A, E> Searcher<A, E> {
         A: Algorithm<E::Value>,
         E: Evaluator<G>,
     {
-        self.solve(Traversal::new(game, &self.evaluator, &mut (), &self.limits))
+        Ok(self.solve(Traversal::new(game, &self.evaluator, &mut (), &self.limits))?.0)
     }
 
     /// [`search`](Self::search), with an observer that sees each step.
@@ -77,30 +80,36 @@ impl<A, E> Searcher<A, E> {
     {
         let mut walk = Traversal::new(game, &self.evaluator, observer, &self.limits);
         walk.is_observed = true;
-        self.solve(walk)
+        Ok(self.solve(walk)?.0)
     }
 
     fn solve<G: Game, O: Observer<G, E::Value>>(
         &self,
         mut walk: Traversal<G, E, O>,
-    ) -> Result<SearchResult<G::Move, E::Value>, SearchError>
+    ) -> Result<Counted<G::Move, E::Value>, SearchError>
     where
         A: Algorithm<E::Value>,
         E: Evaluator<G>,
     {
         let found = self.deepen(&mut walk, |walk| {
+            let estimated = walk.estimated;
             let value = self.algorithm.run(walk, 0)?;
             let is_proven = !value.is_plain();
+            let is_exact = is_proven || walk.estimated == estimated;
             let depth = if walk.horizon == u32::MAX { walk.longest_game } else { walk.horizon };
-            Ok(((value, walk.pv.take(), depth), is_proven))
+            Ok(((value, is_exact, walk.pv.take(), depth), is_proven))
         })?;
         let (nodes, leaves) = (walk.budget.nodes(), walk.estimated + walk.finished);
-        let game = &*walk.game;
-        let (value, line, depth) = match found {
+        let is_over = walk.game.turn().outcome().is_some();
+        let (value, is_exact, line, depth) = match found {
             Some(found) => found,
-            None => (static_value(game, &self.evaluator, 0)?, Vec::new(), 0),
+            None if is_over || walk.budget.take_evaluation() => {
+                (static_value(walk.game, &self.evaluator, 0)?, is_over, Vec::new(), 0)
+            }
+            None => (Value::from_points(0), false, Vec::new(), 0),
         };
-        Ok(SearchResult { value, line, depth, nodes, leaves }.or_first_move(game)?)
+        let result = SearchResult { value, is_exact, line, depth, nodes, leaves };
+        Ok((result.or_first_move(walk.game)?, walk.budget.evaluations()))
     }
 
     /// The backed-up value of each move, in the game's order; none if the game is over. It looks
@@ -147,7 +156,7 @@ impl<A, E> Searcher<A, E> {
         E: Evaluator<G>,
     {
         let last = checked_depth(&self.limits)?;
-        let horizons = if self.limits.can_interrupt() {
+        let horizons = if walk.budget.can_interrupt() {
             last.min(1)..=last
         } else {
             walk.horizon..=walk.horizon
@@ -191,6 +200,21 @@ impl<E> Searcher<Scout, E> {
 impl<G: Game, A: Algorithm<E::Value>, E: Evaluator<G>> Player<G> for Searcher<A, E> {
     fn choose(&mut self, game: &mut G) -> Result<G::Move, SearchError> {
         first_of_line(game, |game| Ok(self.search(game)?.line))
+    }
+
+    fn choose_on_clock(
+        &mut self,
+        game: &mut G,
+        clock: &Clock,
+    ) -> Result<(G::Move, u64), SearchError> {
+        game.turn().side().ok_or(SearchError::NobodyToMove)?;
+        if let Some(mv) = only_move(game.moves()) {
+            return Ok((mv, 0));
+        }
+        let limits = self.limits.clone().and(clock.share(game));
+        let (result, evaluations) =
+            self.solve(Traversal::new(game, &self.evaluator, &mut (), &limits))?;
+        Ok((result.line.into_iter().next().ok_or(SearchError::NobodyToMove)?, evaluations))
     }
 
     fn parameters(&self) -> String {

@@ -32,7 +32,7 @@ pub(super) struct Traversal<'a, G: Game, E: Evaluator<G>, O> {
     pub(super) longest_game: u32,
     evaluator: &'a E,
     observer: &'a mut O,
-    /// Whether each leaf must be played, for the observer to see.
+    /// Whether each leaf must be played, for the observer to see or the budget to count.
     pub(super) is_observed: bool,
     /// Whether a mean has been taken, so that values may be rounded.
     pub(super) has_chance: bool,
@@ -72,7 +72,7 @@ impl<'a, G: Game, E: Evaluator<G>, O: Observer<G, E::Value>> Traversal<'a, G, E,
             longest_game: 0,
             evaluator,
             observer,
-            is_observed: false,
+            is_observed: limits.evaluations.is_some(),
             has_chance: false,
             pv: PrincipalVariation::new(),
         }
@@ -102,6 +102,7 @@ impl<'a, G: Game, E: Evaluator<G>, O: Observer<G, E::Value>> Traversal<'a, G, E,
             self.pv.clear(ply);
             self.static_value(ply)?
         } else {
+            self.walk.count_evaluation()?;
             self.estimated += 1;
             self.walk.check(self.evaluator.estimate(self.walk.game))?
         };
@@ -109,8 +110,11 @@ impl<'a, G: Game, E: Evaluator<G>, O: Observer<G, E::Value>> Traversal<'a, G, E,
         Ok(value)
     }
 
-    /// The outcome or the estimate of the current position, which is not counted.
+    /// The outcome or the estimate of the current position, which is not counted as a leaf.
     pub(super) fn static_value(&mut self, ply: u32) -> Step<E::Value> {
+        if self.walk.game.turn().outcome().is_none() {
+            self.walk.count_evaluation()?;
+        }
         self.walk.check(static_value(self.walk.game, self.evaluator, ply))
     }
 

@@ -22,6 +22,7 @@ mod counting;
 mod defaults;
 mod errors;
 mod faults;
+mod guided;
 mod mcts;
 mod play;
 mod searchers;

@@ -1,12 +1,18 @@
 //! Playing one game.
 
+use std::cell::Cell;
+use std::time::Duration;
+
+use mimav_games::connect_four::{ConnectFour, Threats};
 use mimav_games::pig::{Pig, PointLead};
 use mimav_games::tic_tac_toe::TicTacToe;
 use mimav_search::conspiracy::{ConspiracySearch, Target};
+use mimav_search::engine::Engine;
+use mimav_search::guided::Guided;
 use mimav_search::mcts::Mcts;
-use mimav_search::textbook::{AlphaBeta, Searcher, Star1};
-use mimav_search::{Player, RandomPlayer, SearchError, play_game};
-use mimav_tree::{Constant, Game, Outcome, Score, Side, Turn};
+use mimav_search::textbook::{AlphaBeta, OrderedAlphaBeta, Searcher, Star1};
+use mimav_search::{Clock, Limits, OnClock, Player, RandomPlayer, SearchError, play_game};
+use mimav_tree::{Constant, Evaluator, Game, Outcome, Score, Side, Turn};
 
 use crate::support::{Graph, Node};
 
@@ -85,4 +91,68 @@ fn no_player_moves_for_chance_or_after_the_end() {
             assert_eq!(player.choose(game), Err(SearchError::NobodyToMove));
         }
     }
+}
+
+/// Each kind of searcher, with an evaluator that counts its calls.
+fn counting_players(calls: &Cell<u64>, limits: Limits) -> [Box<dyn Player<ConnectFour> + '_>; 5] {
+    let counted = |game: &ConnectFour| {
+        calls.set(calls.get() + 1);
+        Threats.evaluate(game)
+    };
+    [
+        Box::new(Engine::new(counted).limits(limits.clone())),
+        Box::new(Engine::new(counted).quiescence(0).limits(limits.clone())),
+        Box::new(Guided::new(counted).limits(limits.clone())),
+        Box::new(Searcher::new(OrderedAlphaBeta, counted).limits(limits.clone())),
+        Box::new(ConspiracySearch::new(counted, Target::Decision).errors(99).limits(limits)),
+    ]
+}
+
+#[test]
+fn every_searcher_keeps_to_a_limit_on_evaluations() {
+    let calls = Cell::new(0);
+    for most in [0, 1, 5, 200] {
+        for mut player in counting_players(&calls, Limits::new().evaluations(most)) {
+            player.choose(&mut ConnectFour::new()).unwrap();
+            assert_eq!(calls.take(), most, "{}", player.parameters());
+        }
+    }
+}
+
+#[test]
+fn a_clock_lasts_the_game_and_is_charged_what_was_spent() {
+    let calls = Cell::new(0);
+    for (left, increment, period) in [(0, 0, 0), (7, 0, 0), (2_000, 0, 0), (0, 40, 0), (300, 5, 3)]
+    {
+        for player in counting_players(&calls, Limits::new()) {
+            let clock = Clock::evaluations(left, increment).moves_to_go(period);
+            let (mut player, other) = (OnClock::new(player, clock), &mut RandomPlayer::new(0));
+            let record = play_game(&mut ConnectFour::new(), &mut player, other, 42, left).unwrap();
+            let moves = record.moves.len().div_ceil(2) as u64;
+            let granted =
+                left * (1 + moves.checked_div(period.into()).unwrap_or(0)) + increment * moves;
+            assert_eq!(player.clock().left().evaluations, Some(granted - calls.get()));
+            assert!(calls.take() >= granted / 10, "{}", player.parameters());
+        }
+    }
+}
+
+#[test]
+fn a_forced_move_and_a_proved_win_cost_the_engine_next_to_nothing() {
+    let cost = |moves: &str| {
+        let game = &mut moves.parse::<ConnectFour>().unwrap();
+        Engine::new(Threats).choose_on_clock(game, &Clock::evaluations(1_000_000, 0)).unwrap()
+    };
+    assert_eq!(cost("41414"), (4, 0));
+    assert!(matches!(cost("4455"), (3 | 6, ..20)));
+}
+
+#[test]
+fn a_player_who_oversteps_the_clock_fails() {
+    let clock = Clock::time(Duration::ZERO, Duration::ZERO);
+    let slow = Engine::new(|_: &ConnectFour| Score::ZERO);
+    assert_eq!(
+        OnClock::new(slow, clock).choose(&mut ConnectFour::new()),
+        Err(SearchError::OutOfTime)
+    );
 }

@@ -1,5 +1,7 @@
 //! The command-line manners that the examples share.
 
+pub(crate) mod input;
+
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;

@@ -17,6 +17,8 @@ fn no_example_minds_a_closed_pipe() {
         ("play", &["tictactoe", "--millis", "0"], "5\n"),
         ("solve", &["tictactoe"], ""),
         ("solve", &["connect4", "-"], "4455\n"),
+        ("think", &["kalah", "--evaluations", "9"], ""),
+        ("think", &["connect4", "-"], "4455\n"),
         ("tournament", &["tictactoe", "--depths", "1", "--nodes", "20", "--pairs", "1"], ""),
         ("tree_report", &["-"], "max(0, 1)"),
         ("whole_game", &["pig", "--goal", "2"], ""),

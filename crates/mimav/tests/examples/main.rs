@@ -8,5 +8,8 @@ mod own_game;
 mod play;
 mod run;
 mod solve;
+mod think;
 mod tree_report;
+#[cfg(feature = "chess")]
+mod uci;
 mod whole_game;

@@ -1,0 +1,162 @@
+//! A clock for a whole game, and its share for one move.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::{Game, Limits, MAX_MOVES, SeededRng, Turn, draw_outcome};
+
+/// The clock is never shared among more moves than this. Later ones get a share of what is left.
+const LONGEST_HORIZON: f64 = 25.0;
+/// The share of a player's remaining choices that need thought. The last are mostly proved.
+const UNPROVED: f64 = 0.6;
+/// The random games that show how long a game may last, and the most plies of each.
+const PLAYOUTS: u32 = 6;
+const LONGEST_PLAYOUT: usize = 200;
+
+/// What one player has left for the rest of a game: time, or calls of the evaluator.
+///
+/// ```
+/// use std::time::Duration;
+/// use mimav_core::Clock;
+///
+/// let mut blitz = Clock::time(Duration::from_secs(180), Duration::from_secs(2));
+/// assert!(blitz.charge(Duration::from_secs(5), 0));
+/// assert_eq!(blitz.left().time, Some(Duration::from_secs(177)));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Clock {
+    /// Whether the amounts are nanoseconds, and not evaluations.
+    counts_time: bool,
+    start: u64,
+    left: u64,
+    increment: u64,
+    /// The moves in each period, and those still to go in this one. Without periods both are 0.
+    period: u32,
+    moves_to_go: u32,
+}
+
+impl Clock {
+    /// So much time, and an increment after each move.
+    pub fn time(left: Duration, increment: Duration) -> Self {
+        Self { counts_time: true, ..Self::evaluations(nanos(left), nanos(increment)) }
+    }
+
+    /// So many calls of the evaluator, and an increment after each move.
+    pub fn evaluations(left: u64, increment: u64) -> Self {
+        Self { counts_time: false, start: left, left, increment, period: 0, moves_to_go: 0 }
+    }
+
+    /// Adds the starting amount again each time that the player has made so many moves. With 0,
+    /// as by default, it has to last for the whole game.
+    pub fn moves_to_go(self, moves: u32) -> Self {
+        Self { period: moves, moves_to_go: moves, ..self }
+    }
+
+    /// Charges a move with the one of the two that this clock counts, and adds the increment.
+    /// If the move took more than was left, it returns `false` and changes nothing.
+    #[must_use]
+    pub fn charge(&mut self, time: Duration, evaluations: u64) -> bool {
+        let spent = if self.counts_time { nanos(time) } else { evaluations };
+        let Some(left) = self.left.checked_sub(spent) else { return false };
+        self.left = left.saturating_add(self.increment);
+        if self.moves_to_go == 1 {
+            (self.left, self.moves_to_go) = (self.left.saturating_add(self.start), self.period);
+        } else {
+            self.moves_to_go = self.moves_to_go.saturating_sub(1);
+        }
+        true
+    }
+
+    /// All that is left, as limits.
+    pub fn left(&self) -> Limits {
+        self.limits(self.left)
+    }
+
+    /// What the move at hand should take. The clock is shared among the choices that the mover can
+    /// expect, which a few random games show, so the game need not say how long it lasts.
+    pub fn share<G: Game>(&self, game: &mut G) -> Limits {
+        self.shares(game, [1.0]).into_iter().next().unwrap_or_default()
+    }
+
+    /// The same for several multiples of the share, for a search that may stop early or go on. Each
+    /// leaves something for the moves to come.
+    pub fn shares<G: Game, const N: usize>(
+        &self,
+        game: &mut G,
+        multiples: [f64; N],
+    ) -> [Limits; N] {
+        let mut horizon = (UNPROVED * choices_left(game)).clamp(2.0, LONGEST_HORIZON);
+        if self.moves_to_go > 0 {
+            horizon = horizon.min(self.moves_to_go.into());
+        }
+        let (left, increment) = (self.left as f64, self.increment as f64);
+        let share = (left + increment * (horizon - 1.0)) / horizon;
+        let is_refilled = self.moves_to_go == 1 || self.increment >= self.left / 2;
+        // Time runs on while a search unwinds, so some is always kept back.
+        let safe = if is_refilled && !self.counts_time {
+            1.0
+        } else if is_refilled {
+            0.7
+        } else {
+            0.5
+        };
+        multiples.map(|multiple| {
+            self.limits(((multiple * share).min(safe * left) as u64).min(self.left))
+        })
+    }
+
+    fn limits(&self, amount: u64) -> Limits {
+        match self.counts_time {
+            true => Limits::new().time(Duration::from_nanos(amount)),
+            false => Limits::new().evaluations(amount),
+        }
+    }
+}
+
+impl fmt::Display for Clock {
+    /// Writes what is left and the increment, such as `180s + 2s` or `5000 + 0 evaluations`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { left, increment, .. } = *self;
+        if self.counts_time {
+            write!(f, "{:?} + {:?}", Duration::from_nanos(left), Duration::from_nanos(increment))?;
+        } else {
+            write!(f, "{left} + {increment} evaluations")?;
+        }
+        if self.moves_to_go > 0 { write!(f, " for {} moves", self.moves_to_go) } else { Ok(()) }
+    }
+}
+
+fn nanos(time: Duration) -> u64 {
+    time.as_nanos().try_into().unwrap_or(u64::MAX)
+}
+
+/// How often the mover has a choice in the rest of a game of random sensible moves, on average.
+fn choices_left<G: Game>(game: &mut G) -> f64 {
+    let (mover, mut rng) = (game.turn(), SeededRng::new(0));
+    let (mut line, mut moves, mut total) = (Vec::new(), Vec::new(), 0.0);
+    for _ in 0..PLAYOUTS {
+        let mut choices = 0.0;
+        while line.len() < LONGEST_PLAYOUT && UNPROVED * choices < LONGEST_HORIZON {
+            let turn = game.turn();
+            moves.clear();
+            match turn {
+                Turn::Over(_) => {}
+                Turn::Chance => moves.extend(draw_outcome(game, &mut rng).ok()),
+                Turn::Max | Turn::Min => moves.extend(game.sensible_moves().take(MAX_MOVES)),
+            }
+            // A broken position ends the playout. The search will report it, if it matters.
+            let Some(mv) = rng.choose(&moves).cloned() else { break };
+            choices += f64::from(turn == mover && moves.len() > 1);
+            game.play(&mv);
+            line.push(mv);
+        }
+        let is_over = game.turn().outcome().is_some();
+        line.drain(..).rev().for_each(|mv| game.undo(&mv));
+        if !is_over {
+            return f64::INFINITY;
+        }
+        total += choices;
+    }
+    total / f64::from(PLAYOUTS)
+}
