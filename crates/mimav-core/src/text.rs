@@ -29,14 +29,14 @@ impl Display for Place {
 
 /// Bytes that are not text in an encoding that [`decode`] knows.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{place}: the text is neither UTF-8 nor UTF-16 with a byte-order mark; save it as UTF-8")]
+#[error("{place}: the text is neither UTF-8 nor UTF-16; save it as UTF-8")]
 #[non_exhaustive]
 pub struct EncodingError {
     /// Where the readable part ends.
     pub place: Place,
 }
 
-/// The text of a file in UTF-8, or in UTF-16 with a byte-order mark. The mark is dropped.
+/// The text of a file in UTF-8 or UTF-16, without its byte-order mark.
 ///
 /// ```
 /// assert_eq!(mimav_core::text::decode(b"\xff\xfeo\0k\0").unwrap(), "ok");
@@ -45,10 +45,14 @@ pub struct EncodingError {
 /// # Errors
 /// If the bytes are in neither encoding.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, EncodingError> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    // UTF-16 without its mark can be valid UTF-8, but no text begins with its zero bytes.
-    let zero = text.chars().take(2).any(|c| c == '\0').then_some(0);
-    match zero.or_else(|| malformed.then(|| text.find(char::REPLACEMENT_CHARACTER))?) {
+    // A byte-order mark overrules this. Every format begins in ASCII, so a zero byte means UTF-16.
+    let unmarked = match bytes {
+        [0, ..] => encoding_rs::UTF_16BE,
+        [_, 0, ..] => encoding_rs::UTF_16LE,
+        _ => encoding_rs::UTF_8,
+    };
+    let (text, _, malformed) = unmarked.decode(bytes);
+    match malformed.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten() {
         Some(end) => Err(EncodingError { place: Place::after(&text[..end]) }),
         None => Ok(text),
     }

@@ -71,3 +71,13 @@ pub enum GameError {
     #[error("the position is not in the table")]
     NotInTable,
 }
+
+impl GameError {
+    /// The error of [`try_play`](crate::Game::try_play). The game's notation may rely on a move
+    /// being legal, so this one is named by `Debug`.
+    #[cold]
+    pub fn refusing(mv: &dyn std::fmt::Debug, is_over: bool) -> Self {
+        let text = format!("{mv:?}");
+        if is_over { Self::AlreadyOver { text } } else { Self::IllegalMove { text } }
+    }
+}

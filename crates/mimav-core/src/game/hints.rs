@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::{Bounds, Fault, Game, Outcome, Score, Side, Turn, Value};
+use crate::{Banked, Bounds, Fault, Game, Outcome, Score, Side, Turn, Value};
 
 /// The hints are checked until this many moves have been listed.
 const MOVE_BUDGET: usize = 100_000;
@@ -19,6 +19,8 @@ pub(super) struct HintChecker {
     has_symmetries: bool,
     /// For each canonical key, a digest of what all its positions must have in common.
     digests: FxHashMap<u128, u64>,
+    /// The same for the keys of what is left to play for.
+    banked_digests: FxHashMap<u64, u64>,
 }
 
 fn fault<T>(method: &'static str, problem: impl Into<String>) -> Result<T, Fault> {
@@ -44,7 +46,34 @@ impl HintChecker {
         check_sensible_moves(game, mover, &legal)?;
         check_forcing_moves(game, &legal)?;
         check_known_value(game)?;
+        self.check_banked(game, &legal)?;
         self.check_canonical_key(game, &legal)
+    }
+
+    /// In positions that differ only in their score, each move gains the same and leaves the same.
+    fn check_banked<G: Game>(&mut self, game: &mut G, legal: &[G::Move]) -> Result<(), Fault> {
+        let Some(Banked { points, key }) = game.banked() else { return Ok(()) };
+        let effect = |game: &mut G| {
+            let (key, total) = match (game.turn(), game.banked()) {
+                (Turn::Over(Outcome::Payoff(total)), _) if total.fract() == 0.0 => (None, total),
+                (Turn::Over(Outcome::Draw), _) => (None, 0.0),
+                (Turn::Over(_), _) | (_, None) => return None,
+                (_, Some(next)) => (Some(next.key), next.points.into()),
+            };
+            Some((key, total as i64 - i64::from(points)))
+        };
+        let effects: Option<Vec<_>> = legal.iter().map(|mv| after(game, mv, effect)).collect();
+        let Some(effects) = effects else {
+            return fault(
+                "banked",
+                "must hold in every position, and the game end in whole points",
+            );
+        };
+        let digest = digest((effects, game.turn().side()));
+        if *self.banked_digests.entry(key).or_insert(digest) == digest {
+            return Ok(());
+        }
+        fault("banked", format!("gives the key {key:#x} to positions that play differently"))
     }
 
     /// Images of one position have the same mover, and their moves lead to images again.

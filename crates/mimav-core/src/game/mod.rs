@@ -1,7 +1,9 @@
 //! The rules of a game, as the rest of the library sees them.
 
+mod banked;
 mod check;
 mod error;
+mod fault;
 mod fingerprint;
 mod hints;
 mod moves;
@@ -11,8 +13,10 @@ mod state;
 mod table_key;
 mod turn;
 
-pub use check::{CheckError, Fault, check_game};
+pub use banked::Banked;
+pub use check::check_game;
 pub use error::GameError;
+pub use fault::{CheckError, Fault};
 pub use fingerprint::Fingerprint;
 pub use moves::{
     MAX_MOVES, check_move_count, check_moves, draw_outcome, list_moves, random_move, total_weight,

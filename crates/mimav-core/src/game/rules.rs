@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::iter;
 use std::ops::RangeInclusive;
 
-use crate::{GameError, Rational, Score, Side, TableKey, Turn};
+use crate::{Banked, GameError, Rational, Score, Side, TableKey, Turn};
 
 /// A position of a two-player, zero-sum game of perfect information, with or without chance.
 ///
@@ -161,6 +161,14 @@ pub trait Game {
         None
     }
 
+    /// Hint for solvers, in a game that adds up whole points as it goes: the points that are scored
+    /// already, and a key for what is left to play for. Positions that differ only in their score
+    /// are then searched once. It counts only beside [`plies_left`](Self::plies_left).
+    #[inline]
+    fn banked(&self) -> Option<Banked> {
+        None
+    }
+
     /// The game's symmetries: a key that a position may share with its mirror images and
     /// rotations, and with no other. Proofs deal with such positions once, and rely on it.
     #[inline]
@@ -198,17 +206,15 @@ pub trait Game {
             .ok_or_else(|| GameError::IllegalMove { text: text.to_owned() })
     }
 
-    /// Plays `mv` if it is legal.
+    /// Plays `mv` if it is legal. Checking a proof is much quicker in a game that can tell that
+    /// without listing its moves.
     ///
     /// # Errors
     /// If it is not; the position is then unchanged.
     fn try_play(&mut self, mv: &Self::Move) -> Result<(), GameError> {
-        // `format_move` may rely on legality, so a refused move is named by `Debug`.
-        if self.turn().outcome().is_some() {
-            return Err(GameError::AlreadyOver { text: format!("{mv:?}") });
-        }
-        if !self.moves().any(|legal| legal == *mv) {
-            return Err(GameError::IllegalMove { text: format!("{mv:?}") });
+        let is_over = self.turn().outcome().is_some();
+        if is_over || !self.moves().any(|legal| legal == *mv) {
+            return Err(GameError::refusing(mv, is_over));
         }
         self.play(mv);
         Ok(())

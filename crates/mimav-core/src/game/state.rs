@@ -5,7 +5,7 @@ use std::ops::{Deref, RangeInclusive};
 use std::{iter, mem};
 
 use crate::game::rules::default_name;
-use crate::{Game, Rational, Score, Side, Turn};
+use crate::{Banked, Game, Rational, Score, Side, Turn};
 
 /// A position that is copied rather than undone. [`Copying`] makes a [`Game`] of it, and the
 /// methods mean what they mean there.
@@ -108,6 +108,11 @@ pub trait State {
 
     /// See [`Game::plies_left`].
     fn plies_left(&self) -> Option<u32> {
+        None
+    }
+
+    /// See [`Game::banked`].
+    fn banked(&self) -> Option<Banked> {
         None
     }
 
@@ -217,6 +222,10 @@ impl<S: State> Game for Copying<S> {
 
     fn plies_left(&self) -> Option<u32> {
         self.current.plies_left()
+    }
+
+    fn banked(&self) -> Option<Banked> {
+        self.current.banked()
     }
 
     fn canonical_key(&self) -> Option<u128> {

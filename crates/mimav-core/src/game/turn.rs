@@ -23,15 +23,6 @@ impl Side {
             Self::Min => Self::Max,
         }
     }
-
-    /// Whether this player strictly prefers the value `this` to `that`.
-    #[inline]
-    pub fn prefers<V: crate::Value>(self, this: &V, that: &V) -> bool {
-        match self {
-            Self::Max => this.exceeds(that),
-            Self::Min => that.exceeds(this),
-        }
-    }
 }
 
 impl fmt::Display for Side {

@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_traits::{Float, One, ToPrimitive, Zero};
 
 use super::{parse, rational};
-use crate::{Bounds, Game, GameError, Outcome, Rational, Scalar, Score, Side, total_weight};
+use crate::{Bounds, Game, GameError, Outcome, Rational, Score, Side, ratio, total_weight};
 
 /// A mean of floats below this share of its terms' size is what rounding has left of 0.
 const CANCELLED: f64 = 64.0 * f64::EPSILON;
@@ -86,12 +86,23 @@ pub trait Value:
     fn as_rational(&self) -> Rational;
 }
 
+impl Side {
+    /// Whether this player strictly prefers the value `this` to `that`.
+    #[inline]
+    pub fn prefers<V: Value>(self, this: &V, that: &V) -> bool {
+        match self {
+            Self::Max => this.exceeds(that),
+            Self::Min => that.exceeds(this),
+        }
+    }
+}
+
 #[inline]
-fn scalar_outcome<S: Scalar>(outcome: Outcome, bounds: &Bounds<S>) -> Result<S, GameError> {
+fn scalar_outcome<S: Value>(outcome: Outcome, bounds: &Bounds<S>) -> Result<S, GameError> {
     match outcome {
         Outcome::Win(side) => Ok(bounds.best_for(side).clone()),
-        Outcome::Draw => Ok(S::zero()),
-        Outcome::Payoff(points) if points.is_finite() => Ok(S::from_value(&points)),
+        Outcome::Draw => Ok(S::from_points(0)),
+        Outcome::Payoff(points) if points.is_finite() => Ok(S::nearest(points)),
         Outcome::Payoff(points) => Err(GameError::BadPayoff(points)),
     }
 }
@@ -199,7 +210,8 @@ impl Value for Rational {
     fn average(outcomes: &[(u64, Self)], bounds: &Bounds<Self>) -> Result<Self, GameError> {
         check_wins(outcomes, bounds)?;
         let total = total_weight(outcomes.iter().map(|(weight, _)| *weight))?;
-        Ok(Self::mean(outcomes.iter().map(|(weight, x)| (Self::from_ratio(*weight, total), x))))
+        let terms = outcomes.iter().map(|(weight, x)| rational::product(&ratio(*weight, total), x));
+        Ok(terms.reduce(|sum, term| rational::sum(&sum, &term)).unwrap_or_default())
     }
 
     fn exceeds(&self, other: &Self) -> bool {

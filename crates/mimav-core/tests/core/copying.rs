@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use mimav_core::{Copying, Game, Rational, Score, State, Turn, ratio};
+use mimav_core::{Banked, Copying, Game, Rational, Score, State, Turn, ratio};
 
 /// Gives an answer other than the default to every question.
 struct Talkative;
@@ -27,6 +27,9 @@ impl State for Talkative {
     }
     fn plies_left(&self) -> Option<u32> {
         Some(6)
+    }
+    fn banked(&self) -> Option<Banked> {
+        Some(Banked { points: 8, key: 9 })
     }
     fn exact_payoff(&self) -> Option<Rational> {
         Some(ratio(1, 3))
@@ -70,5 +73,6 @@ fn every_hint_reaches_the_game() {
     assert_eq!(game.known_value(), Score::ZERO..=Score::new(1));
     assert_eq!((game.history_key(), game.plies_left()), (5, Some(6)));
     assert_eq!((game.canonical_key(), game.parameters().as_str()), (Some(7), "loud"));
+    assert_eq!(game.banked(), Some(Banked { points: 8, key: 9 }));
     assert_eq!(game.parse_move("take3"), Ok(3));
 }

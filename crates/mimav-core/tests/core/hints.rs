@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use mimav_core::{Fault, Game, Outcome, Score, Side, Turn, check_game};
+use mimav_core::{Banked, Copying, Fault, Game, Outcome, Score, Side, State, Turn, check_game};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Bug {
@@ -106,5 +106,39 @@ fn a_wrong_hint_is_named() {
         (Bug::KeyMergesTooMuch, "canonical_key"),
     ] {
         assert_eq!(blamed(bug), Some(method));
+    }
+}
+
+/// Max takes one or two matches at a time, and scores the square of what it takes.
+struct Squares {
+    left: u8,
+    points: i32,
+    /// How many points the hint claims for each that is scored.
+    claimed: i32,
+}
+
+impl State for Squares {
+    type Move = u8;
+
+    fn turn(&self) -> Turn {
+        if self.left == 0 { Turn::Over(Outcome::Payoff(self.points.into())) } else { Turn::Max }
+    }
+    fn moves(&self) -> impl Iterator<Item = u8> + use<> {
+        1..=self.left.min(2)
+    }
+    fn after(&self, taken: &u8) -> Self {
+        Self { left: self.left - taken, points: self.points + i32::from(taken * taken), ..*self }
+    }
+    fn banked(&self) -> Option<Banked> {
+        Some(Banked { points: self.claimed * self.points, key: self.left.into() })
+    }
+}
+
+#[test]
+fn banked_points_must_be_those_of_the_payoff() {
+    let check = |claimed| check_game(&mut Copying::new(Squares { left: 6, points: 0, claimed }), 1);
+    assert_eq!(check(1), Ok(()));
+    for claimed in [0, -1, 2] {
+        assert!(matches!(check(claimed).unwrap_err().fault, Fault::Hint { method: "banked", .. }));
     }
 }

@@ -46,7 +46,7 @@ pub enum ParseErrorKind {
     #[error(transparent)]
     Tree(#[from] TreeError),
     /// The bytes are not text.
-    #[error("the text is neither UTF-8 nor UTF-16 with a byte-order mark; save it as UTF-8")]
+    #[error("the text is neither UTF-8 nor UTF-16; save it as UTF-8")]
     Encoding,
     /// A list has too few or too many entries.
     #[error("found {found} {what} for {expected} players{}", comma_hint(found > expected))]

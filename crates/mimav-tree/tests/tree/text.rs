@@ -17,10 +17,10 @@ fn every_common_encoding_reads_alike() {
 }
 
 #[test]
-fn utf16_without_its_mark_is_refused_by_name() {
-    for bytes in [b"1\0", b"\x001"] {
-        let message = Tree::<f64>::read(bytes).unwrap_err().to_string();
-        assert!(message.contains("UTF-16 with a byte-order mark"), "{message}");
+fn utf16_needs_no_mark() {
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = "max(ö = 1, 2)".encode_utf16().flat_map(bytes).collect();
+        assert_eq!(<Tree>::read(&bytes), "max(ö = 1, 2)".parse());
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::{Deref, RangeInclusive};
 
 use mimav_core::{
-    BadSetting, Bounds, Evaluator, Game, GameError, Rational, Score, TableKey, Turn, Value,
+    BadSetting, Banked, Bounds, Evaluator, Game, GameError, Rational, Score, TableKey, Turn, Value,
 };
 
 use super::error::TableError;
@@ -175,6 +175,11 @@ impl<G: Game + Clone> Game for WithTable<G> {
     #[inline]
     fn plies_left(&self) -> Option<u32> {
         self.game.plies_left()
+    }
+
+    #[inline]
+    fn banked(&self) -> Option<Banked> {
+        self.game.banked()
     }
 
     #[inline]
