@@ -17,6 +17,7 @@
 //! | [`tic_tac_toe`] | The least that a game must implement |
 //! | [`qubic`], [`connect_four`] | Bitboards, and every hint for the engine and the solvers |
 //! | [`kalah`] | Extra turns, and a margin as the payoff |
+//! | [`othello`] | Passes, and the hints for a game that ends in a score |
 //! | [`l_game`] | Cycles |
 //! | [`pig`], [`einstein`] | Chance |
 //! | `chess`, behind its feature | Captures, checks and repetition, and endings that can be solved whole |
@@ -30,6 +31,7 @@ pub mod connect_four;
 pub mod einstein;
 pub mod kalah;
 pub mod l_game;
+pub mod othello;
 pub mod pig;
 pub mod qubic;
 pub mod synthetic;

@@ -46,9 +46,9 @@ pub(super) fn has_four(stones: u64) -> bool {
     SIDEWAYS.into_iter().fold(fours(1), |found, step| found | fours(step)) != 0
 }
 
-/// The empty cells that would complete a line of the stones.
-#[inline]
-pub(super) fn threats(stones: u64, occupied: u64) -> u64 {
+/// The bits, empty cells or not, that make four in line with three of the stones.
+#[inline(always)]
+pub(super) fn completions(stones: u64) -> u64 {
     let above = stones << 1 & stones << 2 & stones << 3;
     let beside = |step: u32| {
         let (left, right) = (stones << step, stones >> step);
@@ -56,7 +56,7 @@ pub(super) fn threats(stones: u64, occupied: u64) -> u64 {
         let two_right = right & stones >> (2 * step);
         two_left & (stones << (3 * step) | right) | two_right & (stones >> (3 * step) | left)
     };
-    SIDEWAYS.into_iter().fold(above, |found, step| found | beside(step)) & (BOARD ^ occupied)
+    SIDEWAYS.into_iter().fold(above, |found, step| found | beside(step))
 }
 
 /// The cells that lie higher than one of `cells`, in its column.

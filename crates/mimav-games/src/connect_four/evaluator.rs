@@ -2,7 +2,7 @@
 
 use mimav_core::{Bounds, Evaluator, Score, Side};
 
-use super::bitboard::{BOARD, ODD_ROWS, above, column_cells, playable, several, threats};
+use super::bitboard::{BOARD, ODD_ROWS, above, column_cells, playable, several};
 use super::position::ConnectFour;
 
 /// Nested regions around the centre. A stone earns its points once for each that holds it.
@@ -32,7 +32,7 @@ impl Evaluator<ConnectFour> for Threats {
     #[inline(always)]
     fn evaluate(&self, game: &ConnectFour) -> Score {
         let (own, other) = (game.own, game.other());
-        let (ours, theirs) = (threats(own, game.occupied), threats(other, game.occupied));
+        let [ours, theirs] = game.threats();
         let open = playable(game.occupied);
         let urgent = theirs & open;
         let own_rows = if game.mover() == Side::Max { ODD_ROWS } else { !ODD_ROWS };

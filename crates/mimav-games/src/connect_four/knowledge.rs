@@ -3,7 +3,7 @@
 use mimav_core::{Score, Side};
 
 use super::bitboard::{
-    BOARD, CELLS, ODD_ROWS, STRIDE, above, column_cells, has_four, playable, several, threats,
+    BOARD, CELLS, ODD_ROWS, STRIDE, above, column_cells, has_four, playable, several,
 };
 use super::position::ConnectFour;
 
@@ -20,9 +20,11 @@ impl ConnectFour {
     #[inline(always)]
     pub(super) fn sensible_cells(&self) -> u64 {
         let open = playable(self.occupied);
-        let wins = threats(self.own, self.occupied) & open;
-        let safe = safe_cells(open, threats(self.other(), self.occupied));
-        [wins, safe].into_iter().find(|&cells| cells != 0).unwrap_or(open)
+        let [ours, theirs] = self.threats();
+        [ours & open, safe_cells(open, theirs)]
+            .into_iter()
+            .find(|&cells| cells != 0)
+            .unwrap_or(open)
     }
 
     /// The worst and the best that the value can be, from the mover's view.
@@ -31,10 +33,10 @@ impl ConnectFour {
         let left = CELLS - self.stones();
         let win = |plies| if plies <= left { Score::win(Side::Max, plies) } else { Score::ZERO };
         let open = playable(self.occupied);
-        if threats(self.own, self.occupied) & open != 0 {
+        let [ours, theirs] = self.threats();
+        if ours & open != 0 {
             return (win(1), win(1));
         }
-        let theirs = threats(self.other(), self.occupied);
         if safe_cells(open, theirs) == 0 {
             return (-win(2), -win(2));
         }

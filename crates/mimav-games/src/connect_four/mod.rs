@@ -14,6 +14,7 @@ mod bitboard;
 mod evaluator;
 mod knowledge;
 mod notation;
+mod order;
 mod position;
 mod rules;
 

@@ -1,24 +1,30 @@
 //! The stones on the board.
 
+use derive_where::derive_where;
 use mimav_core::Side;
 
-use super::bitboard::{column_cells, playable};
+use super::bitboard::{BOARD, CELLS, column_cells, completions, playable};
 
 /// A position of Connect Four. Max plays X and begins. A move is a column, from 1 to 7.
 ///
 /// A string of columns parses to the position that they lead to, and `Display` draws the board.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
+#[derive_where(Debug, PartialEq, Eq, Hash)]
 pub struct ConnectFour {
     /// The stones of the player to move.
     pub(super) own: u64,
     pub(super) occupied: u64,
-    pub(super) played: u32,
+    played: u32,
+    /// After each move so far, from index 2 on: the cells that complete a line for its player.
+    /// Every hint needs these, and a move changes only one side's.
+    #[derive_where(skip)]
+    completions: [u64; CELLS as usize + 2],
 }
 
 impl ConnectFour {
     /// The empty board.
     pub fn new() -> Self {
-        Self::default()
+        Self { own: 0, occupied: 0, played: 0, completions: [0; _] }
     }
 
     /// How many stones have been played.
@@ -46,5 +52,40 @@ impl ConnectFour {
     #[inline]
     pub(super) fn landing(&self, column: u8) -> u64 {
         playable(self.occupied) & column_cells(column)
+    }
+
+    /// The empty cells that would complete a line: for the mover, and for the opponent.
+    #[inline(always)]
+    pub(super) fn threats(&self) -> [u64; 2] {
+        let (at, empty) = (self.played as usize, BOARD ^ self.occupied);
+        [self.completions[at] & empty, self.completions[at + 1] & empty]
+    }
+
+    /// Whether the player who has just moved has four in line.
+    #[inline(always)]
+    pub(super) fn is_won(&self) -> bool {
+        self.completions[self.played as usize + 1] & self.other() != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn drop_stone(&mut self, column: u8) {
+        let cell = self.landing(column);
+        self.completions[self.played as usize + 2] = completions(self.own | cell);
+        (self.own, self.occupied) = (self.other(), self.occupied | cell);
+        self.played += 1;
+    }
+
+    #[inline(always)]
+    pub(super) fn lift_stone(&mut self, column: u8) {
+        let stack = self.occupied & column_cells(column);
+        self.occupied ^= stack & !(stack >> 1);
+        self.own = self.other();
+        self.played -= 1;
+    }
+}
+
+impl Default for ConnectFour {
+    fn default() -> Self {
+        Self::new()
     }
 }

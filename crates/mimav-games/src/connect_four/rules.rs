@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use mimav_core::{Game, Outcome, Score, Side, Turn};
 
-use super::bitboard::{CELLS, column_cells, has_four, mirrored, playable, threats};
+use super::bitboard::{CELLS, column_cells, mirrored, playable};
 use super::position::ConnectFour;
 
 /// Central columns lie on more lines, so they are tried first.
@@ -28,9 +28,9 @@ impl Game for ConnectFour {
 
     #[inline]
     fn turn(&self) -> Turn {
-        if has_four(self.other()) {
+        if self.is_won() {
             Turn::Over(Outcome::Win(self.mover().opponent()))
-        } else if self.played == CELLS {
+        } else if self.stones() == CELLS {
             Turn::Over(Outcome::Draw)
         } else {
             self.mover().into()
@@ -42,19 +42,14 @@ impl Game for ConnectFour {
         columns(playable(self.occupied))
     }
 
-    #[inline]
+    #[inline(always)]
     fn play(&mut self, column: &u8) {
-        self.own = self.other();
-        self.occupied |= self.landing(*column);
-        self.played += 1;
+        self.drop_stone(*column);
     }
 
-    #[inline]
+    #[inline(always)]
     fn undo(&mut self, column: &u8) {
-        let stack = self.occupied & column_cells(*column);
-        self.occupied ^= stack & !(stack >> 1);
-        self.own = self.other();
-        self.played -= 1;
+        self.lift_stone(*column);
     }
 
     /// No two positions share a key: the sum shows each column's height and its stones.
@@ -63,23 +58,11 @@ impl Game for ConnectFour {
         Some(self.own + self.occupied)
     }
 
-    /// Wins first, then blocks, then by the threats that a move leaves, and the centre before the
-    /// edge. A move below the mover's own threat gives it away, and one below the opponent's loses.
-    #[inline]
+    /// Wins first, then blocks, then by the threats that a move makes or gives away, and the centre
+    /// before the edge.
+    #[inline(always)]
     fn priority(&self, column: &u8) -> i32 {
-        let cell = self.landing(*column);
-        let ours = threats(self.own, self.occupied);
-        let theirs = threats(self.other(), self.occupied);
-        if ours & cell != 0 {
-            2_000
-        } else if theirs & cell != 0 {
-            1_000
-        } else if theirs & cell << 1 != 0 {
-            -1_000
-        } else {
-            let left = threats(self.own | cell, self.occupied | cell).count_ones() as i32;
-            8 * left - 20 * i32::from(ours & cell << 1 != 0) - i32::from(column.abs_diff(4))
-        }
+        self.promise(*column)
     }
 
     /// The cell in which the stone lands.
@@ -91,13 +74,13 @@ impl Game for ConnectFour {
     /// Whether the move completes a line or blocks one.
     #[inline]
     fn is_tactical(&self, column: &u8) -> bool {
-        let urgent = threats(self.own, self.occupied) | threats(self.other(), self.occupied);
-        urgent & self.landing(*column) != 0
+        let [ours, theirs] = self.threats();
+        (ours | theirs) & self.landing(*column) != 0
     }
 
     #[inline]
     fn is_threatened(&self) -> bool {
-        threats(self.other(), self.occupied) & playable(self.occupied) != 0
+        self.threats()[1] & playable(self.occupied) != 0
     }
 
     #[inline(always)]
@@ -109,6 +92,11 @@ impl Game for ConnectFour {
     fn known_value(&self) -> RangeInclusive<Score> {
         let (worst, best) = self.prospects();
         if self.mover() == Side::Max { worst..=best } else { -best..=-worst }
+    }
+
+    #[inline]
+    fn plies_left(&self) -> Option<u32> {
+        Some(CELLS - self.stones())
     }
 
     fn canonical_key(&self) -> Option<u128> {

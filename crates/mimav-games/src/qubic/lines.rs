@@ -48,9 +48,9 @@ static LINES_THROUGH: [[u8; 8]; 64] = {
 #[inline(always)]
 fn for_lines_through(cell: u8, mut visit: impl FnMut(usize)) {
     let lines = &LINES_THROUGH[usize::from(cell % 64)];
-    lines[..4].iter().for_each(|&line| visit(usize::from(line % 128)));
+    lines[..4].iter().for_each(|&line| visit(line.into()));
     if lines[7] == 7 {
-        lines[4..7].iter().for_each(|&line| visit(usize::from(line % 128)));
+        lines[4..7].iter().for_each(|&line| visit(line.into()));
     }
 }
 
@@ -96,8 +96,8 @@ impl Tally {
 pub(super) const STONE: [u8; 2] = [1, 5];
 
 /// For each side and state of a line, how one more stone changes the tally.
-static CHANGE: [[u64; 32]; 2] = {
-    let (mut table, mut state) = ([[0; 32]; 2], 0);
+static CHANGE: [[u64; 256]; 2] = {
+    let (mut table, mut state) = ([[0; 256]; 2], 0);
     while state < 25 {
         let (max, min) = (state % 5, state / 5);
         table[0][state] = Tally::of_line(max + 1, min).wrapping_sub(Tally::of_line(max, min));
@@ -109,19 +109,19 @@ static CHANGE: [[u64; 32]; 2] = {
 
 #[inline(always)]
 fn change(side: Side, state: u8) -> u64 {
-    CHANGE[side as usize][usize::from(state % 32)]
+    CHANGE[side as usize][usize::from(state)]
 }
 
-/// The state of every line, and their tally. The tables here are padded to powers of two, so
-/// that a mask replaces each bounds check.
+/// The state of every line, and their tally. The tables here are padded, so that any byte is
+/// an index that needs no check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct LineCounts {
-    pub(super) states: [u8; 128],
+    pub(super) states: [u8; 256],
     tally: Tally,
 }
 
 impl LineCounts {
-    pub(super) const EMPTY: Self = Self { states: [0; 128], tally: Tally(0) };
+    pub(super) const EMPTY: Self = Self { states: [0; 256], tally: Tally(0) };
 
     #[inline]
     pub(super) fn tally(&self) -> Tally {

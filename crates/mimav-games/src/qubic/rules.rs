@@ -91,6 +91,11 @@ impl Game for Qubic {
         })
     }
 
+    #[inline]
+    fn plies_left(&self) -> Option<u32> {
+        Some(self.free().count_ones())
+    }
+
     fn known_value(&self) -> RangeInclusive<Score> {
         self.best_hope(Side::Min)..=self.best_hope(Side::Max)
     }
@@ -100,6 +105,16 @@ impl Game for Qubic {
     fn canonical_key(&self) -> Option<u128> {
         let [max, min] = self.canonical_stones();
         Some(!(u128::from(max) << 64 | u128::from(min)))
+    }
+
+    #[inline(always)]
+    fn try_play(&mut self, cell: &u8) -> Result<(), GameError> {
+        let is_over = self.turn().outcome().is_some();
+        if is_over || *cell >= 64 || self.free() >> cell & 1 == 0 {
+            return Err(GameError::refusing(cell, is_over));
+        }
+        self.play(cell);
+        Ok(())
     }
 
     fn format_move(&self, &cell: &u8) -> String {

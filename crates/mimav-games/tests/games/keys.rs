@@ -6,6 +6,7 @@ use mimav_games::connect_four::ConnectFour;
 use mimav_games::einstein::EinStein;
 use mimav_games::kalah::Kalah;
 use mimav_games::l_game::LGame;
+use mimav_games::othello::Othello;
 use mimav_games::pig::Pig;
 use mimav_games::qubic::Qubic;
 use mimav_games::synthetic::{Branching, Model, WinningMoves};
@@ -45,6 +46,7 @@ fn other_rules_and_sizes_have_other_keys() {
         "ending",
         &"8/8/8/8/8/2k5/1R6/K7 w - -".parse::<mimav_games::chess::Endgame>().unwrap(),
     );
+    owners.claim("Othello", &Othello::new());
     owners.claim("L game", &LGame::new());
     owners.claim("EinStein", &EinStein::new());
     for goal in [10, 99, 100].into_iter().chain((0..40).map(|_| rng.bits() as u16)) {

@@ -11,6 +11,7 @@ mod endgame;
 mod kalah;
 mod keys;
 mod l_game;
+mod othello;
 mod pig;
 mod qubic;
 mod synthetic;
