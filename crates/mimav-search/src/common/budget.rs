@@ -132,10 +132,16 @@ impl Budget {
         self.nodes == wanted
     }
 
-    /// Allows at most this many more nodes.
-    pub(crate) fn cap(&mut self, more: u64) {
+    /// Allows at most this many more nodes, and gives the limit that [`uncap`](Self::uncap) restores.
+    pub(crate) fn cap(&mut self, more: u64) -> Option<u64> {
         let most = self.nodes.saturating_add(more).min(self.limits.nodes.unwrap_or(u64::MAX));
-        (self.limits.nodes, self.next_poll) = (Some(most), 0);
+        self.next_poll = 0;
+        self.limits.nodes.replace(most)
+    }
+
+    /// If the other limits are spent too, the next node finds that out.
+    pub(crate) fn uncap(&mut self, limit: Option<u64>) {
+        (self.limits.nodes, self.next_poll, self.spent) = (limit, 0, false);
     }
 
     /// Shares what is left equally among `threads`, and returns one helper's part.

@@ -5,6 +5,7 @@
 //! | [`Walk`] | The position, the line from the root, repetitions, and the reason for halting. |
 //! | [`Budget`] | The limits on nodes and time, and the stop flag. |
 //! | [`Table`] | The transposition table: its buckets, growth, replacement and sharing. |
+//! | [`Sharing`] | How the threads of a depth-first search divide its moves. |
 //! | [`PrincipalVariation`] | The best line below each ply. |
 //! | [`Arena`] | The tree of a searcher that keeps every line apart. |
 //! | [`PositionGraph`] | The positions of a searcher that keeps each one once, by its key. |
@@ -23,6 +24,7 @@ mod moves;
 mod positions;
 mod pv;
 mod region;
+mod sharing;
 mod table;
 mod threads;
 mod walk;
@@ -34,9 +36,10 @@ pub(crate) use entry::Entry;
 #[cfg(feature = "whole-game")]
 pub(crate) use memory::Memory;
 pub(crate) use moves::{likeliest_move, peek, possible_outcomes, static_value};
-pub(crate) use positions::{NodeId, PositionGraph, ROOT};
+pub(crate) use positions::{Cursor, NodeId, PositionGraph, ROOT};
 pub(crate) use pv::PrincipalVariation;
 pub(crate) use region::{Region, RegionValues};
+pub(crate) use sharing::Sharing;
 pub(crate) use table::{Table, TableView};
-pub(crate) use threads::{check_threads, with_helpers};
+pub(crate) use threads::{check_threads, shared_table_bytes, with_helpers};
 pub(crate) use walk::{Halt, Step, Walk};

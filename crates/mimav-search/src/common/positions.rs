@@ -24,14 +24,23 @@ struct Node<M, T> {
 pub(crate) struct PositionGraph<M, T> {
     nodes: Vec<Node<M, T>>,
     by_key: FxHashMap<u128, NodeId>,
-    /// The nodes from the root to where [`go_to`](Self::go_to) last left the walk.
-    path: Vec<NodeId>,
+    /// Each thread that has a walk of its own puts its cursor here before it moves that.
+    pub(crate) cursor: Cursor,
 }
+
+/// The nodes from the root to where [`PositionGraph::go_to`] last left a walk. By default the walk
+/// is at the root.
+#[derive(Default)]
+pub(crate) struct Cursor(Vec<NodeId>);
 
 impl<M: Clone, T> PositionGraph<M, T> {
     pub(crate) fn new<G: Game<Move = M>>(game: &G, root: T) -> Self {
         let by_key = game.canonical_key().map(|key| (key, ROOT)).into_iter().collect();
-        Self { nodes: vec![Node { parent: None, depth: 0, data: root }], by_key, path: vec![ROOT] }
+        Self {
+            nodes: vec![Node { parent: None, depth: 0, data: root }],
+            by_key,
+            cursor: Cursor::default(),
+        }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -58,8 +67,19 @@ impl<M: Clone, T> PositionGraph<M, T> {
 
     /// The node of `game`, which `mv` has led to from `parent`. If it is new, it gets `data`.
     pub(crate) fn node_of<G: Game>(&mut self, game: &G, parent: NodeId, mv: &M, data: T) -> NodeId {
+        self.node_with_key(game.canonical_key(), parent, mv, data)
+    }
+
+    /// The same for a position of which only the canonical key is at hand.
+    pub(crate) fn node_with_key(
+        &mut self,
+        key: Option<u128>,
+        parent: NodeId,
+        mv: &M,
+        data: T,
+    ) -> NodeId {
         let new = self.len() as NodeId;
-        let id = game.canonical_key().map_or(new, |key| *self.by_key.entry(key).or_insert(new));
+        let id = key.map_or(new, |key| *self.by_key.entry(key).or_insert(new));
         if id == new {
             let (parent, depth) = (Some((parent, mv.clone())), self.depth(parent) + 1);
             self.nodes.push(Node { parent, depth, data });
@@ -75,21 +95,21 @@ impl<M: Clone, T> PositionGraph<M, T> {
 
     /// Brings the walk to the root. Call it whenever something else may have moved the walk.
     pub(crate) fn go_to_root<G: Game<Move = M>, E>(&mut self, walk: &mut Walk<'_, G, E>) {
-        self.path.truncate(1);
+        self.cursor.0.clear();
         walk.rewind(0);
     }
 
     /// Brings the walk to a node's position, by way of their nearest common ancestor.
     pub(crate) fn go_to<G: Game<Move = M>, E>(&mut self, walk: &mut Walk<'_, G, E>, id: NodeId) {
         let (mut node, mut depth) = (id, self.depth(id) as usize);
-        self.path.resize(depth + 1, ROOT);
+        self.cursor.0.resize(depth + 1, ROOT);
         while let Some((parent, _)) = &self.nodes[node as usize].parent
-            && std::mem::replace(&mut self.path[depth], node) != node
+            && std::mem::replace(&mut self.cursor.0[depth], node) != node
         {
             (node, depth) = (*parent, depth - 1);
         }
         walk.rewind(depth as u32);
-        let steps = self.path[depth + 1..].iter().map(|&id| &self.nodes[id as usize].parent);
+        let steps = self.cursor.0[depth + 1..].iter().map(|&id| &self.nodes[id as usize].parent);
         steps.flatten().for_each(|(_, mv)| walk.play(mv.clone()));
     }
 }

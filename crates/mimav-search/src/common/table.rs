@@ -14,7 +14,7 @@ use super::memory::Memory;
 
 const WAYS: usize = 3;
 const FEWEST_BUCKETS: usize = 64;
-const GROWTH: usize = 4;
+const GROWTH: usize = 8;
 /// Up to this size, zeroing the buckets in use is quicker than mapping new memory.
 const MOST_BYTES_TO_ZERO: usize = 1 << 20;
 
@@ -214,7 +214,7 @@ impl TableView<'_> {
             // An entry only ever moves up, so from the top down none is moved twice. Meanwhile
             // other threads may miss entries, which costs them only time.
             for bucket in self.buckets[..old].iter().rev() {
-                let held = [0, 1, 2].map(|way| read(bucket, way));
+                let held = [read(bucket, 0), read(bucket, 1), read(bucket, 2)];
                 bucket.iter().for_each(|word| word.store(0, Relaxed));
                 for entry in held.into_iter().filter(|entry| entry.2 != 0) {
                     self.insert(entry);
@@ -235,7 +235,7 @@ mod tests {
 
     #[test]
     fn it_grows_with_the_work_and_never_confuses_two_keys() {
-        for (bytes, least_found, most_buckets) in [(1 << 30, 9_500, 30_000), (6_400, 290, 100)] {
+        for (bytes, least_found, most_buckets) in [(1 << 30, 9_500, 60_000), (6_400, 290, 100)] {
             let mut table = Table::default();
             let mut view = table.open(bytes, None);
             (1..=10_000).for_each(|key| view.store(key, entry(key)));

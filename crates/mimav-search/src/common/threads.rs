@@ -2,13 +2,27 @@
 
 use std::thread;
 
-use mimav_core::{BadSetting, Stop};
+use mimav_core::{BadSetting, Game, Stop};
 
-use super::budget::Budget;
+/// Threads pass their results through the table, so they get at least this much of one.
+const LEAST_SHARED_BYTES: usize = 4 << 10;
 
 pub(crate) fn check_threads(threads: usize) -> Result<(), BadSetting> {
     let holds = (1..=256).contains(&threads);
     BadSetting::unless(holds, "the number of threads", threads, "from 1 to 256")
+}
+
+/// The memory of a table that so many threads share, if the caller allows `bytes`.
+pub(crate) fn shared_table_bytes<G: Game>(
+    game: &G,
+    threads: usize,
+    bytes: usize,
+) -> Result<usize, BadSetting> {
+    check_threads(threads)?;
+    let (has_keys, expected) = (game.key().is_some(), "1 in a game without keys");
+    BadSetting::unless(threads == 1 || has_keys, "the number of threads", threads, expected)?;
+    let least = if threads > 1 { LEAST_SHARED_BYTES } else { 0 };
+    Ok(if has_keys { bytes.max(least) } else { 0 })
 }
 
 /// Stops the helpers when the main thread is done, even if that is by a panic in the game's code.
@@ -20,19 +34,18 @@ impl Drop for Dismissal {
     }
 }
 
-/// Runs `main`, and beside it `help` on a thread for each of the `kits`. A helper gets a copy of
-/// `share`, which is spent once `main` returns. One that cannot start is left out.
+/// Runs `main`, and beside it `help` on a thread for each of the `kits`. A helper gets a flag
+/// that is raised once `main` returns. One that cannot start is left out.
 pub(crate) fn with_helpers<K: Send, T, R: Send>(
     kits: Vec<K>,
-    share: &Budget,
-    help: impl Fn(K, Budget) -> R + Sync,
+    help: impl Fn(K, &Stop) -> R + Sync,
     main: impl FnOnce() -> T,
 ) -> (T, Vec<R>) {
     thread::scope(|scope| {
         let (dismissal, help) = (Dismissal(Stop::new()), &help);
         let start = |kit| {
-            let budget = share.until(&dismissal.0);
-            thread::Builder::new().spawn_scoped(scope, move || help(kit, budget)).ok()
+            let stop = dismissal.0.clone();
+            thread::Builder::new().spawn_scoped(scope, move || help(kit, &stop)).ok()
         };
         let helpers: Vec<_> = kits.into_iter().filter_map(start).collect();
         let answer = main();

@@ -117,6 +117,11 @@ impl<'a, G: Game, E> Walk<'a, G, E> {
         Halt
     }
 
+    /// Whether it has halted for an error, rather than for its budget.
+    pub(crate) fn has_failed(&self) -> bool {
+        self.error.is_some()
+    }
+
     /// Drops the reason for halting if it is this error, and says whether it was.
     pub(crate) fn forgive(&mut self, error: &E) -> bool
     where

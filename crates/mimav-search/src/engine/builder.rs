@@ -12,7 +12,7 @@ use super::search::Search;
 use super::statistics::Statistics;
 use super::threads::{Runner, run_together};
 use super::transpositions::Transpositions;
-use crate::common::{Budget, Table, Walk, check_threads};
+use crate::common::{Budget, Table, Walk, shared_table_bytes};
 use crate::error::{MAX_DEPTH, SearchError};
 use crate::play::{Parameters, Player, only_move};
 use crate::result::SearchResult;
@@ -101,7 +101,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
     }
 
     /// The size to which the transposition table may grow, at 21 bytes an entry. The default is
-    /// 16 MiB, and 0 turns the table off.
+    /// 16 MiB, and 0 turns the table off. Several threads always get 4 KiB, to pass on their results.
     #[must_use]
     pub fn table_bytes(mut self, bytes: usize) -> Self {
         self.settings.table_bytes = bytes;
@@ -158,8 +158,8 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
         self
     }
 
-    /// Searches with 1 to 256 threads, which share their work through the table, so several need
-    /// one, and a game with [keys](Game::key). With several, node counts and the choice among equal moves vary by run.
+    /// Searches with 1 to 256 threads, which share their work through the table, so several need a
+    /// game with [keys](Game::key). Node counts and the choice among equal moves then vary by run.
     #[must_use]
     pub fn threads(mut self, threads: usize) -> Self
     where
@@ -222,8 +222,8 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
             None => (limits.clone(), None),
         };
         let budget = Budget::start(limits).paced(game, &self.evaluator);
-        let table_bytes = if game.key().is_some() { *table_bytes } else { 0 };
-        let rules = Rules { seed, ..self.settings.rules(table_bytes)? };
+        let table_bytes = shared_table_bytes(game, self.settings.threads, *table_bytes)?;
+        let rules = Rules { seed, ..self.settings.rules()? };
 
         // Searches to an exact depth must not meet the entries of other searches.
         let exact_depth = limits.depth.is_some();
@@ -259,10 +259,8 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
         };
         if let Some(mv) = forced {
             self.statistics = Statistics::default();
-            return self
-                .settings
-                .rules(game.key().map_or(0, |_| self.settings.table_bytes))
-                .map(|_| (mv, 0));
+            shared_table_bytes(game, self.settings.threads, 0)?;
+            return self.settings.rules().map(|_| (mv, 0));
         }
         let Deepened { mut lines, leading_move, evaluations } =
             self.deepen(game, 1, true, seed, clock)?;
@@ -287,15 +285,11 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
 }
 
 impl Settings {
-    fn rules(&self, table_bytes: usize) -> Result<Rules, SearchError> {
+    fn rules(&self) -> Result<Rules, SearchError> {
         let depth = self.limits.depth.unwrap_or_default().max(self.quiescence);
         if depth > MAX_DEPTH {
             return Err(SearchError::TooDeep { depth, limit: MAX_DEPTH });
         }
-        check_threads(self.threads)?;
-        let can_share = self.threads == 1 || table_bytes > 0;
-        let expected = "1 in a game without keys, or with no table";
-        BadSetting::unless(can_share, "the number of threads", self.threads, expected)?;
         let Self { reductions, aspiration, threads, seed, .. } = *self;
         let (quiescence, extensions) = (self.quiescence as i32, self.extensions.policy()?);
         Ok(Rules { quiescence, extensions, reductions, aspiration, threads, seed })

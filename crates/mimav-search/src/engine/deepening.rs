@@ -88,6 +88,12 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Deepening<'a, G, E> {
         let is_over = self.search.walk.game.turn().outcome().is_some();
         let deepest = if is_over { 0 } else { depth_limit.unwrap_or(MAX_DEPTH) };
         for plies in 1..=deepest {
+            // With chance, the depth just before costs much and misleads, as another side moves last.
+            let is_sure = depth_limit.is_some() && !self.search.walk.budget.can_interrupt();
+            if self.search.seen.chance && is_sure && (deepest - plies) % 2 == 1 {
+                self.values.extend(self.values.last().copied());
+                continue;
+            }
             self.search.tt.table.next_pass();
             (self.best, self.leading_move) = (self.search_depth(plies)?, None);
             self.values.push(self.best[0].found.value);

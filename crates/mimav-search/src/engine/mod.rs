@@ -31,16 +31,17 @@
 //! - With one thread and no clock, an answer depends on the position and the settings alone.
 
 mod builder;
+mod chance;
 mod cycles;
 mod deepening;
 mod extensions;
+mod last_ply;
 mod move_list;
 mod node;
 mod ordering;
 mod pace;
 mod rules;
 mod search;
-mod sharing;
 mod statistics;
 mod threads;
 mod transpositions;

@@ -8,16 +8,20 @@ use std::ops::ControlFlow;
 
 use mimav_core::{Evaluator, Game, MAX_MOVES, Outcome, Score, Side, Turn, Value, check_move_count};
 
+use super::chance::{Mean, Need, Outcomes};
 use super::extensions::reduced;
+use super::last_ply::score_in_place;
 use super::move_list::MoveList;
 use super::node::{Finding, INFINITY, Node, PLY, Window};
 use super::ordering::MoveOrderer;
 use super::rules::{Rules, Task};
-use super::sharing::Sharing;
 use super::statistics::Statistics;
 use super::transpositions::Transpositions;
-use crate::common::{Entry, PrincipalVariation, Step, Walk};
+use crate::common::{Entry, Halt, PrincipalVariation, Sharing, Step, Walk, peek};
 use crate::error::MAX_DEPTH;
+
+/// Positions nearer to the horizon are finished too soon to be worth sharing between threads.
+const LEAST_SHARED_DEPTH: i32 = 4 * PLY;
 
 pub(super) struct Search<'a, G: Game, E> {
     pub(super) walk: Walk<'a, G>,
@@ -26,18 +30,17 @@ pub(super) struct Search<'a, G: Game, E> {
     pub(super) tt: Transpositions<'a>,
     pub(super) orderer: MoveOrderer<G::Move>,
     pub(super) pv: PrincipalVariation<G::Move>,
-    pub(super) sharing: Sharing,
+    pub(super) sharing: Sharing<(u64, Window, Node), Finding>,
     pub(super) seen: Seen,
     pub(super) statistics: Statistics,
     task: Task<G::Move>,
-    /// The weights and values so far of the chance nodes on the current line.
-    outcomes: Vec<(u64, Score)>,
+    outcomes: Outcomes<G::Move>,
 }
 
 /// What the search has found out about the game and the evaluator.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Seen {
-    /// Chance nodes ignore windows, so once one is met, narrow windows only repeat work.
+    /// A narrow window saves little at a chance node, so once one is met it only repeats work.
     pub(super) chance: bool,
     pub(super) payoffs: bool,
     /// Whether the last ply can be scored without playing it.
@@ -78,7 +81,8 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
         rules: Rules,
         tt: Transpositions<'a>,
     ) -> Self {
-        let (sharing, seen, statistics, outcomes) = Default::default();
+        let (seen, statistics) = Default::default();
+        let (sharing, outcomes) = (Sharing::alone(), Outcomes::new());
         let (orderer, pv) = (MoveOrderer::new(rules.seed), PrincipalVariation::new());
         let task = Task::new(0, Side::Max);
         Self { walk, evaluator, rules, tt, orderer, pv, sharing, seen, statistics, task, outcomes }
@@ -89,7 +93,6 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
         self.task = task.clone();
         self.pv.clear(0);
         self.orderer.stack.clear();
-        self.outcomes.clear();
         let found = self.node(task.side, task.window, Node::root(task.plies));
         self.walk.rewind(0);
         found
@@ -103,7 +106,7 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
         let side = match self.walk.game.turn() {
             Turn::Max => Side::Max,
             Turn::Min => Side::Min,
-            Turn::Chance => return self.chance(view, node),
+            Turn::Chance => return self.chance(view, window, node),
             Turn::Over(outcome) => return self.outcome(view, outcome, node),
         };
         let window = if side == view { window } else { -window };
@@ -165,10 +168,15 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
         }
 
         // Step 7. Another thread may have made this line needless.
-        match self.sharing.open(&self.tt, self.walk.budget.nodes(), key, window, node) {
-            Ok(is_shared) => ControlFlow::Continue(Opened { entry, is_shared }),
-            Err(halt) => ControlFlow::Break(Err(halt)),
+        let shared = self.shared(key, node).filter(|_| !node.is_pv);
+        let answer = |&(key, window, node): &_| self.tt.probe(key, window, node).1;
+        if let Some(key) = shared
+            && let Err(halt) =
+                self.sharing.open((key, window, node), self.walk.budget.nodes(), answer)
+        {
+            return ControlFlow::Break(Err(halt));
         }
+        ControlFlow::Continue(Opened { entry, is_shared: shared.is_some() })
     }
 
     /// Step 8. The best of `found` and the listed moves.
@@ -363,77 +371,102 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
 
     /// The value of a position one ply from the horizon, with no move list and few moves played.
     fn last_ply(&mut self, side: Side, window: Window, node: Node) -> Step<Finding> {
-        let bounds = self.evaluator.bounds();
         let (mut played, mut best, mut legal) = (Finding::NOTHING, -INFINITY, 0);
-        for mv in self.walk.game.moves().take(MAX_MOVES + 1) {
-            legal += 1;
-            let value = if let Some(score) = self.evaluator.evaluate_after(self.walk.game, &mv) {
-                self.walk.visit()?;
-                self.statistics.leaves += 1;
-                let value = bounds.clamp(score).for_side(side);
-                best = best.max(value);
-                value
-            } else {
-                let reply = self.after(mv, side, node.child())?;
-                played = played.max(reply);
-                reply.value
+        let mut moves = self.walk.game.moves().take(MAX_MOVES + 1);
+        while played.value < window.beta {
+            let (game, evaluator) = (&*self.walk.game, self.evaluator);
+            let (scored, to_play) = match side {
+                Side::Max => {
+                    score_in_place(game, evaluator, &mut moves, (Side::Max, window), &mut best)
+                }
+                Side::Min => {
+                    score_in_place(game, evaluator, &mut moves, (Side::Min, window), &mut best)
+                }
             };
-            if value >= window.beta {
-                break;
-            }
+            legal += scored + usize::from(to_play.is_some());
+            self.statistics.leaves += scored as u64;
+            self.walk.budget.take_nodes(scored as u64).then_some(()).ok_or(Halt)?;
+            let Some(mv) = to_play else { break };
+            played = played.max(self.after(mv, side, Window::FULL, node.child())?);
         }
         self.walk.check(check_move_count(legal))?;
         let is_estimated = best > -INFINITY && played.value < window.beta;
         Ok(if is_estimated { played.max(Finding::estimate(best)) } else { played })
     }
 
-    /// The value of a chance node from the side `view`. It is exact whatever the window, so the
-    /// table can answer every later visit. The principal variation ends here.
+    /// The value of a chance node, with the window and the finding from the side `view`. The
+    /// principal variation ends here.
     #[inline(never)]
-    fn chance(&mut self, view: Side, node: Node) -> Step<Finding> {
+    fn chance(&mut self, view: Side, window: Window, node: Node) -> Step<Finding> {
         self.seen.chance = true;
         if !node.is_inside_horizon() {
             let estimate = self.estimate(view)?;
             return self.leaf(Finding::estimate(estimate));
         }
+        let window = if view == Side::Max { window } else { -window };
         let (node, key) = (node.off_pv(), self.walk.game.key());
         let entry = key.and_then(|key| self.tt.table.get(key));
-        if let Some(found) = entry.and_then(|entry| self.tt.answer(entry, Window::FULL, node)) {
+        if let Some(found) = entry.and_then(|entry| self.tt.answer(entry, window, node)) {
             self.statistics.table_hits += 1;
             return self.leaf(found.seen_by(view, Side::Max));
         }
         self.statistics.expansions += 1;
-        let first = self.outcomes.len();
-        let mean = self.mean(Node { since_chance: node.ply + 1, ..node.child() }, first);
-        self.outcomes.truncate(first);
-        let mean = mean?;
+        let mut mean = self.outcomes.open();
+        let found = self.list_outcomes(&mut mean, window, node).and_then(|()| {
+            self.mean(&mut mean, Node { since_chance: node.ply + 1, ..node.child() })
+        });
+        self.outcomes.close(&mean);
+        let (found, is_exact) = found?;
         if let Some(key) = key {
-            self.tt.store(key, (Window::FULL, node), mean, None);
+            self.tt.store(key, (if is_exact { Window::FULL } else { window }, node), found, None);
         }
-        Ok(mean.seen_by(view, Side::Max))
+        Ok(found.seen_by(view, Side::Max))
     }
 
-    /// The mean for Max of a chance node's outcomes, which are stacked from `first` on.
-    fn mean(&mut self, child: Node, first: usize) -> Step<Finding> {
-        let mut basis = Finding::NOTHING;
+    /// Lists a chance node's outcomes. If it may be cut off, they get the table's values as guesses.
+    #[inline(never)]
+    fn list_outcomes(&mut self, mean: &mut Mean, window: Window, node: Node) -> Step<()> {
+        let may_cut =
+            node.depth() >= 2 * PLY && (window.alpha.is_plain() || window.beta.is_plain());
+        let (bounds, mut next) = (self.evaluator.bounds(), None);
         for (index, mv) in self.walk.game.moves().enumerate() {
             self.walk.check(check_move_count(index + 1))?;
-            let (weight, mut value) = (self.walk.game.weight(&mv), Score::ZERO);
-            if weight > 0 {
-                let found = self.after(mv, Side::Max, child)?;
-                (basis, value) = (basis.max(found), found.value);
+            let (weight, mut guess) = (self.walk.game.weight(&mv), None);
+            if may_cut && weight > 0 && (next.is_none() || node.depth() > 2 * PLY) {
+                let (turn, key) = peek(self.walk.game, &mv, |game| (game.turn(), game.key()));
+                next = next.or(turn.side());
+                let entry = key.and_then(|key| self.tt.table.get(key));
+                guess = entry.map(|entry| entry.value.for_side(turn.side().unwrap_or(Side::Max)));
             }
-            self.outcomes.push((weight, value));
+            self.outcomes.push(mv, weight, guess, &bounds);
         }
-        let mean = Score::average(&self.outcomes[first..], &self.evaluator.bounds());
-        Ok(basis.with_value(self.walk.check(mean)?))
+        if let Some(next) = next {
+            self.outcomes.aim(mean, window, next);
+        }
+        Ok(())
     }
 
-    /// The exact value after a move.
+    /// The mean for Max of the listed outcomes, or a bound on it; and whether it is exact.
+    fn mean(&mut self, mean: &mut Mean, child: Node) -> Step<(Finding, bool)> {
+        let (mut basis, bounds) = (Finding::NOTHING, self.evaluator.bounds());
+        loop {
+            match self.walk.check(self.outcomes.need(mean, &bounds))? {
+                Need::Exact(value) => return Ok((basis.with_value(value), true)),
+                Need::Cutoff(bound) => return Ok((basis.with_value(bound), false)),
+                Need::Search(mv, window) => {
+                    let found = self.after(mv, Side::Max, window, child)?;
+                    basis = basis.max(found);
+                    self.outcomes.learn(mean, window, found.value, &bounds);
+                }
+            }
+        }
+    }
+
+    /// The value after a move.
     #[inline(never)]
-    fn after(&mut self, mv: G::Move, view: Side, child: Node) -> Step<Finding> {
+    fn after(&mut self, mv: G::Move, view: Side, window: Window, child: Node) -> Step<Finding> {
         self.walk.play(mv);
-        let found = self.node(view, Window::FULL, child)?;
+        let found = self.node(view, window, child)?;
         self.walk.undo();
         Ok(found)
     }
@@ -468,6 +501,12 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Search<'_, G, E> {
             self.walk.repeats(key.filter(|_| self.tt.may_cycle)?, node.since_chance.into())?;
         self.statistics.repetitions += 1;
         Some(Finding::repetition(ply))
+    }
+
+    /// The position's key, if there are other threads and it is worth sharing.
+    #[inline]
+    fn shared(&self, key: Option<u64>, node: Node) -> Option<u64> {
+        key.filter(|_| self.sharing.has_others() && node.depth() >= LEAST_SHARED_DEPTH)
     }
 
     /// The estimate of the current position, from the view of `side`.
@@ -534,7 +573,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Search<'_, G, E> {
                 continue;
             }
             let can_wait = tried > 0 && !list.is_second_pass();
-            match self.sharing.claim(key.filter(|_| can_wait), node, index) {
+            match self.sharing.claim(self.shared(key, node).filter(|_| can_wait), index) {
                 Ok(claim) => return Some((index, claim)),
                 Err(_) => self.orderer.stack.defer(index),
             }

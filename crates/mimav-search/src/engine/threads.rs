@@ -2,13 +2,12 @@
 //!
 //! Every thread searches the same tree, and results pass between them through the table.
 
-use mimav_core::{Evaluator, Game, Score};
+use mimav_core::{Evaluator, Game, Score, Stop};
 
 use super::node::Finding;
 use super::rules::Task;
 use super::search::Search;
-use super::sharing::Sharing;
-use crate::common::{Step, Walk, with_helpers};
+use crate::common::{Sharing, Step, Walk, with_helpers};
 
 /// Carries out one task, alone or with helpers. A pointer keeps the bounds that threads need off
 /// every other method.
@@ -36,15 +35,15 @@ where
     };
     let kits: Vec<_> = (1..rules.threads).map(|_| (helper(main), main.tt.clone())).collect();
     let share = main.walk.budget.split(rules.threads);
-    let help = |((mut game, sharing, history), tt), budget| {
+    let help = |((mut game, sharing, history), tt), stop: &Stop| {
         let task = indexed.to_moves(&mut game);
-        let mut search = Search::new(Walk::new(&mut game, budget), evaluator, rules, tt);
+        let mut search = Search::new(Walk::new(&mut game, share.until(stop)), evaluator, rules, tt);
         (search.sharing, search.orderer.history, search.seen) = (sharing, history, seen);
         // If a fault that it meets matters, the main thread meets it too.
         let _ = search.root(&task);
         (search.walk.budget.clone(), search.statistics)
     };
-    let (found, helpers) = with_helpers(kits, &share, help, || main.root(task));
+    let (found, helpers) = with_helpers(kits, help, || main.root(task));
     main.walk.budget.rejoin(helpers.iter().map(|(budget, _)| budget));
     helpers.iter().for_each(|(_, statistics)| main.statistics.add(statistics));
     found

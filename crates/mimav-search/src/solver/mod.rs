@@ -37,9 +37,15 @@ mod error;
 mod exact;
 mod progress;
 mod proof;
+mod prover;
+mod threading;
+mod values;
 
-pub use dfpn::{Attempt, Decision, Prover};
+pub use dfpn::{Attempt, Decision};
 pub use error::SolveError;
-pub use exact::{Solution, Solver};
+pub use exact::Solution;
 pub use progress::Progress;
 pub use proof::{Flaw, Goal, Proof, ProofError};
+pub use prover::Prover;
+pub use threading::{ManyThreads, OneThread, Threading};
+pub use values::Solver;

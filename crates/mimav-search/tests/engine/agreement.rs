@@ -1,6 +1,7 @@
 //! The engine against plain expectiminimax.
 
 use mimav_games::connect_four::{ConnectFour, Threats};
+use mimav_games::einstein::{EinStein, Race};
 use mimav_games::pig::{Pig, PointLead};
 use mimav_games::qubic::{LineEvaluator, Qubic};
 use mimav_search::engine::{Engine, Extensions};
@@ -8,7 +9,7 @@ use mimav_search::{Limits, Player, RandomPlayer, play_game};
 use mimav_tree::{Bounds, Evaluator, Game, Score, Turn};
 use proptest::prelude::*;
 
-use crate::support::{Graph, Shape, assert_line, minimax, move_values, seeded};
+use crate::support::{Estimates, Graph, Shape, assert_line, minimax, move_values, seeded};
 use crate::{ESTIMATE, qubic_opening, to_depth, unlimited};
 
 fn graphs() -> impl Strategy<Value = Graph> {
@@ -54,6 +55,19 @@ proptest! {
             prop_assert_eq!(result.value, minimax(&mut game, &ESTIMATE, depth));
             assert_line(&mut game, &ESTIMATE, depth, &result);
         }
+    }
+
+    #[test]
+    fn pruning_at_chance_nodes_keeps_the_value_with_payoffs_beyond_the_bounds(
+        seed: u64,
+        bytes in table_sizes(),
+        depth in 2..12u32,
+        share in 0.1..1.5,
+    ) {
+        let mut game = Graph::random(seed, Shape { positions: 70, ..Shape::FULL });
+        let evaluator = Estimates(Some(share));
+        let result = to_depth(evaluator, depth).table_bytes(bytes).search(&mut game)?;
+        prop_assert_eq!(result.value, minimax(&mut game, &evaluator, depth));
     }
 
     #[test]
@@ -159,4 +173,14 @@ fn a_seed_varies_the_move_only_among_the_best() {
         (0..20).all(|seed| choose(seed).value == Score::new(7) && choose(seed) == choose(seed))
     );
     assert!((1..20).any(|seed| choose(seed).line != choose(0).line));
+}
+
+#[test]
+fn einstein_has_its_expectiminimax_values() {
+    for seed in 0..24 {
+        if let Some(mut game) = random_position(EinStein::shuffled(seed), 1 + 2 * seed as u32, seed)
+        {
+            assert_agrees(&mut game, Race, 4 + seed as u32 % 3);
+        }
+    }
 }

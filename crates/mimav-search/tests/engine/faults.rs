@@ -37,13 +37,13 @@ fn a_broken_position_is_named_by_its_line() {
 
 #[test]
 fn a_bad_setting_is_named() {
-    let mut game = Graph::new(vec![Node::payoff(0.0)]);
+    let mut game = Graph::new(vec![Node::payoff(0.0)]).without_keys();
     let extended = |extensions| unlimited().extensions(extensions);
     for (mut engine, cause) in [
         (to_depth(ESTIMATE, MAX_DEPTH + 1), "depth 1001"),
         (unlimited().quiescence(u32::MAX), "past the limit"),
         (unlimited().threads(0), "threads is 0"),
-        (unlimited().threads(2).table_bytes(0), "threads is 2"),
+        (unlimited().threads(2), "threads is 2"),
         (unlimited().threads(257), "threads is 257"),
         (extended(Extensions::new().tactical(1.5)), "tactical extension is 1.5"),
         (extended(Extensions::new().threat(f64::NAN)), "threat extension is NaN"),

@@ -5,6 +5,7 @@ mod exact;
 mod games;
 mod proofs;
 mod prover;
+mod scores;
 #[path = "../support/mod.rs"]
 mod support;
 mod whole_game;

@@ -11,8 +11,18 @@ use crate::games::{SIDES, TOO_DEEP, after, corridor, late_position, message, out
 use crate::support::{Graph, Node, Shape, Wide, cyclic, minimax};
 
 /// Checks the decision and all four goals, with their proofs, against an oracle for the value.
-fn assert_agrees<G: Game>(game: &mut G, mut value: impl FnMut(&mut G) -> Score) {
-    let (outcome, prover) = (outcome_of(value(game)), Prover::new());
+fn assert_agrees<G>(game: &mut G, mut value: impl FnMut(&mut G) -> Score)
+where
+    G: Game<Move: Send> + Clone + Send,
+{
+    [1, 3].into_iter().for_each(|threads| assert_agrees_with(threads, game, &mut value));
+}
+
+fn assert_agrees_with<G>(threads: usize, game: &mut G, mut value: impl FnMut(&mut G) -> Score)
+where
+    G: Game<Move: Send> + Clone + Send,
+{
+    let (outcome, prover) = (outcome_of(value(game)), Prover::new().threads(threads));
     let decision = prover.decide(game).unwrap();
     assert_eq!(decision.outcome(), Some(outcome));
     let best = decision.best_move().unwrap();
@@ -65,6 +75,8 @@ fn an_early_qubic_win_is_proved_through_symmetries_and_forced_wins() {
     let mut game = after(Qubic::new(), "111 112 222 123");
     let attempt = Prover::new().prove(&mut game, Goal::Win(Side::Max)).unwrap();
     assert_eq!(attempt.proof().unwrap().check(&mut game), Ok(()));
+    let together = Prover::new().threads(2).prove(&mut game, Goal::Win(Side::Max)).unwrap();
+    assert_eq!(together.proof().unwrap().check(&mut game), Ok(()));
     // A signature, which shows when the search changes.
     assert_eq!((attempt.expansions(), attempt.proof().unwrap().size()), (34, 10_932));
 }

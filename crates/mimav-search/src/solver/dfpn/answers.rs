@@ -7,9 +7,9 @@ use crate::solver::proof::Proof;
 /// What came of trying to prove a goal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Attempt<M> {
-    pub(super) holds: Option<bool>,
-    pub(super) proof: Option<Proof<M>>,
-    pub(super) expansions: u64,
+    pub(in crate::solver) holds: Option<bool>,
+    pub(in crate::solver) proof: Option<Proof<M>>,
+    pub(in crate::solver) expansions: u64,
 }
 
 impl<M> Attempt<M> {
@@ -32,9 +32,9 @@ impl<M> Attempt<M> {
 /// Who wins a position.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Decision<M> {
-    pub(super) outcome: Option<Outcome>,
-    pub(super) best_move: Option<M>,
-    pub(super) expansions: u64,
+    pub(in crate::solver) outcome: Option<Outcome>,
+    pub(in crate::solver) best_move: Option<M>,
+    pub(in crate::solver) expansions: u64,
 }
 
 impl<M> Decision<M> {

@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use mimav_core::{Game, GameError, MAX_MOVES, Outcome, Score, Side, Turn, check_moves};
 
 use super::forcing::Effort;
-use super::graph::{Edge, Graph, HELD, Numbers, WON};
-use super::shared::Shared;
-use crate::common::{NodeId, Step};
+use super::graph::{Edge, Graph, HELD, Node, Numbers, WON};
+use super::worker::Worker;
+use crate::common::{NodeId, ROOT, Step};
 use crate::solver::error::{SolveError, SolverWalk};
 use crate::solver::proof::Goal;
 
@@ -15,7 +15,7 @@ use crate::solver::proof::Goal;
 /// defender, and after an idle reply. A miss costs most where it adds a node to the proof.
 const AT_NODE: Effort = Effort::of(30);
 const AFTER_REPLY: Effort = Effort::of(1_000);
-const AFTER_IDLING: Effort = Effort::of(200);
+const AFTER_IDLING: Effort = Effort::of(1_000);
 /// How many of the attacker's moves are tested for being threats.
 const TESTED: usize = 8;
 /// What each place further down the order adds to the proof number of a quiet move.
@@ -23,71 +23,125 @@ const PENALTY_PER_RANK: usize = 8;
 /// A move with one reply looks cheap, but those that win are found without the graph.
 const FORCING_PENALTY: u16 = 10;
 
-/// Gives a node its moves, or settles it if its mover wins by force.
-pub(super) fn expand<G: Game>(
-    graph: &mut Graph<G::Move>,
-    shared: &mut Shared<'_, G>,
-    id: NodeId,
-) -> Step<()> {
-    let walk = &mut shared.walk;
-    graph.nodes.go_to(walk, id);
-    let mover = walk.game.turn().side().ok_or_else(|| walk.fail_with(SolveError::chance))?;
-    walk.check(check_moves(walk.game.sensible_moves()))?;
-    let (attacking, first) = (mover == graph.attacker, graph.edges.len() as u32);
-    if shared.forcing.wins(walk, mover, AT_NODE)? {
-        graph.update(id, Numbers::PROVED.for_mover(attacking));
-        return Ok(());
-    }
-    if attacking { add_attacks(graph, shared) } else { add_defences(graph, shared, id) }?;
-    graph.nodes[id].edges = first..graph.edges.len() as u32;
-    graph.update(id, graph.backed_up(id));
-    Ok(())
+/// What a leaf turns out to hold.
+pub(super) enum Expansion<M> {
+    /// Its mover wins by force, with this move first.
+    Win(Option<M>),
+    Attacks(Vec<Edge<M>>),
+    Defences(Vec<(M, Reply)>),
 }
 
-/// Adds every reply that does not lose by force, one for each set of images.
-fn add_defences<G: Game>(
-    graph: &mut Graph<G::Move>,
-    shared: &mut Shared<'_, G>,
+/// Where a move of the defender leads.
+pub(super) enum Reply {
+    /// To [`WON`] or [`HELD`].
+    End(NodeId),
+    Open {
+        key: Option<u128>,
+        attacking: bool,
+    },
+}
+
+/// Looks at the moves of the position at hand. This is the costly part, and it needs no graph.
+pub(super) fn examine<G: Game>(
+    worker: &mut Worker<'_, G>,
+    attacker: Side,
+) -> Step<Expansion<G::Move>> {
+    let walk = &mut worker.walk;
+    let mover = walk.game.turn().side().ok_or_else(|| walk.fail_with(SolveError::chance))?;
+    walk.check(check_moves(walk.game.sensible_moves()))?;
+    if worker.forcing.wins(walk, mover, AT_NODE)? {
+        Ok(Expansion::Win(worker.forcing.line().next().cloned()))
+    } else if mover == attacker {
+        attacks(worker, attacker).map(Expansion::Attacks)
+    } else {
+        defences(worker, attacker).map(Expansion::Defences)
+    }
+}
+
+/// Gives a leaf its moves, one for each set of images among the defender's, or settles it.
+pub(super) fn attach<M: Clone + PartialEq>(
+    graph: &mut Graph<M>,
     id: NodeId,
-) -> Step<()> {
-    let (walk, first) = (&mut shared.walk, graph.edges.len());
+    expansion: Expansion<M>,
+    path: &[NodeId],
+) {
+    graph.expansions += 1;
+    let first = graph.edges.len();
+    match expansion {
+        Expansion::Win(mv) => {
+            if id == ROOT {
+                graph.forced_win = mv;
+            }
+            return graph.update(id, Numbers::PROVED.for_mover(graph.nodes[id].attacking));
+        }
+        Expansion::Attacks(edges) => graph.edges.extend(edges),
+        Expansion::Defences(replies) => {
+            for (mv, reply) in replies {
+                let child = Some(match reply {
+                    Reply::End(end) => end,
+                    Reply::Open { key, attacking } => graph.nodes.node_with_key(
+                        key,
+                        id,
+                        &mv,
+                        Node::new(Numbers::UNKNOWN, attacking),
+                    ),
+                });
+                if graph.edges[first..].iter().all(|edge| edge.child != child) {
+                    graph.edges.push(Edge { mv, child, estimate: 1, penalty: 0 });
+                }
+            }
+        }
+    }
+    graph.nodes[id].edges = first as u32..graph.edges.len() as u32;
+    graph.update(id, graph.backed_up(id, path));
+}
+
+/// The defender's replies, up to the first that holds.
+fn defences<G: Game>(
+    Worker { walk, forcing, terms, .. }: &mut Worker<'_, G>,
+    attacker: Side,
+) -> Step<Vec<(G::Move, Reply)>> {
+    let mut replies = Vec::new();
     for mv in walk.game.sensible_moves() {
         walk.play(mv.clone());
-        let child = Some(match settled(walk, graph.attacker, shared.trusts_hints)? {
-            Some(end) => end,
-            None if shared.forcing.wins(walk, graph.attacker, AFTER_REPLY)? => WON,
-            None => graph.node_of(walk.game, id, &mv, Numbers::UNKNOWN),
-        });
+        let reply = match settled(walk, attacker, terms.trusts_hints)? {
+            Some(end) => Reply::End(end),
+            None if forcing.wins(walk, attacker, AFTER_REPLY)? => Reply::End(WON),
+            None => {
+                let attacking = walk.game.turn().side() == Some(attacker);
+                Reply::Open { key: walk.game.canonical_key(), attacking }
+            }
+        };
         walk.undo();
-        if graph.edges[first..].iter().all(|edge| edge.child != child) {
-            graph.edges.push(Edge { mv, child, estimate: 1, penalty: 0 });
-        }
-        if child == Some(HELD) {
+        let holds = matches!(reply, Reply::End(HELD));
+        replies.push((mv, reply));
+        if holds {
             break;
         }
     }
-    Ok(())
+    Ok(replies)
 }
 
-/// Adds the attacker's moves. None is left out, so a disproof is as sound as a proof.
-fn add_attacks<G: Game>(graph: &mut Graph<G::Move>, shared: &mut Shared<'_, G>) -> Step<()> {
-    let (walk, first) = (&mut shared.walk, graph.edges.len());
+/// The attacker's moves. None is left out, so a disproof is as sound as a proof.
+fn attacks<G: Game>(worker: &mut Worker<'_, G>, attacker: Side) -> Step<Vec<Edge<G::Move>>> {
+    let (walk, mut edges) = (&mut worker.walk, Vec::new());
     for mv in walk.game.sensible_moves() {
         walk.play(mv.clone());
-        let child = settled(walk, graph.attacker, shared.trusts_hints)?;
+        let child = settled(walk, attacker, worker.terms.trusts_hints)?;
         let replies =
             if child.is_some() { 1 } else { walk.game.sensible_moves().take(MAX_MOVES).count() };
         walk.undo();
         let estimate = replies.clamp(1, u16::MAX.into()) as u16;
-        graph.edges.push(Edge { mv, child, estimate, penalty: 0 });
+        edges.push(Edge { mv, child, estimate, penalty: 0 });
     }
-    rank_attacks(shared, graph.attacker, &mut graph.edges[first..])
+    rank_attacks(worker, attacker, &mut edges)?;
+    Ok(edges)
 }
 
 /// Finds the node that an edge of `id` leads to.
 pub(super) fn child_of<G: Game>(
     graph: &mut Graph<G::Move>,
-    shared: &mut Shared<'_, G>,
+    walk: &mut SolverWalk<'_, G>,
     id: NodeId,
     index: u32,
 ) -> NodeId {
@@ -96,9 +150,10 @@ pub(super) fn child_of<G: Game>(
         return *child;
     }
     let (mv, numbers) = (mv.clone(), Numbers { proof: (*estimate).into(), disproof: 1 });
-    graph.nodes.go_to(&mut shared.walk, id);
-    shared.walk.play(mv.clone());
-    let child = graph.node_of(shared.walk.game, id, &mv, numbers);
+    graph.nodes.go_to(walk, id);
+    walk.play(mv.clone());
+    let node = Node::new(numbers, walk.game.turn().side() == Some(graph.attacker));
+    let child = graph.nodes.node_of(walk.game, id, &mv, node);
     graph.edges[index as usize].child = Some(child);
     child
 }
@@ -106,17 +161,17 @@ pub(super) fn child_of<G: Game>(
 /// Puts threats first, and then the quiet moves by priority. An edge comes in with the number of
 /// its replies as its estimate.
 fn rank_attacks<G: Game>(
-    shared: &mut Shared<'_, G>,
+    worker: &mut Worker<'_, G>,
     attacker: Side,
     edges: &mut [Edge<G::Move>],
 ) -> Step<()> {
-    let game = &*shared.walk.game;
+    let game = &*worker.walk.game;
     let forcing_penalty = if edges.len() > 1 { FORCING_PENALTY } else { 0 };
     edges.sort_by_cached_key(|edge| (edge.estimate == 1, Reverse(game.priority(&edge.mv))));
     for (rank, edge) in edges.iter_mut().enumerate().filter(|(_, edge)| edge.child.is_none()) {
         if edge.estimate == 1 {
             edge.penalty = forcing_penalty;
-        } else if rank < TESTED && is_threat(shared, attacker, &edge.mv)? {
+        } else if rank < TESTED && is_threat(worker, attacker, &edge.mv)? {
             edge.estimate = 1;
         } else {
             edge.penalty = u16::try_from(rank * PENALTY_PER_RANK).unwrap_or(u16::MAX);
@@ -127,13 +182,13 @@ fn rank_attacks<G: Game>(
 
 /// Whether the attacker would win by force if the defender passed after `mv`. The rules have no
 /// pass, so the reply of the lowest priority stands in for one.
-fn is_threat<G: Game>(shared: &mut Shared<'_, G>, attacker: Side, mv: &G::Move) -> Step<bool> {
-    let (ply, walk) = (shared.walk.ply(), &mut shared.walk);
+fn is_threat<G: Game>(worker: &mut Worker<'_, G>, attacker: Side, mv: &G::Move) -> Step<bool> {
+    let (ply, walk) = (worker.walk.ply(), &mut worker.walk);
     walk.play(mv.clone());
     let replies = walk.game.sensible_moves().take(MAX_MOVES);
     let idle = replies.min_by_key(|reply| walk.game.priority(reply));
     let wins = idle.map(|idle| walk.play(idle)).is_some()
-        && shared.forcing.wins(walk, attacker, AFTER_IDLING)?;
+        && worker.forcing.wins(walk, attacker, AFTER_IDLING)?;
     walk.rewind(ply);
     Ok(wins)
 }

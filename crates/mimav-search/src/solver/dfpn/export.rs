@@ -1,4 +1,4 @@
-//! Turning a settled graph into a proof.
+//! Turning a settled graph into the outline of a proof.
 //!
 //! The graph keeps one image of each position and no wins by force, so the proof is played out
 //! afresh from the root, with the graph as a guide.
@@ -7,31 +7,29 @@ use mimav_core::Game;
 use rustc_hash::FxHashMap;
 
 use super::expand::settled;
-use super::forcing::{Effort, Forcing};
+use super::forced_lines::Outline;
 use super::graph::Graph;
-use super::shared::Shared;
 use crate::common::{NodeId, ROOT, Step};
-use crate::solver::error::SolveError;
-use crate::solver::proof::{Goal, Proof, ProofMove};
+use crate::solver::error::{SolveError, SolverWalk};
+use crate::solver::proof::{Goal, ProofMove};
 
-const SHORT: Effort = Effort { nodes: 30, plies: 9 };
-
-pub(super) fn export<G: Game>(
-    shared: &mut Shared<'_, G>,
+pub(super) fn outline<G: Game>(
+    walk: &mut SolverWalk<'_, G>,
     graph: &Graph<G::Move>,
     goal: Goal,
-) -> Step<Proof<G::Move>> {
-    let (steps, pending, written, path) = Default::default();
-    let mut exporter = Exporter { shared, graph, goal, steps, pending, written, path };
+) -> Step<Outline<G::Move>> {
+    let (steps, gaps, pending, written, path) = Default::default();
+    let mut exporter = Exporter { walk, graph, goal, steps, gaps, pending, written, path };
     exporter.run()?;
-    Ok(Proof { goal, steps: exporter.steps })
+    Ok(Outline { winner: goal.side(), steps: exporter.steps, gaps: exporter.gaps })
 }
 
 struct Exporter<'a, 'b, G: Game> {
-    shared: &'a mut Shared<'b, G>,
+    walk: &'a mut SolverWalk<'b, G>,
     graph: &'a Graph<G::Move>,
     goal: Goal,
     steps: Vec<ProofMove<G::Move>>,
+    gaps: Vec<bool>,
     /// The moves still to be written, with their depths and the nodes that they lead to.
     pending: Vec<(u32, G::Move, Option<NodeId>)>,
     /// How many steps there were when each position was reached.
@@ -42,12 +40,12 @@ struct Exporter<'a, 'b, G: Game> {
 
 impl<G: Game> Exporter<'_, '_, G> {
     fn run(&mut self) -> Step<()> {
-        self.shared.walk.rewind(0);
+        self.walk.rewind(0);
         self.write_position(Some(ROOT))?;
         while let Some((depth, mv, node)) = self.pending.pop() {
-            self.shared.walk.visit()?;
-            self.shared.walk.rewind(depth);
-            self.shared.walk.play(mv.clone());
+            self.walk.visit()?;
+            self.walk.rewind(depth);
+            self.walk.play(mv.clone());
             self.steps.push(ProofMove { depth, mv, shared: false });
             self.write_position(node)?;
         }
@@ -60,11 +58,12 @@ impl<G: Game> Exporter<'_, '_, G> {
     }
 
     fn write_position(&mut self, node: Option<NodeId>) -> Step<()> {
-        let Some(mover) = self.shared.walk.game.turn().side() else { return Ok(()) };
-        let depth = self.shared.walk.ply();
+        self.gaps.push(false);
+        let Some(mover) = self.walk.game.turn().side() else { return Ok(()) };
+        let depth = self.walk.ply();
         self.path.truncate(depth as usize);
         self.path.push(self.steps.len());
-        if let Some(key) = self.shared.walk.game.canonical_key() {
+        if let Some(key) = self.walk.game.canonical_key() {
             let first = *self.written.entry(key).or_insert(self.steps.len());
             let circular = matches!(self.goal, Goal::Win(_)) && self.path.contains(&first);
             if first < self.steps.len() && !circular {
@@ -74,9 +73,12 @@ impl<G: Game> Exporter<'_, '_, G> {
             }
         }
         let guide = node.filter(|&id| self.holds_at(id) && !self.graph.edges_of(id).is_empty());
-        let Some(node) = guide else { return self.write_forced_win() };
+        let Some(node) = guide else {
+            self.gaps[self.steps.len()] = true;
+            return Ok(());
+        };
 
-        let moves = self.shared.walk.game.sensible_moves();
+        let moves = self.walk.game.sensible_moves();
         let moves = moves.map(|mv| Ok((depth, mv.clone(), self.child(node, &mv)?)));
         let moves = moves.collect::<Step<Vec<_>>>()?;
         if mover != self.goal.side() {
@@ -89,7 +91,7 @@ impl<G: Game> Exporter<'_, '_, G> {
         let good = moves.into_iter().filter(|next| settled_at(next.2).is_some());
         match good.min_by_key(|next| settled_at(next.2)) {
             Some(next) => self.pending.push(next),
-            None => return Err(self.shared.walk.fail_with(SolveError::contradiction)),
+            None => return Err(self.walk.fail_with(SolveError::contradiction)),
         }
         Ok(())
     }
@@ -99,7 +101,7 @@ impl<G: Game> Exporter<'_, '_, G> {
     fn child(&mut self, node: NodeId, mv: &G::Move) -> Step<Option<NodeId>> {
         let graph = self.graph;
         let is_earlier = |id: NodeId| graph.nodes[id].settled_at < graph.nodes[node].settled_at;
-        let walk = &mut self.shared.walk;
+        let walk = &mut *self.walk;
         walk.play(mv.clone());
         let child =
             settled(walk, graph.attacker, false)?.or_else(|| match walk.game.canonical_key() {
@@ -109,25 +111,5 @@ impl<G: Game> Exporter<'_, '_, G> {
             });
         walk.undo();
         Ok(child.filter(|&id| matches!(self.goal, Goal::AvoidLoss(_)) || is_earlier(id)))
-    }
-
-    fn write_forced_win(&mut self) -> Step<()> {
-        let Shared { walk, forcing, .. } = &mut *self.shared;
-        let mut finds =
-            |forcing: &mut Forcing<_>, effort| forcing.wins(walk, self.goal.side(), effort);
-        // Short lines make a small proof. The win is known to exist, so later tries have no bound.
-        if !finds(forcing, SHORT)? && !finds(forcing, Effort::of(u64::MAX))? {
-            forcing.forget_failures();
-            if !finds(forcing, Effort::of(u64::MAX))? {
-                return Err(walk.fail_with(SolveError::contradiction));
-            }
-        }
-        let line = (walk.ply()..).zip(forcing.line());
-        self.steps.extend(line.map(|(depth, mv)| ProofMove {
-            depth,
-            mv: mv.clone(),
-            shared: false,
-        }));
-        Ok(())
     }
 }

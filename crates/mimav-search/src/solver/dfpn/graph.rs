@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use mimav_core::{Game, Side};
 
-use crate::common::{NodeId, PositionGraph};
+use crate::common::{NodeId, PositionGraph, ROOT};
 
 /// Stands for every position that the attacker is seen to win without a node of its own.
 pub(super) const WON: NodeId = 1;
@@ -57,12 +57,17 @@ pub(super) struct Node {
     /// How many nodes were settled before it.
     pub(super) settled_at: u32,
     pub(super) attacking: bool,
-    pub(super) on_path: bool,
+    /// How many threads are at it or below it.
+    pub(super) visitors: u16,
 }
 
 impl Node {
-    fn new(numbers: Numbers, attacking: bool) -> Self {
-        Self { numbers, edges: 0..0, settled_at: 0, attacking, on_path: false }
+    pub(super) fn new(numbers: Numbers, attacking: bool) -> Self {
+        Self { numbers, edges: 0..0, settled_at: 0, attacking, visitors: 0 }
+    }
+
+    pub(super) fn is_being_expanded(&self) -> bool {
+        self.visitors > 0 && self.edges.is_empty()
     }
 }
 
@@ -70,6 +75,9 @@ pub(super) struct Graph<M> {
     pub(super) attacker: Side,
     pub(super) nodes: PositionGraph<M, Node>,
     pub(super) edges: Vec<Edge<M>>,
+    pub(super) expansions: u64,
+    /// The root's move, if its mover wins by force.
+    pub(super) forced_win: Option<M>,
     settled: u32,
 }
 
@@ -79,7 +87,23 @@ impl<M: Clone + PartialEq> Graph<M> {
         let mut nodes = PositionGraph::new(game, root);
         nodes.add_end(Node::new(Numbers::PROVED, false));
         nodes.add_end(Node::new(Numbers::DISPROVED, false));
-        Self { attacker, nodes, edges: Vec::new(), settled: 0 }
+        Self { attacker, nodes, edges: Vec::new(), expansions: 0, forced_win: None, settled: 0 }
+    }
+
+    /// Whether the attacker wins, if that is settled.
+    pub(super) fn verdict(&self) -> Option<bool> {
+        self.nodes[ROOT].numbers.verdict()
+    }
+
+    /// A move by which the root's mover gets what it wants, if the search has found one.
+    pub(super) fn best_move(&self) -> Option<M> {
+        let wanted = Some(self.nodes[ROOT].attacking);
+        let good = self.edges_of(ROOT).iter().filter_map(|edge| {
+            let child = &self.nodes[edge.child?];
+            (child.numbers.verdict() == wanted).then_some((child.settled_at, &edge.mv))
+        });
+        let earliest = good.min_by_key(|(settled_at, _)| *settled_at).map(|(_, mv)| mv.clone());
+        earliest.or_else(|| self.forced_win.clone())
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -91,40 +115,37 @@ impl<M: Clone + PartialEq> Graph<M> {
         &self.edges[start as usize..end as usize]
     }
 
-    /// The node of the unfinished position that `mv` has led to from `parent`. It is added if new.
-    pub(super) fn node_of<G: Game>(
-        &mut self,
-        game: &G,
-        parent: NodeId,
-        mv: &M,
-        numbers: Numbers,
-    ) -> NodeId {
-        let attacking = game.turn().side() == Some(self.attacker);
-        self.nodes.node_of(game, parent, mv, Node::new(numbers, attacking))
+    /// Whether a node is on one thread's `path`.
+    pub(super) fn is_on(&self, path: &[NodeId], id: NodeId) -> bool {
+        self.nodes[id].visitors > 0 && path.contains(&id)
     }
 
-    /// Sets the numbers of a node that is not settled yet.
+    /// Sets the numbers of a node, unless another thread has settled it.
     pub(super) fn update(&mut self, id: NodeId, numbers: Numbers) {
+        if self.nodes[id].numbers.verdict().is_some() {
+            return;
+        }
         self.settled += u32::from(numbers.verdict().is_some());
         let node = &mut self.nodes[id];
         (node.numbers, node.settled_at) = (numbers, self.settled);
     }
 
-    /// The numbers of a move. One that returns to the current path leads nowhere for now.
-    pub(super) fn numbers_of(&self, edge: &Edge<M>) -> Numbers {
-        let numbers = match edge.child.map(|child| &self.nodes[child]) {
-            Some(child) if child.on_path => return Numbers::BLOCKED,
-            Some(child) if child.numbers.verdict().is_some() => return child.numbers,
-            Some(child) => child.numbers,
+    /// The numbers of a move. One that returns to the `path` leads nowhere for now.
+    pub(super) fn numbers_of(&self, edge: &Edge<M>, path: &[NodeId]) -> Numbers {
+        let numbers = match edge.child.map(|child| (child, self.nodes[child].numbers)) {
+            Some((_, numbers)) if numbers.verdict().is_some() => return numbers,
+            Some((child, _)) if self.is_on(path, child) => return Numbers::BLOCKED,
+            Some((_, numbers)) => numbers,
             None => Numbers { proof: edge.estimate.into(), disproof: 1 },
         };
         Numbers { proof: (numbers.proof + u64::from(edge.penalty)).min(STUCK), ..numbers }
     }
 
     /// The numbers of an expanded node, from those of its moves.
-    pub(super) fn backed_up(&self, id: NodeId) -> Numbers {
+    pub(super) fn backed_up(&self, id: NodeId, path: &[NodeId]) -> Numbers {
         let attacking = self.nodes[id].attacking;
-        let moves = self.edges_of(id).iter().map(|edge| self.numbers_of(edge).for_mover(attacking));
+        let moves =
+            self.edges_of(id).iter().map(|edge| self.numbers_of(edge, path).for_mover(attacking));
         let (least, sum) = moves.fold((NEVER, 0), |(least, sum): (u64, u64), numbers| {
             (least.min(numbers.proof), sum.saturating_add(numbers.disproof))
         });

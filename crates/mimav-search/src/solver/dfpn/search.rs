@@ -1,114 +1,114 @@
 //! Depth-first proof-number search (Nagai, 2002) over the graph.
+//!
+//! Several threads may descend at once. Where the defender moves, every reply must be dealt with
+//! anyway, so a thread prefers one that no other is busy with.
 
 use std::collections::VecDeque;
+use std::sync::Mutex;
 
-use mimav_core::{Game, Side};
+use mimav_core::Game;
 
-use super::expand::{child_of, expand, settled};
+use super::access::Access;
+use super::expand::{attach, child_of, examine};
 use super::graph::{Graph, Numbers, STUCK};
-use super::shared::Shared;
+use super::worker::Worker;
 use crate::common::{Halt, NodeId, ROOT, Step};
 use crate::solver::error::SolveError;
 
-/// The search for one side's win.
-pub(super) struct Search<M> {
-    pub(super) graph: Graph<M>,
-    pub(super) expansions: u64,
-    /// The root's move, if its mover wins by force.
-    forced_win: Option<M>,
-    /// The steps taken in this run, and how many it may take.
-    steps: u64,
-    most_steps: u64,
+/// Does a share of the work, which grows with the graph. No other thread may be at it.
+pub(super) fn advance<G: Game>(
+    worker: &mut Worker<'_, G>,
+    graph: &Mutex<Graph<G::Move>>,
+) -> Step<()> {
+    // Cycles can block the descent, or lead it round without end.
+    let has_advanced = Descent::round(worker, graph)? || Access::new(graph).verdict().is_some();
+    if has_advanced { Ok(()) } else { Descent::new(worker, graph).expand_all() }
 }
 
-impl<M: Clone + PartialEq> Search<M> {
-    pub(super) fn new<G: Game<Move = M>>(shared: &mut Shared<'_, G>, attacker: Side) -> Step<Self> {
-        let mut graph = Graph::new(shared.walk.game, attacker);
-        if let Some(end) = settled(&mut shared.walk, attacker, false)? {
-            graph.update(ROOT, graph.nodes[end].numbers);
-        }
-        Ok(Self { graph, expansions: 0, forced_win: None, steps: 0, most_steps: 0 })
+/// One thread's way down from the root.
+pub(super) struct Descent<'a, 'b, G: Game> {
+    worker: &'a mut Worker<'b, G>,
+    graph: Access<'a, G::Move>,
+    /// The nodes that it is below.
+    path: Vec<NodeId>,
+    steps_left: usize,
+}
+
+impl<'a, 'b, G: Game> Descent<'a, 'b, G> {
+    fn new(worker: &'a mut Worker<'b, G>, graph: &'a Mutex<Graph<G::Move>>) -> Self {
+        worker.walk.rewind(0);
+        let graph = Access::new(graph);
+        Self { worker, steps_left: 2_000 + graph.nodes.len() / 8, graph, path: Vec::new() }
     }
 
-    /// Whether the attacker wins, if that is settled.
-    pub(super) fn verdict(&self) -> Option<bool> {
-        self.graph.nodes[ROOT].numbers.verdict()
-    }
-
-    /// A move by which the root's mover gets what it wants, if the search has found one.
-    pub(super) fn best_move(&self) -> Option<M> {
-        let wanted = Some(self.graph.nodes[ROOT].attacking);
-        let good = self.graph.edges_of(ROOT).iter().filter_map(|edge| {
-            let child = &self.graph.nodes[edge.child?];
-            (child.numbers.verdict() == wanted).then_some((child.settled_at, &edge.mv))
-        });
-        let earliest = good.min_by_key(|(settled_at, _)| *settled_at).map(|(_, mv)| mv.clone());
-        earliest.or_else(|| self.forced_win.clone())
-    }
-
-    /// Does a share of the work, which grows with the graph.
-    pub(super) fn advance<G: Game<Move = M>>(&mut self, shared: &mut Shared<'_, G>) -> Step<()> {
-        let expansions = self.expansions;
-        self.graph.nodes.go_to_root(&mut shared.walk);
-        (self.steps, self.most_steps) = (0, 2_000 + self.graph.nodes.len() as u64 / 8);
-        self.descend(shared, ROOT, Numbers { proof: STUCK, disproof: STUCK }, 0)?;
-        // Cycles can block the descent, or lead it round without end.
-        if self.expansions == expansions && self.verdict().is_none() {
-            self.expand_all(shared)?;
-        }
-        Ok(())
+    /// Searches for a while, and says whether the graph has grown.
+    pub(super) fn round(
+        worker: &'a mut Worker<'b, G>,
+        graph: &'a Mutex<Graph<G::Move>>,
+    ) -> Step<bool> {
+        let mut descent = Self::new(worker, graph);
+        let expansions = descent.graph.expansions;
+        descent.descend(ROOT, Numbers { proof: STUCK, disproof: STUCK })?;
+        Ok(descent.graph.expansions > expansions)
     }
 
     /// Works below a node until one of its numbers reaches its limit.
-    fn descend<G: Game<Move = M>>(
-        &mut self,
-        shared: &mut Shared<'_, G>,
-        id: NodeId,
-        limit: Numbers,
-        ply: u32,
-    ) -> Step<()> {
+    fn descend(&mut self, id: NodeId, limit: Numbers) -> Step<()> {
+        while self.graph.nodes[id].is_being_expanded() {
+            self.worker.walk.visit()?;
+            self.graph.without(std::thread::yield_now);
+        }
         if self.graph.nodes[id].numbers.verdict().is_some() {
             return Ok(());
         }
         if self.graph.nodes[id].edges.is_empty() {
-            return self.expand(shared, id);
+            return self.expand(id);
         }
-        if ply >= shared.depth_limit {
+        if self.path.len() >= self.worker.terms.depth_limit as usize {
             self.graph.update(id, Numbers::BLOCKED);
             return Ok(());
         }
-        self.graph.nodes[id].on_path = true;
+        self.enter(id);
         let numbers = loop {
-            shared.walk.visit()?;
-            self.steps += 1;
-            let numbers = self.graph.backed_up(id);
-            let reached = numbers.proof >= limit.proof || numbers.disproof >= limit.disproof;
-            if reached || self.steps > self.most_steps {
+            self.worker.walk.visit()?;
+            let numbers = self.graph.backed_up(id, &self.path);
+            if numbers.proof >= limit.proof
+                || numbers.disproof >= limit.disproof
+                || self.steps_left == 0
+            {
                 break numbers;
             }
+            self.steps_left -= 1;
             let (edge, limit) = self.most_proving(id, numbers, limit);
-            let child = child_of(&mut self.graph, shared, id, edge);
-            if !self.graph.nodes[child].on_path {
-                self.descend(shared, child, limit, ply + 1)?;
+            let child = child_of(&mut self.graph, &mut self.worker.walk, id, edge);
+            if !self.graph.is_on(&self.path, child) {
+                self.descend(child, limit)?;
             }
         };
-        self.graph.nodes[id].on_path = false;
+        self.leave();
         self.graph.update(id, numbers);
         Ok(())
     }
 
+    fn enter(&mut self, id: NodeId) {
+        self.graph.nodes[id].visitors += 1;
+        self.path.push(id);
+    }
+
     /// Gives a leaf its moves, or settles it, unless it lies at the depth limit.
-    fn expand<G: Game<Move = M>>(&mut self, shared: &mut Shared<'_, G>, id: NodeId) -> Step<()> {
-        if self.graph.nodes.depth(id) >= shared.depth_limit {
+    fn expand(&mut self, id: NodeId) -> Step<()> {
+        if self.graph.nodes.depth(id) >= self.worker.terms.depth_limit {
             self.graph.update(id, Numbers::BLOCKED);
             return Ok(());
         }
-        shared.take_expansion(self.graph.bytes())?;
-        self.expansions += 1;
-        expand(&mut self.graph, shared, id)?;
-        if id == ROOT && self.graph.edges_of(ROOT).is_empty() {
-            self.forced_win = shared.forcing.line().next().cloned();
-        }
+        self.worker.terms.take_expansion(self.graph.bytes())?;
+        self.worker.walk.visit()?;
+        self.graph.nodes.go_to(&mut self.worker.walk, id);
+        self.enter(id);
+        let attacker = self.graph.attacker;
+        let expansion = self.graph.without(|| examine(self.worker, attacker))?;
+        self.leave();
+        attach(&mut self.graph, id, expansion, &self.path);
         Ok(())
     }
 
@@ -116,17 +116,26 @@ impl<M: Clone + PartialEq> Search<M> {
     fn most_proving(&self, id: NodeId, numbers: Numbers, limit: Numbers) -> (u32, Numbers) {
         let node = &self.graph.nodes[id];
         let own = |numbers: Numbers| numbers.for_mover(node.attacking);
-        let (mut best, mut chosen, mut second) = (0, Numbers::DISPROVED, STUCK);
-        for (index, edge) in node.edges.clone().zip(self.graph.edges_of(id)) {
-            let numbers = own(self.graph.numbers_of(edge));
-            second = second.min(numbers.proof.max(chosen.proof));
-            if numbers.proof < chosen.proof {
-                (best, chosen) = (index, numbers);
+        let choose = |avoids_others: bool| {
+            let (mut best, mut chosen, mut second) = (0, Numbers::DISPROVED, STUCK);
+            for (index, edge) in node.edges.clone().zip(self.graph.edges_of(id)) {
+                if avoids_others && edge.child.is_some_and(|id| self.graph.nodes[id].visitors > 0) {
+                    continue;
+                }
+                let numbers = own(self.graph.numbers_of(edge, &self.path));
+                second = second.min(numbers.proof.max(chosen.proof));
+                if numbers.proof < chosen.proof {
+                    (best, chosen) = (index, numbers);
+                }
             }
-        }
+            (best, chosen, second)
+        };
+        let free = (!node.attacking && self.worker.terms.threads > 1).then(|| choose(true));
+        let free = free.filter(|(_, chosen, _)| chosen.proof < own(limit).proof);
+        let (best, chosen, second) = free.unwrap_or_else(|| choose(false));
         // The margin over the second best saves switching back and forth (Pawlewicz and Lew).
         let mut limit = own(Numbers {
-            proof: own(limit).proof.min(second + second / 8 * 3 + 1),
+            proof: own(limit).proof.min(2 * second + 1),
             disproof: own(limit).disproof - own(numbers).disproof + chosen.disproof,
         });
         limit.proof -= u64::from(self.graph.edges[best as usize].penalty);
@@ -135,22 +144,23 @@ impl<M: Clone + PartialEq> Search<M> {
 
     /// Expands every open leaf that the root can reach, and settles what follows from that. If
     /// there is none, the defender can stay among the open nodes for ever, and so holds them.
-    fn expand_all<G: Game<Move = M>>(&mut self, shared: &mut Shared<'_, G>) -> Step<()> {
-        let open = self.open_nodes(shared)?;
-        let (expansions, mut too_deep, mut settled_any) = (self.expansions, false, false);
+    fn expand_all(&mut self) -> Step<()> {
+        let open = self.open_nodes()?;
+        let (expansions, mut too_deep, mut settled_any) = (self.graph.expansions, false, false);
         for &id in open.iter().rev() {
-            shared.walk.visit()?;
+            self.worker.walk.visit()?;
             if self.graph.nodes[id].edges.is_empty() {
-                too_deep |= self.graph.nodes.depth(id) >= shared.depth_limit;
-                self.expand(shared, id)?;
+                too_deep |= self.graph.nodes.depth(id) >= self.worker.terms.depth_limit;
+                self.expand(id)?;
             } else {
-                self.graph.update(id, self.graph.backed_up(id));
+                let numbers = self.graph.backed_up(id, &[]);
+                self.graph.update(id, numbers);
             }
             settled_any |= self.graph.nodes[id].numbers.verdict().is_some();
         }
-        if self.expansions == expansions && !settled_any {
+        if self.graph.expansions == expansions && !settled_any {
             if too_deep {
-                return Err(shared.walk.fail_with(|_| SolveError::TOO_DEEP));
+                return Err(self.worker.walk.fail_with(|_| SolveError::TOO_DEEP));
             }
             open.into_iter().for_each(|id| self.graph.update(id, Numbers::DISPROVED));
         }
@@ -158,22 +168,38 @@ impl<M: Clone + PartialEq> Search<M> {
     }
 
     /// The unsettled nodes that the root reaches through others of their kind, the nearest first.
-    fn open_nodes<G: Game<Move = M>>(&mut self, shared: &mut Shared<'_, G>) -> Step<Vec<NodeId>> {
+    fn open_nodes(&mut self) -> Step<Vec<NodeId>> {
         let (mut open, mut queue) = (Vec::new(), VecDeque::from([ROOT]));
         let mut seen = rustc_hash::FxHashSet::from_iter([ROOT]);
         while let Some(id) = queue.pop_front() {
             open.push(id);
             for edge in self.graph.nodes[id].edges.clone() {
-                shared.walk.visit()?;
-                if self.graph.bytes() > shared.most_bytes {
+                self.worker.walk.visit()?;
+                if self.graph.bytes() > self.worker.terms.most_bytes {
                     return Err(Halt);
                 }
-                let child = child_of(&mut self.graph, shared, id, edge);
+                let child = child_of(&mut self.graph, &mut self.worker.walk, id, edge);
                 if self.graph.nodes[child].numbers.verdict().is_none() && seen.insert(child) {
                     queue.push_back(child);
                 }
             }
         }
         Ok(open)
+    }
+
+    fn leave(&mut self) {
+        if let Some(id) = self.path.pop() {
+            self.graph.nodes[id].visitors -= 1;
+        }
+    }
+}
+
+/// A thread that halts or panics must not keep others waiting for its nodes.
+impl<G: Game> Drop for Descent<'_, '_, G> {
+    fn drop(&mut self) {
+        self.graph.regain();
+        while !self.path.is_empty() {
+            self.leave();
+        }
     }
 }

@@ -7,7 +7,7 @@ use crate::common::{Region, RegionValues, Step};
 use crate::solver::error::{SolveError, SolverWalk};
 
 /// Lists ever more positions, up to `bytes` of them, until their values give an `answer`.
-pub(super) fn by_listing<G: Game, T>(
+pub(in crate::solver) fn by_listing<G: Game, T>(
     search: &mut Search<'_, G>,
     bytes: usize,
     answer: impl Fn(&mut SolverWalk<'_, G>, &RegionValues<'_, G::Move>) -> Step<Option<T>>,

@@ -4,6 +4,7 @@ use mimav_core::{Game, Outcome, Score, Turn};
 
 use super::questions::{QUICK_WIN, Span};
 use super::search::{Search, known_span};
+use super::threads::Ask;
 use crate::common::{Region, Step};
 use crate::error::MAX_DEPTH;
 use crate::solver::error::{SolveError, SolverWalk};
@@ -13,42 +14,66 @@ const NODES_FOR_QUICK_WINS: u64 = 1 << 12;
 /// After this many nodes, the search checks whether the game has few positions.
 const NODES_BEFORE_LOOK: u64 = 1 << 16;
 
-/// The value of the position at hand, with wins counted from it.
-pub(super) fn narrow<G: Game>(search: &mut Search<'_, G>, limits_depth: bool) -> Step<Score> {
-    let (ply, nodes) = (search.walk.ply(), search.walk.budget.nodes());
-    let depth = search.depth_limit.saturating_sub(ply);
-    let mut next_look = nodes + NODES_BEFORE_LOOK;
-    let mut quick = depth.min(QUICK_WIN);
-    let is_about_points =
-        !limits_depth && matches!(sample_end(&mut search.walk), Some(Outcome::Payoff(_)));
-    let mut span = search.walk.check(known_span(search.walk.game))?;
-    search.span = later(span, ply);
-    while let Some(threshold) = span.next_question(quick, depth) {
-        match search.ask(threshold) {
-            // One line is longer than the caller allows, but another may hold a win that is not.
-            Err(_)
-                if limits_depth && quick < depth && search.walk.forgive(&SolveError::TOO_DEEP) =>
-            {
-                search.walk.rewind(ply);
-                quick = depth;
-            }
-            answer => span.learn(threshold, answer?),
-        }
-        if is_about_points && search.walk.budget.nodes() - nodes > NODES_FOR_QUICK_WINS {
-            quick = 0;
-        }
-        search.span = later(span, ply);
-        search.report();
-        if search.may_cycle
-            && !limits_depth
-            && span.low < span.high
-            && search.walk.budget.nodes() >= next_look
-        {
-            next_look = 8 * search.walk.budget.nodes();
-            leave_small_game_to_listing(&mut search.walk)?;
-        }
+/// A search, with the way in which one call of the solver puts questions to it.
+pub(in crate::solver) struct Inquiry<'a, G: Game> {
+    pub(in crate::solver) search: Search<'a, G>,
+    /// A pointer keeps the bounds that threads need off every other function.
+    pub(in crate::solver) asker: Ask<G>,
+    pub(in crate::solver) threads: usize,
+    /// Whether the caller set the depth limit.
+    pub(in crate::solver) limits_depth: bool,
+}
+
+impl<G: Game> Inquiry<'_, G> {
+    /// Answers whether the value of the position at hand reaches `threshold`.
+    pub(super) fn ask(&mut self, threshold: Score) -> Step<Score> {
+        (self.asker)(&mut self.search, threshold, self.threads)
     }
-    Ok(span.low)
+
+    /// The value of the position at hand, with wins counted from it, or the end of the `window`
+    /// that it lies beyond.
+    pub(in crate::solver) fn narrow(&mut self, window: Span) -> Step<Score> {
+        let Self { search, limits_depth, .. } = self;
+        let (ply, nodes, limits_depth) =
+            (search.walk.ply(), search.walk.budget.nodes(), *limits_depth);
+        let depth = search.depth_limit.saturating_sub(ply);
+        let mut next_look = nodes + NODES_BEFORE_LOOK;
+        let mut quick = depth.min(QUICK_WIN);
+        search.is_about_points =
+            !limits_depth && matches!(sample_end(&mut search.walk), Some(Outcome::Payoff(_)));
+        let mut span = search.walk.check(known_span(search.walk.game))?;
+        search.span = span.later(ply);
+        while let Some(threshold) = span.within(window).next_question(quick, depth) {
+            let (answer, search) = (self.ask(threshold), &mut self.search);
+            match answer {
+                // One line is longer than the caller allows, but another may hold a win that is not.
+                Err(_)
+                    if limits_depth
+                        && quick < depth
+                        && search.walk.forgive(&SolveError::TOO_DEEP) =>
+                {
+                    search.walk.rewind(ply);
+                    quick = depth;
+                }
+                answer => span.learn(threshold, answer?),
+            }
+            if search.is_about_points && search.walk.budget.nodes() - nodes > NODES_FOR_QUICK_WINS {
+                quick = 0;
+            }
+            search.span = span.later(ply);
+            search.report();
+            let is_open = span.within(window).is_open();
+            if search.may_cycle
+                && !limits_depth
+                && is_open
+                && search.walk.budget.nodes() >= next_look
+            {
+                next_look = 8 * search.walk.budget.nodes();
+                leave_small_game_to_listing(&mut search.walk)?;
+            }
+        }
+        Ok(span.within(window).low)
+    }
 }
 
 /// Halts as a long line does, if the game has far fewer positions than the search has visited.
@@ -61,10 +86,6 @@ fn leave_small_game_to_listing<G: Game>(walk: &mut SolverWalk<'_, G>) -> Step<()
     }
     line.into_iter().for_each(|mv| walk.play(mv));
     Ok(())
-}
-
-fn later(span: Span, plies: u32) -> Span {
-    Span { low: span.low.later(plies), high: span.high.later(plies) }
 }
 
 /// How the game ends if each side takes its first move, unless that leads to chance or nowhere.

@@ -11,9 +11,9 @@ const HALF: f64 = 0.500_001_7;
 
 /// The least and the greatest that a value can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Span {
-    pub(super) low: Score,
-    pub(super) high: Score,
+pub(in crate::solver) struct Span {
+    pub(in crate::solver) low: Score,
+    pub(in crate::solver) high: Score,
 }
 
 impl From<RangeInclusive<Score>> for Span {
@@ -24,8 +24,23 @@ impl From<RangeInclusive<Score>> for Span {
 }
 
 impl Span {
-    pub(super) fn range(self) -> RangeInclusive<Score> {
+    pub(in crate::solver) fn range(self) -> RangeInclusive<Score> {
         self.low..=self.high.max(self.low)
+    }
+
+    pub(super) fn is_open(self) -> bool {
+        self.low < self.high
+    }
+
+    /// As it looks from so many plies earlier.
+    pub(super) fn later(self, plies: u32) -> Self {
+        Self { low: self.low.later(plies), high: self.high.later(plies) }
+    }
+
+    /// The span of the value once that is clamped to a window.
+    pub(super) fn within(self, window: Self) -> Self {
+        let clamp = |end: Score| end.clamp(window.low, window.high);
+        Self { low: clamp(self.low), high: clamp(self.high) }
     }
 
     /// The bound that answers whether the value is at least `threshold`, if either does.
@@ -52,7 +67,7 @@ impl Span {
     /// A question about a quick win is a shallow search, so those come first, for both sides and
     /// with a horizon that grows to `quick` plies. Then the sign is settled, and the rest is halved.
     pub(super) fn next_question(self, quick: u32, depth_limit: u32) -> Option<Score> {
-        (self.low < self.high).then(|| {
+        self.is_open().then(|| {
             let threshold =
                 self.about_a_win(quick, depth_limit).unwrap_or_else(|| self.about_points());
             threshold.clamp(self.low.next_up(), self.high)

@@ -1,32 +1,63 @@
 //! The one question that the solver asks: is the value at least this threshold?
 //!
 //! The answer is a bound: a lower one if it reaches the threshold, and else an upper one. Values
-//! are from Max's view, and wins are counted from the position that they belong to.
+//! are from Max's view, and wins are counted from the position that they belong to. The larger the
+//! search below a position is likely to be, the more is done to keep it small.
 
 use std::cmp::Reverse;
 
-use mimav_core::{Bounds, Game, GameError, MAX_MOVES, OnProgress, Outcome, Score, Turn, Value};
+use mimav_core::{
+    Banked, Bounds, Game, GameError, MAX_MOVES, OnProgress, Outcome, Score, Turn, Value,
+};
+use rustc_hash::FxHashSet;
 
 use super::questions::Span;
-use crate::common::{Entry, Step, TableView, peek};
+use super::sizes::{Level, Sizes};
+use super::transpositions::{Answer, Transpositions, answer_of, slot_of};
+use crate::common::{Entry, Sharing, Step, TableView, peek};
 use crate::solver::error::{SolveError, SolverWalk};
 use crate::solver::progress::Progress;
 
 /// Progress is reported each time that this many more nodes have been visited.
 const REPORT_INTERVAL: u64 = 1 << 18;
+/// Below this expected size, the table and the sorting of moves cost more than they save.
+const SMALL: u64 = 12;
+/// A search that was expected to be small gets them after all, once it has this many nodes.
+const MOST_PLAIN_NODES: u64 = 256;
+/// From this size on, a game with scores gains from a look at every move before the search of any.
+const WORTH_LOOKING_AHEAD: u64 = 300;
+/// From this size on, threads share a position's moves, and its mirror images are searched once.
+const LARGE: u64 = 1_000;
 
 /// A move whose answer takes a search.
 struct Candidate<M> {
     mv: M,
-    key: Option<u64>,
-    /// Lower is tried earlier: by priority, and then as listed.
-    rank: (Reverse<i32>, u32),
+    slot: Option<Banked>,
+    priority: i32,
+    /// Where it stands in the list of sensible moves.
+    index: u16,
 }
 
-pub(super) struct Search<'a, G: Game> {
-    pub(super) walk: SolverWalk<'a, G>,
-    table: TableView<'a>,
+/// A position whose moves are about to be tried.
+#[derive(Clone, Copy)]
+struct Choice {
+    threshold: Score,
+    /// How many nodes it is expected to take.
+    size: u64,
+    tt_move: Option<u16>,
+    /// Its key, if other threads may take some of its moves.
+    shared: Option<u64>,
+}
+
+pub(in crate::solver) struct Search<'a, G: Game> {
+    pub(in crate::solver) walk: SolverWalk<'a, G>,
+    pub(super) tt: Transpositions<'a>,
+    pub(super) sizes: Sizes,
+    pub(super) sharing: Sharing<(Banked, Score), Score>,
     pub(super) depth_limit: u32,
+    /// Whether the game ends in payoffs. Its hints then settle few questions, and the move that
+    /// met one threshold tends to meet the next.
+    pub(super) is_about_points: bool,
     /// Whether a position may come back.
     pub(super) may_cycle: bool,
     /// The lowest ply whose repetition has ended the game below the position at hand.
@@ -34,10 +65,10 @@ pub(super) struct Search<'a, G: Game> {
     /// The candidates of every position on the line.
     candidates: Vec<Candidate<G::Move>>,
     /// The root's last move to meet a threshold.
-    pub(super) best_so_far: Option<G::Move>,
+    pub(in crate::solver) best_so_far: Option<G::Move>,
     /// What is known of the value that the caller asked for.
-    pub(super) span: Span,
-    progress: &'a OnProgress<'static, Progress>,
+    pub(in crate::solver) span: Span,
+    progress: OnProgress<'static, Progress>,
     next_report: u64,
 }
 
@@ -53,14 +84,6 @@ pub(super) fn known_span<G: Game>(game: &G) -> Result<Span, GameError> {
     })
 }
 
-/// The bound in an entry that answers the question, if there is one.
-#[inline]
-fn answer_of(entry: Entry, threshold: Score) -> Option<Score> {
-    let decides =
-        if entry.value >= threshold { entry.is_lower_bound() } else { entry.is_upper_bound() };
-    decides.then_some(entry.value)
-}
-
 /// The mover's best answer so far, as the positions after the moves see it.
 struct Best<const MAX: bool> {
     threshold: Score,
@@ -68,6 +91,13 @@ struct Best<const MAX: bool> {
 }
 
 impl<const MAX: bool> Best<MAX> {
+    /// Before the first move of a position that is asked about `threshold`.
+    #[inline]
+    fn new(threshold: Score) -> Self {
+        let any = Span::from(Progress::ANY);
+        Self { threshold: threshold.sooner(1), bound: if MAX { any.low } else { any.high } }
+    }
+
     /// Takes in a move's answer, and says whether it is the one that the mover wants.
     #[inline]
     fn improve(&mut self, bound: Score) -> bool {
@@ -77,17 +107,20 @@ impl<const MAX: bool> Best<MAX> {
 }
 
 impl<'a, G: Game> Search<'a, G> {
-    pub(super) fn new(
+    pub(in crate::solver) fn new(
         walk: SolverWalk<'a, G>,
         table: TableView<'a>,
         depth_limit: u32,
-        progress: &'a OnProgress<'static, Progress>,
+        progress: OnProgress<'static, Progress>,
     ) -> Self {
         Self {
             may_cycle: walk.may_cycle(),
             walk,
-            table,
+            tt: Transpositions(table),
+            sizes: Sizes::new(),
+            sharing: Sharing::alone(),
             depth_limit,
+            is_about_points: false,
             repeated: u32::MAX,
             candidates: Vec::new(),
             best_so_far: None,
@@ -106,82 +139,150 @@ impl<'a, G: Game> Search<'a, G> {
     /// Answers whether the value of the position at hand reaches `threshold`.
     pub(super) fn ask(&mut self, threshold: Score) -> Step<Score> {
         self.candidates.clear();
-        match self.walk.check(known_span(self.walk.game))?.answer(threshold) {
+        match self.known_answer(threshold)? {
             Some(bound) => Ok(bound),
-            None => self.node(threshold, self.walk.game.key()),
+            None => self.node(threshold, u64::MAX),
         }
     }
 
     /// The answer to the same question after a move, if it takes no search.
     pub(super) fn known_after(&mut self, mv: &G::Move, threshold: Score) -> Option<Score> {
-        let (span, key) = peek(self.walk.game, mv, |game| (known_span(game), game.key()));
-        span.ok()?.answer(threshold).or_else(|| answer_of(self.table.get(key?)?, threshold))
+        let (span, slot) = peek(self.walk.game, mv, |game| (known_span(game), slot_of(game)));
+        span.ok()?.answer(threshold).or_else(|| self.tt.answer(slot?, threshold))
     }
 
-    /// Searches an unfinished position, and remembers the answer.
-    fn node(&mut self, threshold: Score, key: Option<u64>) -> Step<Score> {
-        // Step 1. The table may know the answer.
-        let entry = key.and_then(|key| self.table.get(key));
-        if let Some(bound) = entry.and_then(|entry| answer_of(entry, threshold)) {
-            return Ok(bound);
-        }
-        let (first, nodes_before) = (self.candidates.len(), self.walk.budget.nodes());
-        let watched = key.filter(|_| self.may_cycle).map(|key| {
-            self.walk.watch(key);
-            std::mem::replace(&mut self.repeated, u32::MAX)
-        });
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn known_answer(&mut self, threshold: Score) -> Step<Option<Score>> {
+        Ok(self.walk.check(known_span(self.walk.game))?.answer(threshold))
+    }
 
-        // Steps 2 to 4 try the moves.
-        let bound = match self.walk.game.turn() {
+    /// Searches a position that the hints leave open, with the care that its size calls for.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn search(&mut self, threshold: Score) -> Step<Score> {
+        let (level, before) =
+            (Level::of(self.walk.game, self.walk.ply()), self.walk.budget.nodes());
+        let size = self.sizes.expected(level);
+        let bound = if size < SMALL && self.walk.game.plies_left().is_some() {
+            self.plain(threshold, before + MOST_PLAIN_NODES)
+        } else {
+            self.node(threshold, size)
+        }?;
+        self.sizes.learn(level, self.walk.budget.nodes() - before);
+        Ok(bound)
+    }
+
+    /// Whether Max is to move in an unfinished position that the search may enter.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn is_max_to_move(&mut self) -> Step<bool> {
+        match self.walk.game.turn() {
             Turn::Chance => Err(self.walk.fail_with(SolveError::chance)),
             _ if self.walk.ply() >= self.depth_limit => {
                 Err(self.walk.fail_with(|_| SolveError::TOO_DEEP))
             }
-            Turn::Max => self.moves::<true>(threshold),
-            _ => self.moves::<false>(threshold),
-        }?;
-        self.candidates.truncate(first);
+            turn => Ok(turn == Turn::Max),
+        }
+    }
 
-        // Step 5. Store the answer, unless it holds only on this line.
-        let is_sound = self.repeated >= self.walk.ply();
+    /// The search of a position near the end: no table, and the moves as they are listed.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn plain(&mut self, threshold: Score, until: u64) -> Step<Score> {
+        if self.is_max_to_move()? {
+            self.plain_moves::<true>(threshold, until)
+        } else {
+            self.plain_moves::<false>(threshold, until)
+        }
+    }
+
+    fn plain_moves<const MAX: bool>(&mut self, threshold: Score, until: u64) -> Step<Score> {
+        let (mut best, mut listed) = (Best::<MAX>::new(threshold), 0);
+        for mv in self.walk.game.sensible_moves() {
+            self.count_move(&mut listed)?;
+            self.walk.play(mv);
+            let bound = match self.known_answer(best.threshold)? {
+                Some(bound) => bound,
+                None if self.walk.budget.nodes() < until => self.plain(best.threshold, until)?,
+                None => self.node(best.threshold, SMALL)?,
+            };
+            self.walk.undo();
+            if best.improve(bound) {
+                break;
+            }
+        }
+        if listed == 0 { Err(self.walk.fail(GameError::NoMoves)) } else { Ok(best.bound.later(1)) }
+    }
+
+    /// The full search of a position that is expected to take `size` nodes.
+    fn node(&mut self, threshold: Score, size: u64) -> Step<Score> {
+        // Step 1. The table may know the answer, or at least a good move.
+        let slot = slot_of(self.walk.game);
+        let entry = slot.and_then(|slot| self.tt.get(slot));
+        if let Some(bound) = entry.and_then(|entry| answer_of(entry, threshold)) {
+            return Ok(bound);
+        }
+        let tt_move = entry.filter(|_| self.is_about_points).and_then(Entry::best_move);
+
+        // Step 2. Another thread may have made this line needless.
+        let (first, ply, before) =
+            (self.candidates.len(), self.walk.ply(), self.walk.budget.nodes());
+        let is_max = self.is_max_to_move()?;
+        let shared = slot.filter(|_| size >= LARGE && self.sharing.has_others());
+        if let Some(slot) = shared {
+            let answer = |&(slot, threshold): &_| self.tt.answer(slot, threshold);
+            self.sharing.open((slot, threshold), before, answer)?;
+        }
+        let watched = slot.filter(|_| self.may_cycle).map(|slot| {
+            self.walk.watch(slot.key);
+            std::mem::replace(&mut self.repeated, u32::MAX)
+        });
+
+        // Steps 3 to 6 try the moves.
+        let choice = Choice { threshold, size, tt_move, shared: shared.map(|slot| slot.key) };
+        let answer = if is_max { self.moves::<true>(choice) } else { self.moves::<false>(choice) };
+        self.candidates.truncate(first);
+        if let Some(bound) = shared.and_then(|_| self.sharing.close()) {
+            self.walk.rewind(ply);
+            self.repeated = watched.unwrap_or(u32::MAX);
+            return Ok(bound);
+        }
+
+        // Step 7. Store the answer, unless it holds only on this line.
+        let is_sound = self.repeated >= ply;
         if let Some(outer) = watched {
-            self.walk.unwatch();
             self.repeated = if is_sound { outer } else { outer.min(self.repeated) };
         }
-        if let Some(key) = key.filter(|_| is_sound) {
-            let effort = (self.walk.budget.nodes() - nodes_before + 1).ilog2();
-            let effort = effort.max(entry.map_or(0, Entry::effort));
-            // An entry with the same value has the other bound, which makes the value exact.
-            let same = entry.filter(|entry| entry.value == bound);
-            let at_least = bound >= threshold || same.is_some_and(Entry::is_lower_bound);
-            let at_most = bound < threshold || same.is_some_and(Entry::is_upper_bound);
-            self.table.store(key, Entry::new(bound, at_least, at_most, effort));
+        let answer = answer?;
+        if watched.is_some() {
+            self.walk.unwatch();
+        }
+        if let Some(slot) = slot.filter(|_| is_sound) {
+            self.tt.store((slot, entry), threshold, &answer, self.walk.budget.nodes() - before);
         }
         if self.walk.budget.nodes() >= self.next_report {
             self.report();
         }
-        Ok(bound)
+        Ok(answer.bound)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn moves<const MAX: bool>(&mut self, threshold: Score) -> Step<Score> {
-        let (threshold, any) = (threshold.sooner(1), Span::from(Progress::ANY));
-        let mut best = Best::<MAX> { threshold, bound: if MAX { any.low } else { any.high } };
-        let (first, mut listed) = (self.candidates.len(), 0);
+    fn moves<const MAX: bool>(&mut self, choice: Choice) -> Step<Answer> {
+        let (mut best, first) = (Best::<MAX>::new(choice.threshold), self.candidates.len());
+        let looks_ahead =
+            !self.is_about_points || self.may_cycle || choice.size >= WORTH_LOOKING_AHEAD;
 
-        // Step 2. The rules or the hints may settle the question after one of the moves.
+        // Step 3. List the moves. The hints may settle the question after one of them.
+        let mut listed = 0;
         for mv in self.walk.game.sensible_moves() {
-            self.walk.visit()?;
-            listed += 1;
-            if listed > MAX_MOVES as u32 {
-                return Err(self.walk.fail(GameError::TooManyMoves));
-            }
-            match self.look_ahead(&mv, threshold)? {
-                (Some(bound), _) if best.improve(bound) => return Ok(self.met(&mv, bound)),
-                (Some(_), _) => {}
-                (None, key) => {
-                    key.into_iter().for_each(|key| self.table.prefetch(key));
-                    self.candidates.push(Candidate { mv, key, rank: (Reverse(0), listed) });
+            let index = self.count_move(&mut listed)?;
+            let priority = self.walk.game.priority(&mv);
+            let (bound, slot) =
+                if looks_ahead { self.look_ahead(&mv, best.threshold)? } else { (None, None) };
+            match bound {
+                Some(bound) if best.improve(bound) => return Ok(self.met(&mv, index, bound)),
+                Some(_) => {}
+                None => {
+                    slot.into_iter().for_each(|slot| self.tt.prefetch(slot));
+                    let priority = if choice.tt_move == Some(index) { i32::MAX } else { priority };
+                    self.candidates.push(Candidate { mv, slot, priority, index });
                 }
             }
         }
@@ -189,47 +290,85 @@ impl<'a, G: Game> Search<'a, G> {
             return Err(self.walk.fail(GameError::NoMoves));
         }
 
-        // Step 3. So may the table: an enhanced transposition cutoff.
-        let end = self.candidates.len();
-        if end - first > 1 {
-            let (game, candidates) = (&*self.walk.game, &mut self.candidates[first..]);
-            candidates.iter_mut().for_each(|next| next.rank.0 = Reverse(game.priority(&next.mv)));
-            for index in first..end {
-                let entry = self.candidates[index].key.and_then(|key| self.table.get(key));
-                let bound = entry.and_then(|entry| answer_of(entry, threshold));
-                if let Some(bound) = bound.filter(|&bound| best.improve(bound)) {
-                    return Ok(self.met(&self.candidates[index].mv.clone(), bound));
+        if self.candidates.len() - first > 1 {
+            // Step 4. Sort them, and keep one of each set of mirror images.
+            self.candidates[first..]
+                .sort_unstable_by_key(|next| (Reverse(next.priority), next.index));
+            if choice.size >= LARGE && !self.may_cycle {
+                self.drop_images(first);
+            }
+            // Step 5. The table may know a move that is good enough: an enhanced transposition cutoff.
+            for at in first..self.candidates.len() {
+                let Candidate { slot: Some(slot), index, .. } = self.candidates[at] else { break };
+                if let Some(bound) = self.tt.answer(slot, best.threshold)
+                    && best.improve(bound)
+                {
+                    return Ok(self.met(&self.candidates[at].mv.clone(), index, bound));
                 }
             }
-            self.candidates[first..].sort_unstable_by_key(|next| next.rank);
         }
 
-        // Step 4. Search the rest in order.
-        for index in first..end {
-            let (mv, key) = (self.candidates[index].mv.clone(), self.candidates[index].key);
-            self.walk.play(mv);
-            let bound = self.node(threshold, key)?;
-            self.walk.undo();
-            if best.improve(bound) {
-                return Ok(self.met(&self.candidates[index].mv.clone(), bound));
+        // Step 6. Search them in order. A move that another thread is busy with goes to the back.
+        let (end, mut at) = (self.candidates.len(), first);
+        while let Some(Candidate { mv, index, .. }) = self.candidates.get(at) {
+            let (mv, index, can_wait) = (mv.clone(), *index, first < at && at < end);
+            at += 1;
+            let Ok(claim) = self.sharing.claim(choice.shared.filter(|_| can_wait), index) else {
+                self.candidates.push(Candidate { mv, slot: None, priority: 0, index });
+                continue;
+            };
+            let bound = self.after(mv.clone(), best.threshold, looks_ahead);
+            self.sharing.release(claim);
+            if best.improve(bound?) {
+                return Ok(self.met(&mv, index, best.bound));
             }
         }
-        Ok(best.bound.later(1))
+        Ok(Answer { bound: best.bound.later(1), best: None })
     }
 
-    /// The answer after `mv` if the rules or the hints give it, and the key there.
+    /// The answer after a move. If it `is_open`, the hints are known not to give it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn look_ahead(&mut self, mv: &G::Move, threshold: Score) -> Step<(Option<Score>, Option<u64>)> {
-        let may_cycle = self.may_cycle;
-        let (span, key, is_drawn) = peek(self.walk.game, mv, |game| {
-            (known_span(game), game.key(), may_cycle && game.turn() == Turn::Over(Outcome::Draw))
-        });
+    fn after(&mut self, mv: G::Move, threshold: Score, is_open: bool) -> Step<Score> {
+        self.walk.play(mv);
+        let known = if is_open { None } else { self.known_answer(threshold)? };
+        let bound = match known {
+            Some(bound) => bound,
+            None => self.search(threshold)?,
+        };
+        self.walk.undo();
+        Ok(bound)
+    }
+
+    /// Counts one more of a position's moves as a node, and gives its index.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn count_move(&mut self, listed: &mut usize) -> Step<u16> {
+        self.walk.visit()?;
+        *listed += 1;
+        if *listed > MAX_MOVES {
+            return Err(self.walk.fail(GameError::TooManyMoves));
+        }
+        Ok((*listed - 1) as u16)
+    }
+
+    /// The answer after `mv` if the rules or the hints give it, and where the table has it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn look_ahead(
+        &mut self,
+        mv: &G::Move,
+        threshold: Score,
+    ) -> Step<(Option<Score>, Option<Banked>)> {
+        // A closure for `peek` would not be inlined.
+        self.walk.game.play(mv);
+        let game = &*self.walk.game;
+        let (span, slot) = (known_span(game), slot_of(game));
+        let is_drawn = game.plies_left().is_none() && game.turn() == Turn::Over(Outcome::Draw);
+        self.walk.game.undo(mv);
         // Rules that draw by repetition make the answer depend on the line.
-        if is_drawn && let Some(ply) = key.and_then(|key| self.walk.repeats(key, 0)) {
+        if is_drawn && let Some(ply) = slot.and_then(|slot| self.walk.repeats(slot.key, 0)) {
             self.repeated = self.repeated.min(ply);
         }
         match span {
-            Ok(span) => Ok((span.answer(threshold), key)),
+            Ok(span) => Ok((span.answer(threshold), slot)),
             Err(cause) => {
                 self.walk.play(mv.clone());
                 Err(self.walk.fail(cause))
@@ -237,12 +376,22 @@ impl<'a, G: Game> Search<'a, G> {
         }
     }
 
+    /// Drops the candidates from `first` on that lead to an image of an earlier one's position.
+    #[inline(never)]
+    fn drop_images(&mut self, first: usize) {
+        let (game, mut seen) = (&mut *self.walk.game, FxHashSet::default());
+        let is_image = |next: &mut Candidate<G::Move>| {
+            peek(game, &next.mv, |game| game.canonical_key()).is_some_and(|key| !seen.insert(key))
+        };
+        self.candidates.extract_if(first.., is_image).for_each(drop);
+    }
+
     /// The answer of a position in which `mv` meets the threshold with `bound`.
     #[inline]
-    fn met(&mut self, mv: &G::Move, bound: Score) -> Score {
+    fn met(&mut self, mv: &G::Move, index: u16, bound: Score) -> Answer {
         if self.walk.ply() == 0 {
             self.best_so_far = Some(mv.clone());
         }
-        bound.later(1)
+        Answer { bound: bound.later(1), best: Some(index) }
     }
 }

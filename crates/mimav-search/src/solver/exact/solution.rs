@@ -10,10 +10,10 @@ use mimav_core::Score;
 #[cfg_attr(feature = "serde", serde(into = "Stored<M>", try_from = "Stored<M>"))]
 #[cfg_attr(feature = "serde", serde(bound(serialize = "M: Clone + serde::Serialize")))]
 pub struct Solution<M> {
-    pub(super) range: RangeInclusive<Score>,
-    pub(super) solved: bool,
-    pub(super) line: Vec<M>,
-    pub(super) nodes: u64,
+    pub(in crate::solver) range: RangeInclusive<Score>,
+    pub(in crate::solver) solved: bool,
+    pub(in crate::solver) line: Vec<M>,
+    pub(in crate::solver) nodes: u64,
 }
 
 impl<M> Solution<M> {

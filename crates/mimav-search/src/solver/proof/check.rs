@@ -10,8 +10,8 @@ use crate::common::peek;
 impl<M: Clone + PartialEq> Proof<M> {
     /// Checks the proof from the position `game`, which is left as it was.
     ///
-    /// It relies on the rules ([`turn`](Game::turn), [`moves`](Game::moves), [`play`](Game::play)
-    /// and [`undo`](Game::undo)) and on their symmetries ([`canonical_key`](Game::canonical_key)),
+    /// It relies on the rules ([`turn`](Game::turn), [`moves`](Game::moves), [`play`](Game::play),
+    /// [`try_play`](Game::try_play) and [`undo`](Game::undo)) and on their symmetries ([`canonical_key`](Game::canonical_key)),
     /// and on nothing else.
     ///
     /// # Errors
@@ -108,8 +108,13 @@ impl<G: Game> Checker<'_, G> {
             return if holds { Ok(()) } else { Err(Flaw::MissingMove) };
         }
         check_moves(game.moves())?;
+        // Where one reply is needed, it often takes the very move that would win.
+        self.last_win = listed.first().cloned().or(self.last_win.take());
         for reply in game.moves().filter(|reply| !listed.contains(reply)) {
-            if !peek(game, &reply, |game| ends_well(game, self.goal, &mut self.last_win)) {
+            game.play(&reply);
+            let holds = ends_well(game, self.goal, &mut self.last_win);
+            game.undo(&reply);
+            if !holds {
                 return Err(Flaw::MissingReply(game.format_move(&reply)));
             }
         }
@@ -125,10 +130,13 @@ fn ends_well<G: Game>(game: &mut G, goal: Goal, last_win: &mut Option<G::Move>) 
         return is_met(game);
     }
     if let Some(mv) = last_win
-        && game.moves().take(MAX_MOVES).any(|legal| legal == *mv)
-        && peek(game, mv, is_met)
+        && game.try_play(mv).is_ok()
     {
-        return true;
+        let wins = is_met(game);
+        game.undo(mv);
+        if wins {
+            return true;
+        }
     }
     *last_win = game.moves().take(MAX_MOVES).find(|mv| peek(game, mv, is_met));
     last_win.is_some()

@@ -1,0 +1,94 @@
+//! The prover's questions, each put as searches for one side's win.
+
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+
+use mimav_core::{Game, Outcome, Score, Side};
+
+use super::access::Access;
+use super::crew::Crew;
+use super::expand::settled;
+use super::export::outline;
+use super::graph::Graph;
+use super::worker::Worker;
+use crate::common::{Deadline, ROOT, Region, Step};
+use crate::solver::proof::{Goal, Proof};
+
+/// An expansion costs about as much as so many steps of a search for the quickest win.
+const STEPS_PER_EXPANSION: u64 = 1_000;
+/// While both sides may still win, the side to move gets this many times the other's work.
+const MOVERS_SHARE: u64 = 4;
+
+/// The graph of a new search for the win of `attacker`.
+fn graph_for<G: Game>(worker: &mut Worker<'_, G>, attacker: Side) -> Step<Mutex<Graph<G::Move>>> {
+    let mut graph = Graph::new(worker.walk.game, attacker);
+    if let Some(end) = settled(&mut worker.walk, attacker, false)? {
+        graph.update(ROOT, graph.nodes[end].numbers);
+    }
+    Ok(Mutex::new(graph))
+}
+
+pub(in crate::solver) fn find_proof<G: Game>(
+    worker: &mut Worker<'_, G>,
+    crew: &Crew<G>,
+    goal: Goal,
+) -> Step<Option<Proof<G::Move>>> {
+    let (attacker, wanted) = match goal {
+        Goal::Win(side) => (side, true),
+        Goal::AvoidLoss(side) => (side.opponent(), false),
+    };
+    let graph = graph_for(worker, attacker)?;
+    while Access::new(&graph).verdict().is_none() {
+        (crew.advance)(worker, &graph)?;
+    }
+    if Access::new(&graph).verdict() != Some(wanted) {
+        return Ok(None);
+    }
+    let outline = outline(&mut worker.walk, &Access::new(&graph), goal)?;
+    drop(graph);
+    let mut pieces = (crew.write)(worker, &outline)?;
+    pieces.sort_unstable_by_key(|(first, _)| *first);
+    Ok(Some(Proof { goal, steps: pieces.into_iter().flat_map(|(_, steps)| steps).collect() }))
+}
+
+/// Searches for both sides' wins by turns, since proving one can be far easier than disproving
+/// the other.
+pub(in crate::solver) fn find_outcome<G: Game>(
+    worker: &mut Worker<'_, G>,
+    crew: &Crew<G>,
+) -> Step<(Outcome, Option<G::Move>)> {
+    let mover = worker.walk.game.turn().side().unwrap_or(Side::Max);
+    let graphs = [graph_for(worker, mover)?, graph_for(worker, mover.opponent())?];
+    loop {
+        let [own, other] = graphs.each_ref().map(Access::new);
+        let is_own_turn = match (own.verdict(), other.verdict()) {
+            (Some(true), _) => return Ok((Outcome::Win(mover), own.best_move())),
+            (_, Some(true)) => return Ok((Outcome::Win(mover.opponent()), None)),
+            (Some(_), Some(_)) => return Ok((Outcome::Draw, other.best_move())),
+            (None, None) => own.expansions <= MOVERS_SHARE * other.expansions,
+            (own, _) => own.is_none(),
+        };
+        drop((own, other));
+        (crew.advance)(worker, &graphs[usize::from(!is_own_turn)])?;
+    }
+}
+
+/// The first move of the mover's quickest win, if the root lies on a cycle. Two proofs may each
+/// lead to the other's root, so there the move of a proof could go round in circles.
+pub(in crate::solver) fn quickest_win<G: Game>(
+    Worker { walk, terms, .. }: &mut Worker<'_, G>,
+    outcome: Option<Outcome>,
+) -> Step<Option<G::Move>> {
+    let may_cycle = walk.may_cycle();
+    let winner =
+        walk.game.turn().side().filter(|&mover| may_cycle && outcome == Some(Outcome::Win(mover)));
+    let Some(winner) = winner else { return Ok(None) };
+    walk.budget.cap(
+        (terms.most_expansions - terms.expansions.load(Relaxed))
+            .saturating_mul(STEPS_PER_EXPANSION),
+    );
+    if !Region::first_look(walk)?.returns_to_root() {
+        return Ok(None);
+    }
+    Deadline::new(winner, Score::ZERO.next_up()).quickest_move(walk, terms.depth_limit)
+}
