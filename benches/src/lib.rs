@@ -89,8 +89,7 @@ pub fn report_speed_up<T: PartialEq + Send>(
     target: f64,
     job: impl Fn(usize) -> Result<T> + Sync,
 ) -> Result<()> {
-    const RUNS: usize = 5;
-    // A short job is repeated until a busy spell of the machine is unlikely to cover every run.
+    // A job is repeated until a busy spell of the machine is unlikely to cover every run.
     const SECONDS: u64 = 20;
     let side_by_side = || {
         std::thread::scope(|scope| {
@@ -101,7 +100,7 @@ pub fn report_speed_up<T: PartialEq + Send>(
     let mut least = [f64::INFINITY; 3];
     // The runs take turns, so that a drift of the machine reaches all.
     let start = Instant::now();
-    for _ in (0..).take_while(|&run| run < RUNS || start.elapsed().as_secs() < SECONDS) {
+    while start.elapsed().as_secs() < SECONDS {
         let (alone, together) = (elapsed(|| job(1)), elapsed(|| job(2)));
         ensure!(alone.0? == together.0?, "{what}: the result depends on the threads");
         let times = [alone.1, together.1, elapsed(side_by_side).1];

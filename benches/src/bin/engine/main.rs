@@ -2,6 +2,7 @@
 
 mod chess;
 mod connect_four;
+mod einstein;
 mod peer;
 mod qubic;
 mod real_time;
@@ -17,6 +18,8 @@ enum Comparison {
     Qubic,
     /// A Connect Four match at equal time, against the `minimax` crate.
     Match,
+    /// The nodes that pruning at chance nodes saves.
+    Dice,
     /// Two threads against one.
     Threads,
     /// How far a clock limit is overrun.
@@ -43,6 +46,7 @@ fn main() -> Result<()> {
     Comparison::value_variants().iter().filter(wanted).try_for_each(|comparison| match comparison {
         Comparison::Qubic => qubic::compare(),
         Comparison::Match => connect_four::compare(),
+        Comparison::Dice => einstein::count(),
         Comparison::Threads => real_time::threads(),
         Comparison::Clock => real_time::clock(),
         Comparison::Chess => chess::count(data.as_deref().context("chess needs --data")?),

@@ -131,8 +131,8 @@ pub(crate) fn compare() -> Result<()> {
         best = best.min(seconds);
     }
     let what = "Qubic to depth 7, minimax crate's best time / engine's";
-    report_ratio(what, best, our_seconds, Target::AtLeast(10.0));
+    report_ratio(what, best, our_seconds, Target::AtLeast(25.0));
     let what = "The same, with the game's hint on moves that lose at once";
-    report_ratio(what, best, pruned_seconds, Target::AtLeast(10.0));
+    report_ratio(what, best, pruned_seconds, Target::AtLeast(25.0));
     Ok(())
 }

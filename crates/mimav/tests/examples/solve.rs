@@ -40,6 +40,24 @@ fn it_scores_lines_however_they_were_saved() {
 }
 
 #[test]
+fn it_gives_the_margins_of_kalah() {
+    for (rest, margin) in [(&[][..], "6"), (&["--empty-capture", "--threads", "2"], "8")] {
+        let args = [&["kalah", "--pits", "4", "--seeds", "3"], rest].concat();
+        assert_eq!(example("solve", &args, "").value("margin"), margin);
+    }
+}
+
+#[test]
+fn it_scores_othello_for_the_side_to_move() {
+    // X takes the only disc of O, who must first pass. The empty squares go to the winner.
+    let board = format!("XO{}", "-".repeat(62));
+    let input = format!("% a title\n{board} X; C1:+64;\r\n\n{} o\n", board.to_lowercase());
+    let run = example("solve", &["othello", "-"], input);
+    assert_eq!(run.stdout, format!("{board} X 64\n{board} O -64\n"), "{run:?}");
+    example("solve", &["othello", "-"], &board[1..]).assert_refused("line 1: the board has 63");
+}
+
+#[test]
 fn it_refuses_what_it_cannot_answer() {
     for (args, cause) in [
         (&["go"][..], "go"),
@@ -48,6 +66,9 @@ fn it_refuses_what_it_cannot_answer() {
         (&["connect4", "12121213"], "after the end"),
         (&["qubic", "555"], "`555` is not a legal move"),
         (&["qubic", "-"], "only connect4"),
+        (&["qubic", "--pits", "3"], "are for kalah"),
+        (&["kalah", "--threads", "0"], "the number of threads"),
+        (&["othello", "f5d6", "pass"], "move 3: `pass` is not a legal move"),
         (&["qubic", "--seconds", "0"], "undecided"),
         (&["connect4", "--seconds", "0"], "undecided"),
         (&["connect4", "--seconds", "nan"], "--seconds"),

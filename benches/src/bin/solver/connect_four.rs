@@ -1,13 +1,12 @@
-//! The generic solver against `connect-four-ai` with no opening book, and the proof of Qubic.
+//! The generic solver against `connect-four-ai` with no opening book.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use clap::Parser;
-use mimav::games::{connect_four::ConnectFour, qubic::Qubic};
-use mimav::search::solver::{Goal, Prover, Solver};
-use mimav::tree::{Game, SeededRng, Side, text};
-use mimav_benches::{Target, report, report_ratio, timed};
+use mimav::games::connect_four::ConnectFour;
+use mimav::search::solver::Solver;
+use mimav::tree::{Game, SeededRng, text};
+use mimav_benches::{Target, report_ratio, timed};
 
 /// Pascal Pons's test sets: how many positions are taken, and whether the peer is timed on them.
 const SETS: [(&str, usize, bool); 6] = [
@@ -19,33 +18,21 @@ const SETS: [(&str, usize, bool); 6] = [
     ("L1_R3", 5, false),
 ];
 
-#[derive(Parser)]
-struct Args {
-    /// Run one game only.
-    #[arg(value_parser = ["connect4", "qubic"])]
-    only: Option<String>,
-    /// A folder whose `connect4` holds the test sets. Without it, positions are drawn at random.
-    #[arg(long, value_name = "DIR")]
-    data: Option<PathBuf>,
-}
-
 /// A position's moves, and its score if that is published.
 type Case = (String, Option<i32>);
 
-fn main() -> Result<()> {
-    let Args { only, data } = Args::parse();
-    // Qubic goes first, so that the process's peak memory is the proof's.
-    if only.as_deref() != Some("connect4") {
-        prove_qubic()?;
-    }
-    match data {
-        _ if only.as_deref() == Some("qubic") => Ok(()),
-        None => compare("300 random positions", &random_cases(300), true),
-        Some(folder) => SETS.into_iter().try_for_each(|(set, count, with_peer)| {
-            let cases = read_cases(&folder.join("connect4").join(format!("Test_{set}")), count)?;
-            compare(&format!("{} of {set}", cases.len()), &cases, with_peer)
-        }),
-    }
+pub(crate) fn compare_sets(data: Option<&Path>) -> Result<()> {
+    let Some(folder) = data else {
+        return compare("300 random positions", &random_cases(300), true);
+    };
+    SETS.into_iter().try_for_each(|(set, count, with_peer)| {
+        let cases = read_cases(&folder.join("connect4").join(format!("Test_{set}")), count)?;
+        compare(&format!("{} of {set}", cases.len()), &cases, with_peer)
+    })
+}
+
+pub(crate) fn solve_empty_board() -> Result<()> {
+    compare("the empty board", &[(String::new(), Some(1))], false)
 }
 
 fn read_cases(path: &Path, count: usize) -> Result<Vec<Case>> {
@@ -95,32 +82,9 @@ fn compare(what: &str, cases: &[Case], with_peer: bool) -> Result<()> {
     }
     if with_peer {
         let what = format!("Connect Four, {what}, times faster than connect-four-ai");
-        report_ratio(&what, peer_seconds, our_seconds, Target::AtLeast(2.0));
+        report_ratio(&what, peer_seconds, our_seconds, Target::AtLeast(4.0));
     } else {
         println!("Connect Four, {what}: every score is right ({our_seconds:.4} s)");
     }
     Ok(())
-}
-
-fn prove_qubic() -> Result<()> {
-    let mut game = Qubic::new();
-    let (attempt, seconds) = timed(|| Prover::new().prove(&mut game, Goal::Win(Side::Max)));
-    let attempt = attempt?;
-    let proof = attempt.proof().context("Qubic was not proved")?;
-    let (checked, check_seconds) = timed(|| proof.check(&mut game));
-    checked?;
-    let basis = format!("{} moves, checked in {check_seconds:.1} s", proof.size());
-    report("Qubic, expansions", attempt.expansions() as f64, Target::AtMost(100_000.0), &basis);
-    report("Qubic, seconds to prove", seconds, Target::AtMost(30.0), &basis);
-    match peak_megabytes() {
-        Some(peak) => report("Qubic, MB to prove and check", peak, Target::AtMost(512.0), &basis),
-        None => println!("Qubic, MB to prove and check: measured only on Linux"),
-    }
-    Ok(())
-}
-
-fn peak_megabytes() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
-    Some(peak.trim().parse::<f64>().ok()? * 1_024.0 / 1e6)
 }
