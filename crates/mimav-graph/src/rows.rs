@@ -94,6 +94,12 @@ impl<T> Rows<T> {
         &self.targets[self.span(row)]
     }
 
+    /// Where the arcs of some consecutive rows lead.
+    #[cfg(feature = "chance")]
+    pub(crate) fn targets_of(&self, rows: Range<usize>) -> &[u32] {
+        &self.targets[self.starts[rows.start] as usize..self.starts[rows.end] as usize]
+    }
+
     /// Where a row's arcs lead.
     #[inline]
     pub fn targets(&self, row: usize) -> impl ExactSizeIterator<Item = usize> + Clone {

@@ -78,10 +78,12 @@ fn edge(line: &str) -> Result<(Vec<&str>, Vec<&str>), LineFault> {
 fn split(line: &str) -> (Vec<&str>, Option<&str>) {
     let braced = line.strip_suffix('}').and_then(|rest| rest.split_once('{'));
     let (ends, attributes) = braced.map_or((line, None), |(ends, inside)| (ends, Some(inside)));
+    // The delimiter also stands before the dictionary.
+    let last = attributes.and(ends.chars().last());
     let by = |separator: char| pieces(ends, |c| c == separator, false);
     let cells = ['\t', ';', ',', '|']
         .into_iter()
-        .filter(|&c| ends.contains(c))
+        .filter(|&c| last.map_or(ends.contains(c), |last| last == c))
         .map(by)
         .find(|cells| cells.len() > 1);
     (cells.unwrap_or_else(|| pieces(ends, is_space, false)), attributes)

@@ -92,11 +92,13 @@ pub(super) fn read<S: Scalar>(
         {
             sheet.close_gaps();
         }
-        // R numbers its rows in a first column that has no title.
+        // R, and pandas when it prints, number the rows in a first column that has no title.
         let shift = *shift.get_or_insert_with(|| {
             let is_longer =
                 sheet.width() == titles.len() + 1 && !sheet.cell(titles.len()).is_empty();
-            usize::from(is_longer && heading.separator != b',' && sheet.cell(0) == "1")
+            usize::from(
+                is_longer && heading.separator != b',' && matches!(sheet.cell(0), "0" | "1"),
+            )
         });
         let cell = |column: usize| sheet.cell(column + shift);
         let unused = |&column: &usize| {

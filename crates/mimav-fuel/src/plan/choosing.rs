@@ -69,13 +69,8 @@ impl<'a, S: Scalar> Choosing<'a, S> {
         picks.extend(model.free_rows(node).map(|row| Pick::Row(row as u32)));
         match self.fuel {
             Fuel::None => {}
-            // The policy with one unit less is still open, so an offer that it matches is useless.
             Fuel::Offers(offers, previous) => {
-                let (Offer { worth, pick }, before) = (&offers[node], previous.worth(node));
-                let is_useful = worth.clearly_exceeds(&before)
-                    || before == Worth::Infinity
-                    || !picks.contains(&previous.picks[node]);
-                picks.extend((is_useful && *worth != Worth::MinusInfinity).then_some(*pick));
+                picks.extend(offers[node].if_useful(model, node, previous).map(|offer| offer.pick));
             }
             Fuel::Priced(_) => {
                 let priced = model.rows.targets(node).filter(|&row| model.moves.price(row) > 0);

@@ -11,6 +11,7 @@ use super::choosing::{Choosing, Fuel};
 use super::drifting::{self, Drifting};
 use super::offers::{Offer, offers};
 use super::stage::Stage;
+use super::sweeping;
 use crate::chain::Tolerance;
 use crate::error::FuelError;
 use crate::process::Model;
@@ -89,7 +90,7 @@ impl<S: Scalar> Ladder<'_, S> {
         report: &mut dyn FnMut(u32, &Stage<S>),
     ) -> Result<Stages<S>, FuelError> {
         let model = self.model;
-        let affordable = || model.prices().filter(|&price| price <= fuel);
+        let affordable = || model.prices.iter().copied().filter(|&price| price <= fuel);
         let step = affordable().reduce(num_integer::gcd).unwrap_or(u32::MAX);
         // A level needs the `reach` levels below it.
         let reach = affordable().max().unwrap_or(0) / step;
@@ -104,10 +105,9 @@ impl<S: Scalar> Ladder<'_, S> {
         };
         let mut stages = Stages { step, first: 0, held: VecDeque::new(), error_bound: 0.0 };
         let (mut stage, mut earlier) = (Arc::new(stage), Vec::<Offer<S>>::new());
-        let (mut scale, mut quiet, mut ample, bytes) = (model.stakes(), 0, None, Meter::new(KEPT));
-        let widest = (0..model.moves.arcs.len()).map(|row| model.moves.arcs.span(row).len()).max();
+        let (mut scale, mut quiet, mut ample, bytes) = (model.stakes, 0, None, Meter::new(KEPT));
         // An offer is a sum of rewards and values, and near ties between offers count as ties.
-        let rounding = (2 * widest.unwrap_or(0) + 16) as f64 * f64::EPSILON;
+        let rounding = (2 * model.widest + 16) as f64 * f64::EPSILON;
         for level in 0..=top {
             if let Some(previous) = stages.held.back() {
                 let offers =
@@ -179,8 +179,18 @@ impl<S: Scalar> Ladder<'_, S> {
         ample.map_or(f64::INFINITY, |(ample, error)| stage.distance(ample) + error)
     }
 
-    /// Solves a stage in the graph layer, within its `share` of the tolerance if it can.
+    /// Solves a stage that has free choices, within its `share` of the tolerance if it can.
     fn choose(&self, fuel: Fuel<'_, S>, share: f64) -> Result<(Stage<S>, f64), FuelError> {
+        let swept = match fuel {
+            Fuel::None => sweeping::attempt(self.model, None, share),
+            Fuel::Offers(offers, previous) => {
+                sweeping::attempt(self.model, Some((offers, previous)), share)
+            }
+            Fuel::Priced(_) => None,
+        };
+        if let Some(found) = swept {
+            return Ok(found);
+        }
         let translate = |error| match error {
             GraphError::TooLarge(cause) => cause.into(),
             _ => FuelError::Inaccurate { bound: f64::INFINITY, allowed: self.tolerance.0 },

@@ -14,6 +14,20 @@ pub(super) struct Offer<S> {
 }
 
 impl<S: Scalar> Offer<S> {
+    /// The offer at a node, unless the policy with one unit less does as well there without spending.
+    pub(super) fn if_useful(
+        &self,
+        model: &Model<S>,
+        node: usize,
+        previous: &Stage<S>,
+    ) -> Option<&Self> {
+        let (before, pick) = (previous.worth(node), previous.picks[node]);
+        let is_useful = self.worth.clearly_exceeds(&before)
+            || pick == Pick::Nothing
+            || model.price_of(pick) > 0;
+        (is_useful && self.worth != Worth::MinusInfinity).then_some(self)
+    }
+
     pub(super) fn same_as(&self, other: &Self) -> bool {
         self.pick == other.pick
             && match (&self.worth, &other.worth) {

@@ -37,7 +37,7 @@ impl<N: Node, S: Scalar> Plan<N, S> {
         let (start, count) = (self.process.nodes.rank(start)?, count_trials(&trials)?);
         let (fuel, model) = (self.useful(start, fuel)?, &*self.process.model);
         // In this unit no square of a payoff overflows.
-        let unit = model.stakes().max(f64::MIN_POSITIVE) * if model.minimises { -1.0 } else { 1.0 };
+        let unit = model.stakes.max(f64::MIN_POSITIVE) * if model.minimises { -1.0 } else { 1.0 };
         let (mut samples, mut policies) = ([Sample::default(); 3], Policies::default());
         for trial in trials {
             let [total, steps, spent] = self.walk(start, fuel, (seed, trial), &mut policies)?;

@@ -1,11 +1,13 @@
 //! From a graph and its interventions to a valid process.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use mimav_core::text::excerpt;
 use mimav_core::work::Meter;
 use mimav_core::{BadSetting, Scalar};
 use mimav_graph::Rows;
+use mimav_graph::linear::magnitude;
 use petgraph::Directed;
 use petgraph::visit::{EdgeRef, GraphProp, IntoEdgeReferences, IntoNodeIdentifiers, NodeIndexable};
 use rustc_hash::FxHashSet;
@@ -246,7 +248,14 @@ impl<N: Node, S: Scalar> ProcessBuilder<N, S> {
         let used = (0..moves.arcs.len()).filter(|&row| !moves.arcs.span(row).is_empty());
         let rows =
             Rows::group(payoffs.len(), used.map(|row| (moves.node(row) as u32, row as u32, ())));
+        let listed = moves.interventions.iter().map(|intervention| intervention.price);
+        let prices: BTreeSet<_> =
+            listed.filter(|&price| price > 0).chain(forces.then_some(1)).collect();
+        let sizes = payoffs.iter().flatten().map(|payoff| payoff.as_f64().abs());
         let model = Model {
+            stakes: sizes.fold(magnitude(&moves.rewards), f64::max),
+            widest: (0..moves.arcs.len()).map(|row| moves.arcs.span(row).len()).max().unwrap_or(0),
+            prices: prices.into_iter().collect(),
             moves,
             rows,
             payoffs,

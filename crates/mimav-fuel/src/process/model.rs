@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use mimav_core::Scalar;
 use mimav_graph::Rows;
-use mimav_graph::linear::magnitude;
 
 use super::moves::Moves;
 use crate::chain::{Chain, Node, Nodes, Tolerance};
@@ -43,6 +42,12 @@ pub(crate) struct Model<S> {
     pub(crate) rows: Rows<()>,
     pub(crate) payoffs: Vec<Option<S>>,
     pub(crate) discount: S,
+    /// The largest payoff or reward in size.
+    pub(crate) stakes: f64,
+    /// The most arcs that a move has.
+    pub(crate) widest: usize,
+    /// The distinct prices of all that costs fuel.
+    pub(crate) prices: Vec<u32>,
     pub(crate) minimises: bool,
     /// Whether a unit forces any arc.
     pub(crate) forces: bool,
@@ -64,19 +69,8 @@ impl<S: Scalar> Model<S> {
         if self.minimises { S::zero().minus(number) } else { number.clone() }
     }
 
-    /// The largest payoff or reward in size.
-    pub(crate) fn stakes(&self) -> f64 {
-        let payoffs = self.payoffs.iter().flatten().map(|payoff| payoff.as_f64().abs());
-        payoffs.fold(magnitude(&self.moves.rewards), f64::max)
-    }
-
-    /// The prices of all that costs fuel, with repeats.
-    pub(crate) fn prices(&self) -> impl Iterator<Item = u32> {
-        let listed = self.moves.interventions.iter().map(|intervention| intervention.price);
-        listed.filter(|&price| price > 0).chain(self.forces.then_some(1))
-    }
-
     /// The moves of a node that cost no fuel.
+    #[inline]
     pub(crate) fn free_rows(&self, node: usize) -> impl Iterator<Item = usize> {
         self.rows.targets(node).filter(|&row| self.moves.price(row) == 0)
     }

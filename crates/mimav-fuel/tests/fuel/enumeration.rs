@@ -64,6 +64,10 @@ impl Problem {
     }
 
     pub(crate) fn process<S: Scalar>(&self) -> Process<NodeIndex, S> {
+        self.builder().build().unwrap()
+    }
+
+    pub(crate) fn builder<S: Scalar>(&self) -> ProcessBuilder<NodeIndex, S> {
         let mut graph = DiGraph::new();
         let nodes: Vec<_> = self.moves.iter().map(|_| graph.add_node(())).collect();
         let numbers = |&(to, weight, reward): &Outcome| {
@@ -92,7 +96,7 @@ impl Problem {
         builder =
             builder.normalise().forcing(self.forces).discount(S::from_ratio(self.discount, 4));
         let builder = builder.endless_walks(mimav_fuel::EndlessWalks::Rewards);
-        if self.minimises { builder.minimise() } else { builder }.build().unwrap()
+        if self.minimises { builder.minimise() } else { builder }
     }
 
     /// A node's moves, and the arcs that a unit can force.

@@ -3,7 +3,7 @@
 use mimav_fuel::petgraph::graph::NodeIndex;
 use mimav_fuel::petgraph::graphmap::DiGraphMap;
 use mimav_fuel::{
-    ChainFile, Choice, FuelError, Lattice, Node, Plan, Process, ProcessBuilder, Worth,
+    ChainFile, Choice, EndlessWalks, FuelError, Lattice, Node, Plan, Process, ProcessBuilder, Worth,
 };
 use mimav_tree::{Rational, Scalar, SeededRng, Value, ratio};
 
@@ -287,4 +287,47 @@ fn faulty_processes_are_refused_by_name() {
     let stuck = table::<f64>("s,w,1,,go w,,,,,,1").build().unwrap_err();
     assert!(stuck.to_string().starts_with("node s has no move for when the fuel has run out"));
     assert!(plain().build().unwrap().solve_priced(&-1.0).is_err());
+}
+
+#[test]
+fn larger_processes_agree_in_floats_and_fractions() {
+    for seed in 0..150 {
+        let problem = Problem::random(seed, 12);
+        for endless in [EndlessWalks::Rewards, EndlessWalks::Infinite] {
+            let float =
+                problem.builder::<f64>().endless_walks(endless).build().unwrap().solve(2).unwrap();
+            let exact = problem
+                .builder::<Rational>()
+                .endless_walks(endless)
+                .build()
+                .unwrap()
+                .solve(2)
+                .unwrap();
+            for (node, fuel) in float.process().nodes().flat_map(|node| [(node, 0), (node, 2)]) {
+                let [found, truth] = [
+                    float.value(node, fuel).unwrap().as_f64(),
+                    exact.value(node, fuel).unwrap().as_f64(),
+                ];
+                let is_right = found == truth
+                    || (found - truth).abs() <= float.error_bound() + 1e-15 * found.abs().min(1e9);
+                assert!(is_right, "{seed}, {endless:?}: V{fuel}({node:?}) is {found}, not {truth}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_large_slippery_grid_is_crossed_in_the_fewest_steps() {
+    // Each step gets nearer to the corner four times in five, or else stays. So it takes 5/4 tries.
+    let square = Lattice::new([90, 90]);
+    let chain = square.chain(|cell| (cell == [0, 0]).then_some(0.0)).unwrap();
+    let mut builder = ProcessBuilder::from_chain(&chain, |_, _| 1.0).minimise();
+    for cell in chain.nodes() {
+        for ((to, _), name) in chain.arcs(cell).zip(["a", "b", "c", "d"]) {
+            builder = builder.intervention(cell, name, 0, [(to, 0.8, 1.0), (cell, 0.2, 1.0)]);
+        }
+    }
+    let plan = builder.build().unwrap().solve(0).unwrap();
+    let gap = |[x, y]: [usize; 2]| plan.value([x, y], 0).unwrap().as_f64() - 1.25 * (x + y) as f64;
+    assert!(chain.nodes().all(|cell| gap(cell).abs() <= plan.error_bound()));
 }

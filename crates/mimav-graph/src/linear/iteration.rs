@@ -9,6 +9,8 @@ use super::real::Real;
 
 /// The chance of not moving in a step, which keeps a periodic walk from swinging.
 const LAZINESS: f64 = 0.125;
+/// The nodes whose successors are fetched together.
+const BATCH: usize = 128;
 const MOST_STEPS: usize = 1_000;
 /// The steps within which the gap must halve, for the iteration to go on.
 const PATIENCE: usize = 64;
@@ -47,7 +49,7 @@ pub(super) fn solve<T: Real>(
     let (mut next, mut sums) = (steps.clone(), vec![T::ZERO; block.len()]);
     let degree = (0..block.len()).map(|node| block.arcs.span(node).len()).max()?;
     let step_rounding = (degree + 4) as f64 * T::EPSILON;
-    let mut earlier_gap = f64::INFINITY;
+    let (mut earlier_gap, mut gathered) = (f64::INFINITY, Vec::new());
     for taken in 1..=MOST_STEPS.min((ROUNDING / step_rounding) as usize) {
         if let Some((middle, gap)) = remainder(&steps) {
             let estimates =
@@ -61,15 +63,26 @@ pub(super) fn solve<T: Real>(
                 return None;
             }
         }
-        for (node, next) in next.iter_mut().enumerate() {
-            sums[node].increase(&steps[node].collected);
-            *next = Step { collected: T::ZERO, ending: T::ZERO, alive: T::ZERO };
-            if !fixed[node] {
-                block
-                    .arcs
-                    .row(node)
-                    .for_each(|(to, weight)| next.add(&moving.times(weight), &steps[to]));
-                next.add(&staying, &steps[node]);
+        for (first, next) in (0..).step_by(BATCH).zip(next.chunks_mut(BATCH)) {
+            // A loop that only gathers lets the processor wait for many cache misses at once.
+            let nodes = first..first + next.len();
+            gathered.clear();
+            gathered.extend(
+                block.arcs.targets_of(nodes.clone()).iter().map(|&to| steps[to as usize].clone()),
+            );
+            let offset = block.arcs.span(first).start;
+            for (node, next) in nodes.zip(next) {
+                sums[node].increase(&steps[node].collected);
+                *next = Step { collected: T::ZERO, ending: T::ZERO, alive: T::ZERO };
+                if !fixed[node] {
+                    let span = block.arcs.span(node);
+                    for (step, weight) in
+                        gathered[span.start - offset..].iter().zip(&block.arcs.weights[span])
+                    {
+                        next.add(&moving.times(weight), step);
+                    }
+                    next.add(&staying, &steps[node]);
+                }
             }
         }
         std::mem::swap(&mut steps, &mut next);

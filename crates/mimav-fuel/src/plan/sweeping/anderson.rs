@@ -1,0 +1,59 @@
+//! Anderson's extrapolation of a fixed-point iteration. On a linear map it is GMRES, so it ends soon
+//! where only a few patterns of error die away slowly.
+
+/// The steps that are remembered before it begins anew.
+const DEPTH: usize = 12;
+
+#[derive(Default)]
+pub(super) struct Anderson {
+    /// The last residual, and then the last image.
+    last: Vec<f64>,
+    /// Changes of those two, laid out alike. Their residual parts are orthonormal.
+    steps: Vec<f64>,
+    /// The square of the last residual's length.
+    size: f64,
+}
+
+impl Anderson {
+    pub(super) fn forget(&mut self) {
+        self.last.clear();
+        self.steps.clear();
+    }
+
+    /// Moves `point`, which the map takes to `image`, to where the residual promises to be least.
+    pub(super) fn extrapolate(&mut self, point: &mut [f64], image: &[f64]) {
+        let length = point.len();
+        let mut change = std::mem::take(&mut self.last);
+        self.last.extend(
+            image.iter().zip(&*point).map(|(new, old)| new - old).chain(image.iter().copied()),
+        );
+        let residual = &self.last[..length];
+        let size = dot(residual, residual);
+        // A residual that grows shows that the best choices have changed, and with them the map.
+        if size > std::mem::replace(&mut self.size, size) || self.steps.len() == 2 * DEPTH * length
+        {
+            self.steps.clear();
+        } else if !change.is_empty() {
+            change.iter_mut().zip(&self.last).for_each(|(old, new)| *old = new - *old);
+            for step in self.steps.chunks_exact(2 * length) {
+                let share = dot(&change[..length], &step[..length]);
+                change.iter_mut().zip(step).for_each(|(change, step)| *change -= share * step);
+            }
+            match dot(&change[..length], &change[..length]) {
+                norm if norm > 1e-12 * size => {
+                    self.steps.extend(change.iter().map(|x| x / norm.sqrt()))
+                }
+                _ => self.steps.clear(),
+            }
+        }
+        point.copy_from_slice(image);
+        for step in self.steps.chunks_exact(2 * length) {
+            let share = dot(residual, &step[..length]);
+            point.iter_mut().zip(&step[length..]).for_each(|(x, step)| *x -= share * step);
+        }
+    }
+}
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}

@@ -1,0 +1,79 @@
+//! A quick attempt at a stage with free choices, in `f64`.
+//!
+//! The graph layer gives each option a node, and is ready for two players, rare exits and rewards
+//! that cancel. Most decision processes need none of that. So their components are first swept as
+//! they are stored, from the sinks upward. Whatever cannot be proved so goes to the graph layer.
+
+mod anderson;
+mod block;
+mod proof;
+mod structure;
+
+use mimav_core::{PerScalar, Scalar, Side};
+use mimav_graph::linear::magnitude;
+use mimav_graph::{Components, Rows};
+
+use self::block::Block;
+use super::offers::Offer;
+use super::stage::Stage;
+use crate::process::{Model, Pick};
+
+/// The offers of a stage, and the stage with one unit less.
+pub(super) type Offers<'a, S> = Option<(&'a [Offer<S>], &'a Stage<S>)>;
+
+struct Attempt;
+
+impl PerScalar for Attempt {
+    type For<S: Scalar> = fn(&Model<S>, Offers<'_, S>, f64) -> Option<(Stage<S>, f64)>;
+}
+
+/// The stage, and a bound on the error that it adds, if that is within the `tolerance`.
+pub(super) fn attempt<S: Scalar>(
+    model: &Model<S>,
+    offers: Offers<'_, S>,
+    tolerance: f64,
+) -> Option<(Stage<S>, f64)> {
+    S::select::<Attempt>(solve, |_, _, _| None)(model, offers, tolerance)
+}
+
+fn solve(model: &Model<f64>, offers: Offers<'_, f64>, tolerance: f64) -> Option<(Stage<f64>, f64)> {
+    let mut links = Rows::with_capacity(model.len(), model.moves.arcs.arc_count());
+    for node in 0..model.len() {
+        for row in model.free_rows(node) {
+            model.moves.arcs.targets(row).for_each(|target| links.push(target, ()));
+        }
+        links.end_row();
+    }
+    let components = Components::of(&links);
+    let cyclic_layers =
+        components.layers().filter_map(|mut layer| layer.find(|all| all.len() > 1)).count();
+    let share = tolerance / (4 * cyclic_layers.max(1)) as f64;
+
+    let (mut block, mut scale, mut error) = (Block::new(model, offers), model.stakes, 0.0);
+    for layer in components.layers() {
+        // A walk meets one component of each layer at most, so only the worst of them counts.
+        let mut worst = 0.0;
+        for members in layer {
+            worst = block.solve(members, share, scale)?.max(worst);
+            scale = members
+                .iter()
+                .map(|&node| block.values[node as usize].abs())
+                .filter(|size| size.is_finite())
+                .fold(scale, f64::max);
+        }
+        error += worst;
+    }
+    let Block { mut values, picks, .. } = block;
+    let mut unbounded = Vec::new();
+    if magnitude(&values).is_infinite() {
+        let side = |value: &f64| {
+            value.is_infinite().then_some(if *value > 0.0 { Side::Max } else { Side::Min })
+        };
+        unbounded = values.iter().map(side).collect();
+        values.iter_mut().filter(|value| value.is_infinite()).for_each(|value| *value = 0.0);
+    }
+    debug_assert!(
+        picks.iter().zip(&unbounded).all(|(&pick, side)| side.is_none() || pick == Pick::Nothing)
+    );
+    (error <= tolerance * scale).then_some((Stage { values, unbounded, picks }, error))
+}
