@@ -253,16 +253,28 @@ impl<'a> Block<'a> {
 
     #[inline]
     pub(super) fn worth(&self, option: &Move, values: &[f64]) -> f64 {
-        self.arcs(option)
-            .iter()
-            .fold(option.constant, |sum, &(to, p)| sum + p * values[to as usize])
+        let add = |sum: f64, &(target, probability): &(u32, f64)| {
+            sum + probability * values[target as usize]
+        };
+        // Most options have one or two arcs, for which a loop costs more than its body.
+        match self.arcs(option) {
+            [only] => add(option.constant, only),
+            [first, second] => add(add(option.constant, first), second),
+            arcs => arcs.iter().fold(option.constant, add),
+        }
     }
 
     /// The worth of a node's best option.
     #[inline]
     pub(super) fn best(&self, node: usize, values: &[f64]) -> f64 {
-        let worths = self.options[self.span(node)].iter().map(|option| self.worth(option, values));
-        worths.fold(f64::NEG_INFINITY, |best, worth| if worth > best { worth } else { best })
+        match &self.options[self.span(node)] {
+            [only] => self.worth(only, values),
+            options => {
+                let worths = options.iter().map(|option| self.worth(option, values));
+                worths
+                    .fold(f64::NEG_INFINITY, |best, worth| if worth > best { worth } else { best })
+            }
+        }
     }
 
     /// A bound on the rounding of an option's worth, where values are as large as `size`.

@@ -47,7 +47,7 @@ fn solve(model: &Model<f64>, offers: Offers<'_, f64>, tolerance: f64) -> Option<
     let components = Components::of(&links);
     let cyclic_layers =
         components.layers().filter_map(|mut layer| layer.find(|all| all.len() > 1)).count();
-    let share = tolerance / (4 * cyclic_layers.max(1)) as f64;
+    let share = tolerance / (3 * cyclic_layers.max(1)) as f64;
 
     let (mut block, mut scale, mut error) = (Block::new(model, offers), model.stakes, 0.0);
     for layer in components.layers() {

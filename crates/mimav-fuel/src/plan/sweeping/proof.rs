@@ -9,6 +9,8 @@ use super::structure::close;
 
 /// The sweeps within which the error must shrink tenfold.
 const PATIENCE: usize = 24;
+/// The sweeps in which most choices settle, before any extrapolation.
+const WARM_UP: usize = 4;
 const MOST_PROOF_SWEEPS: usize = 64;
 
 impl Block<'_> {
@@ -36,7 +38,7 @@ impl Block<'_> {
             // From above, going round in circles would look best until its costs have added up.
             order.iter().for_each(|&node| values[node] -= scale * order.len() as f64);
         }
-        self.converge(&order, &feedback, values, share / 1_024.0, scale)?;
+        self.converge(&order, &feedback, values, share / 64.0, scale)?;
         let size = order.iter().fold(scale, |size, &node| size.max(values[node].abs()));
         let (margin, rounding) = (share * size, self.rounding(2.0 * size));
         if has_trap {
@@ -96,7 +98,7 @@ impl Block<'_> {
         let patience = PATIENCE + if self.is_wide { order.len().isqrt() / 2 } else { 0 };
         self.anderson.forget();
         for sweep in 1.. {
-            order.iter().for_each(|&node| values[node] = self.best(node, values));
+            self.sweep(order, values);
             image.clear();
             image.extend(feedback.iter().map(|&node| values[node]));
             let size = image.iter().fold(scale, |size, x| size.max(x.abs()));
@@ -112,7 +114,7 @@ impl Block<'_> {
             {
                 return None;
             }
-            if self.is_wide {
+            if self.is_wide || sweep <= WARM_UP {
                 std::mem::swap(&mut point, &mut image);
                 continue;
             }
@@ -120,6 +122,12 @@ impl Block<'_> {
             feedback.iter().zip(&point).for_each(|(&node, &value)| values[node] = value);
         }
         order.iter().all(|&node| values[node].abs() < LARGEST).then_some(())
+    }
+
+    /// It stands alone so that the loop keeps its slices in registers.
+    #[inline(never)]
+    fn sweep(&self, order: &[usize], values: &mut [f64]) {
+        order.iter().for_each(|&node| values[node] = self.best(node, values));
     }
 
     #[inline]
