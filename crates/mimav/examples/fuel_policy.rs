@@ -85,10 +85,12 @@ fn report<S: Scalar>(args: &Args, out: &mut dyn Write) -> Result<()> {
         Some(name) => file.find(name).with_context(|| format!("there is no node `{name}`"))?,
         None => file.start(),
     };
-    let (plan, values) = match &args.unit_price {
-        Some(price) => (process.solve_priced(&S::parse(price).context("--unit-price")?)?, vec![]),
-        None => solve(args, &process, start)?,
+    let mut lines = Lines { values: Vec::new(), error_bound: 0.0 };
+    let plan = match &args.unit_price {
+        Some(price) => process.solve_priced(&S::parse(price).context("--unit-price")?)?,
+        None => solve(args, &process, start, &mut lines)?,
     };
+    let Lines { values, error_bound } = lines;
     let (fuel, value) = (plan.fuel(), plan.value(start, plan.fuel())?);
     let is_bounded = matches!(value, Worth::Finite(_));
     let spending = (args.explain && is_bounded).then(|| plan.spending(start, fuel)).transpose()?;
@@ -120,7 +122,7 @@ fn report<S: Scalar>(args: &Args, out: &mut dyn Write) -> Result<()> {
     };
     writeln!(out, "action: {}", one_line(&action))?;
     writeln!(out, "start: {}", one_line(&file.name(start)))?;
-    writeln!(out, "error_bound: {}", plan.error_bound().display())?;
+    writeln!(out, "error_bound: {}", plan.error_bound().max(error_bound).display())?;
     if let Some(target) = &args.target {
         let best = if args.minimise { "least" } else { "greatest" };
         let what = if args.reward.is_some() { "reward until" } else { "chance of reaching" };
@@ -172,12 +174,19 @@ fn with_advice(error: ReadError) -> anyhow::Error {
     }
 }
 
-/// The plan for the budget, and the start's values for the amounts of fuel that get a line.
+/// The start's values for the amounts of fuel that get a line.
+struct Lines<S> {
+    values: Vec<Worth<S>>,
+    error_bound: f64,
+}
+
+/// The plan for the budget. It fills the lines on the way.
 fn solve<S: Scalar>(
     args: &Args,
     process: &Process<usize, S>,
     start: usize,
-) -> Result<(Plan<usize, S>, Vec<Worth<S>>)> {
+    lines: &mut Lines<S>,
+) -> Result<Plan<usize, S>> {
     let listed = if args.fuel <= MOST_LINES { args.fuel } else { FEW_LINES };
     let (bar, mut values) = (ProgressBar::new(listed.into()), Vec::<Worth<S>>::new());
     // A level that is not reported has the value of the one before.
@@ -191,9 +200,10 @@ fn solve<S: Scalar>(
     });
     let first = watching.solve(listed)?;
     fill(&mut values, listed as usize + 1);
+    *lines = Lines { values, error_bound: first.error_bound() };
     let plan = if listed < args.fuel { planner(args, process).solve(args.fuel)? } else { first };
     bar.finish_and_clear();
-    Ok((plan, values))
+    Ok(plan)
 }
 
 /// Unless all levels are needed, memory does not grow with the fuel.

@@ -55,6 +55,13 @@ fn files() -> Vec<Case> {
             ensure!(ChainFile::<f64>::parse(&text)?.chain()?.nodes().len() == cells);
             Ok(())
         }),
+        Case::growth("fuel/table", 20_000, LINEAR, |nodes| {
+            let rows = |n| format!("n{n},n{},1,,1\nn{n},n{},1,skip,1", n + 1, nodes.min(n + 2));
+            let text = format!("from,to,probability,action,reward\n{}", lines(0..nodes, rows));
+            let plan = ChainFile::<f64>::parse(&text)?.process()?.minimise().build()?.solve(2)?;
+            ensure!(plan.value(0, 2)?.as_f64() == nodes as f64 - 2.0);
+            Ok(plan.write_csv(std::io::sink(), |node| node.to_string())?)
+        }),
         Case::growth("fuel/tra", 50_000, LINEAR, |states| {
             reaches(&ChainFile::parse(&ring(states))?, "state:0")
         }),

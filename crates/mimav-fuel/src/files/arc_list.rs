@@ -55,7 +55,8 @@ pub(super) fn read<S: Scalar>(text: &str) -> Result<Contents<S>, ReadError> {
                 return Err(at(NumberError::Comma(excerpt(&format!("{whole},{part}"))).into()));
             }
             _ => {
-                let expected = "`FROM TO PROBABILITY` or `SINK PAYOFF` (quote a name with spaces)";
+                let expected = "`FROM TO PROBABILITY` or `SINK PAYOFF` (quote a name with spaces), \
+                                or a table with the titles `from` and `to`, or a square matrix";
                 return Err(at(row.unexpected(expected)));
             }
         }

@@ -44,6 +44,8 @@ const COST: Titles = &[&["cost"], &["costs"]];
 const PAYOFF: Titles = &[&["payoff"], &["payoffs", "payout"]];
 const VALUE: Titles = &[&["value"]];
 
+pub(super) const NO_PROBABILITY: &str = "holds numbers, but nothing is titled `probability` or \
+                                         `weight`: give that title to the probabilities or counts";
 const TWO_COLUMNS: &str = "is the title of two columns: keep one";
 
 /// Where each column stands.
@@ -104,8 +106,12 @@ impl Columns {
             }
             Ok(None)
         };
-        let (action, price, payoff, value) =
-            (find(ACTION)?, find(PRICE)?, find(PAYOFF)?, find(VALUE)?);
+        let (action, price, payoff, value) = (
+            find(ACTION)?,
+            find(if find(ACTION)?.is_some() { PRICE } else { &PRICE[..1] })?,
+            find(PAYOFF)?,
+            find(VALUE)?,
+        );
         let (reward, rewards) = match (chosen, find(REWARD)?, find(COST)?) {
             (Some(column), ..) => (Some(column), Rewards::Chosen),
             (_, reward, Some(cost)) if reward.is_some() || action.is_some() && price.is_none() => {

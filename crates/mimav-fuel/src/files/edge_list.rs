@@ -1,12 +1,13 @@
 //! networkx's edge lists: two nodes on each line, then a weight, a Python dictionary, or nothing.
 
 use mimav_core::Scalar;
-use mimav_core::text::lines;
+use mimav_core::text::{excerpt, lines};
 
-use super::columns::Columns;
+use super::columns::{Columns, NO_PROBABILITY};
 use super::contents::{Contents, Request, Rewards};
 use super::entries::Entries;
 use super::error::{LineFault, ReadError};
+use super::numbers::is_number;
 use super::words::is_space;
 
 const EDGE: &str = "`FROM TO`, then a weight or attributes in braces (names with spaces need \
@@ -31,6 +32,7 @@ pub(super) fn read<S: Scalar>(text: &str, request: &Request) -> Result<Contents<
     let (mut entries, mut rewards) = (Entries::new(text), Rewards::None);
     // Edges may differ in their attributes, but mostly have those of the edge before.
     let (mut known_titles, mut columns, mut missing) = (Vec::new(), Columns::default(), None);
+    let mut doubt = None;
     for (line, content) in content(text) {
         let (titles, cells) = edge(content).map_err(|fault| fault.at(line))?;
         if titles != known_titles {
@@ -44,16 +46,19 @@ pub(super) fn read<S: Scalar>(text: &str, request: &Request) -> Result<Contents<
                 fault => Err(fault.at(line)),
             })?;
             rewards = if found.1 == Rewards::None { rewards } else { found.1 };
+            let unused = (0..titles.len()).find(|&at| !found.0.uses(at) && is_number(cells[at]));
+            doubt = doubt
+                .or(unused
+                    .map(|at| LineFault::Ambiguous(excerpt(titles[at]), NO_PROBABILITY).at(line)));
             (columns, known_titles) = (found.0, titles);
         }
         entries
             .add(&columns, |column| cells[column], || content)
             .map_err(|fault| fault.at(line))?;
     }
-    match missing.filter(|_| rewards == Rewards::None) {
-        Some(error) => Err(error),
-        None => Ok(entries.finish(rewards)?.0),
-    }
+    let contents = entries.finish(rewards)?.0;
+    let missing = missing.filter(|_| rewards == Rewards::None);
+    missing.or(doubt.filter(|_| contents.is_unweighted)).map_or(Ok(contents), Err)
 }
 
 /// A line as titles and cells.

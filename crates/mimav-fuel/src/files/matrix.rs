@@ -1,7 +1,7 @@
 //! Square matrices, with or without names. A row holds the arcs that leave a node.
 
 use mimav_core::Scalar;
-use mimav_core::text::lines;
+use mimav_core::text::{excerpt, lines};
 use rustc_hash::FxHashSet;
 
 use super::contents::{Contents, Request};
@@ -13,7 +13,9 @@ use crate::process::{MoveList, Row};
 
 /// The rows that may stand above the matrix.
 const MOST_CAPTIONS: usize = 5;
-const TOTALS: [&str; 5] = ["all", "total", "sum", "grand total", "totals"];
+/// The titles of rows and columns that are no nodes, unless they stand among those.
+const EXTRAS: [&str; 9] =
+    ["all", "total", "totals", "sum", "grand total", "payoff", "note", "notes", "remarks"];
 
 /// Where the names and the numbers of a matrix stand.
 pub(super) struct Layout {
@@ -162,7 +164,7 @@ impl Top {
             has_names_twice = shared == body.len() && shared > 1;
             let is_indexed = body.iter().enumerate().all(|(at, row)| row.first.parse() == Ok(at));
             let are_words = names.iter().all(|name| f64::parse(name).is_err());
-            if has_names_twice && shared == columns {
+            if has_names_twice && (shared == columns || !resembles_arcs && !corner.is_empty()) {
                 true
             } else if corner == [""] && is_square && (is_indexed || shared == 0) {
                 // pandas numbers the side that was not given names.
@@ -177,7 +179,10 @@ impl Top {
             }
         } else {
             let is_sure = sums.is_some() && (columns + left > 3 || !is_headed && !is_named);
+            let names_left = || shared_names(&[], body).is_some();
             is_square
+                && (!is_named || names_left())
+                && shared_names(names, &[]).is_some()
                 && (!is_headed || titles.len() == columns && is_heading(names))
                 && (has_fit_sums || is_sure)
         };
@@ -219,46 +224,65 @@ pub(super) fn read<S: Scalar>(
     let (mut grid, mut numbers) =
         (Grid(Sheet::new(text, separator), separator), SheetNumbers::new(text));
     (0..above).try_for_each(|_| grid.advance().map(drop))?;
-    let is_total = |name: &str| TOTALS.iter().any(|total| name.eq_ignore_ascii_case(total));
-    let (mut sources, mut entries) = (Vec::new(), Vec::new());
+    let is_extra = |name: &mut String| {
+        names_rows && EXTRAS.iter().any(|extra| name.eq_ignore_ascii_case(extra))
+    };
+    let mut targets = layout.names.clone();
+    while targets.pop_if(is_extra).is_some() {}
+    let paying = (targets.len()..layout.names.len())
+        .find(|&at| layout.names[at].eq_ignore_ascii_case("payoff"));
+    let width = if layout.names.is_empty() { columns } else { targets.len() };
+    let (mut sources, mut entries, mut payoffs) = (Vec::new(), Vec::new(), Vec::new());
     while grid.advance()? {
-        let cells = grid.cells();
-        let row = sources.len();
+        let (cells, row, first) = (grid.cells(), sources.len(), entries.len());
         sources.push(match layout.names.get(row) {
             _ if names_rows => cells[0].to_owned(),
             name => name.cloned().unwrap_or_else(|| row.to_string()),
         });
-        for (column, cell) in
-            cells.iter().skip(left).enumerate().filter(|(_, cell)| !is_missing(cell))
-        {
-            let weight: S = numbers.read(cell).map_err(|fault| grid.0.fault(fault))?;
-            entries.extend((!weight.is_zero()).then_some((row, column, weight)));
+        let mut read = |column: usize| {
+            let cell = cells.get(left + column).filter(|cell| !is_missing(cell));
+            cell.map(|cell| numbers.read::<S>(cell))
+                .transpose()
+                .map_err(|fault| grid.0.fault(fault))
+        };
+        for column in 0..width.min(cells.len()) {
+            entries.extend(
+                read(column)?
+                    .filter(|weight| !weight.is_zero())
+                    .map(|weight| (row, column, weight)),
+            );
+        }
+        if let Some(column) = paying {
+            let leaves = entries[first..].iter().any(|entry| targets[entry.1] != sources[row]);
+            let payoff = read(column)?.filter(|payoff| !(leaves && payoff.is_zero()));
+            if leaves && payoff.is_some() {
+                return Err(grid
+                    .0
+                    .fault(LineFault::Conflict(excerpt(&sources[row]), "arcs to other nodes")));
+            }
+            payoffs.push(payoff);
         }
     }
     if let Some(doubt) = numbers.doubt() {
         return Err(fault_in(text, separator, doubt));
     }
-    let mut targets = if layout.names.is_empty() { sources.clone() } else { layout.names.clone() };
-    for names in
-        [&mut sources, &mut targets].into_iter().filter(|_| names_rows && !layout.names.is_empty())
-    {
-        names.pop_if(|name| is_total(name));
+    if layout.names.is_empty() {
+        targets.clone_from(&sources);
+    } else if sources.pop_if(is_extra).is_some() {
+        entries.retain(|entry| entry.0 < sources.len());
+        payoffs.pop();
     }
-    entries.retain(|&(row, column, _)| row < sources.len() && column < targets.len());
     if !request.normalises && is_transposed(&entries, sources.len().max(columns)) {
         return Err(ReadError::Transposed);
     }
     let (mut nodes, mut moves) = (Names::default(), MoveList::new());
     let [sources, targets] =
         [sources, targets].map(|names| Vec::from_iter(names.iter().map(|name| nodes.number(name))));
-    if let Some(row) = (0..sources.len()).find(|&row| sources[row] as usize != row) {
-        let twice = LineFault::syntax("each node's row once", &nodes.list[sources[row] as usize]);
-        return Err(twice.at(1));
-    }
     for (row, column, weight) in entries {
         moves.push(Row::Drift(sources[row]), targets[column], weight);
     }
-    Ok(Contents::new(moves.finish(nodes.list.len())?, nodes.list))
+    payoffs.resize(paying.map_or(0, |_| nodes.list.len()), None);
+    Ok(Contents { payoffs, ..Contents::new(moves.finish(nodes.list.len())?, nodes.list) })
 }
 
 /// Whether the columns add up to 1, and the rows do not.

@@ -2,7 +2,7 @@
 
 use mimav_core::Scalar;
 
-use super::columns::{Columns, has_ends};
+use super::columns::{Columns, NO_PROBABILITY, has_ends};
 use super::contents::{Contents, Request};
 use super::entries::Entries;
 use super::error::{LineFault, ReadError};
@@ -11,8 +11,6 @@ use super::sheet::{SEPARATORS, Sheet, fault_in};
 
 /// How far down the titles may stand, not counting empty rows.
 const MOST_ROWS_ABOVE: usize = 20;
-const NO_PROBABILITY: &str = "holds numbers, but no column is titled `probability`: give that \
-                              title to the column of probabilities or counts";
 
 /// The row of a table's titles.
 pub(super) struct Heading {

@@ -93,7 +93,7 @@ fn a_faulty_table_names_the_line_and_the_cause() {
         ("leaves,,,,,,0", "", "node leaves has neither arcs nor a payoff"),
         ("reward", "To", "line 1: `To` is the title of two columns"),
         ("price", "cost", "line 1: the column `cost` could be money or fuel"),
-        ("probability", "odds", "line 2: `odds` holds numbers, but no column is titled"),
+        ("probability", "odds", "line 2: `odds` holds numbers, but nothing is titled"),
         ("0.4,call", "0.3,call", "the action `call` at node unsure add up to 0.9,"),
     ] {
         let message = refusal(&RETENTION.replace(good, bad));
@@ -145,6 +145,9 @@ fn edge_lists_and_matrices_give_the_same_chain() {
     let chain = symmetric.chain_to_target("3").unwrap();
     assert_eq!(chain.expected_steps().unwrap()[0].to_string(), "4");
 
+    let paying = parse(",a,b,c,Payoff,Notes\na,0,.25,.75,,start\nb,0,1,0,8,\nc,0,0,1,0,");
+    assert_eq!(values(&paying.process().unwrap().build().unwrap(), 0, 1), ["2", "8"]);
+
     let counts =
         ChainFile::<Rational>::reader().normalise().parse(",a,b,c\na,0,10,30\nb,0,0,7").unwrap();
     assert_eq!(
@@ -159,6 +162,8 @@ fn edge_lists_and_matrices_give_the_same_chain() {
         (&MARKET.replace("2 3 1", "0 3 1"), "line 6: expected a row and a column within"),
         (&MARKET.replace("real", "complex"), "line 1: expected the banner"),
         (&MATRIX.replace("0.25", "0.2.5"), "line 2: `0.2.5` is not a number"),
+        ("a b {'odds': 0.3}\na c {'odds': 0.7}", "line 1: `odds` holds numbers, but nothing"),
+        (",a,b,payoff\na,.5,.5,3\nb,0,1,7", "line 2: node a has a payoff"),
         ("a b c {'weight': 1}", "names with spaces"),
     ] {
         assert!(refusal(text).contains(cause), "{}", refusal(text));

@@ -70,6 +70,14 @@ fn a_table_of_actions_gives_a_table_of_the_policy() {
 }
 
 #[test]
+fn the_machine_of_the_guide_is_worth_what_the_guide_says() {
+    let table = [("machine.csv", include_str!("../../examples/machine.csv"))];
+    let run = fuel_policy(&table, &["--discount", "0.95", "--fuel", "2", "--explain"]);
+    let rounded = |key| run.value(key).parse::<f64>().unwrap().round();
+    assert_eq!(["V0", "V1", "V2", "spent[worn]"].map(rounded), [640.0, 876.0, 1063.0, 2.0]);
+}
+
+#[test]
 fn faults_are_named_on_one_line() {
     let refused = |text, args: &[&str], cause| {
         fuel_policy(&[("chain", text)], &[&["--fuel", "1"], args].concat()).assert_refused(cause);

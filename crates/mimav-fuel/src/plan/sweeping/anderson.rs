@@ -2,7 +2,7 @@
 //! where only a few patterns of error die away slowly.
 
 /// The steps that are remembered before it begins anew.
-const DEPTH: usize = 24;
+const DEPTH: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Anderson {

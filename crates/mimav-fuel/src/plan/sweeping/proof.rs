@@ -10,7 +10,7 @@ use super::structure::close;
 /// The sweeps within which the error must shrink tenfold.
 const PATIENCE: usize = 24;
 /// The sweeps in which most choices settle, before any extrapolation.
-const WARM_UP: usize = 4;
+const WARM_UP: usize = 6;
 const MOST_PROOF_SWEEPS: usize = 64;
 
 impl Block<'_> {
@@ -75,7 +75,7 @@ impl Block<'_> {
                     && lower[node] >= values[node] - room(values[node])
             }) {
                 feedback.iter().for_each(|&node| {
-                    values[node] = values[node].max(lower[node]).min(upper[node])
+                    values[node] = values[node].max(lower[node]).min(upper[node]);
                 });
                 return (size < LARGEST).then_some(error);
             }
