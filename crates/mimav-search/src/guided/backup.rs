@@ -239,9 +239,10 @@ impl<M: Clone> Model<M> {
             return (node.rest, true);
         }
         let (mut sum, mut shares, mut is_open) = (Moments::default(), 0.0, false);
-        let mut best = -sign(node.actor) as f32 * FURTHEST;
+        let (mut best, mut last_share) = (-sign(node.actor) as f32 * FURTHEST, 0.0);
         self.weigh_branches(visit, |branch, share| {
             sum.add(&branch.held, share);
+            last_share = share;
             (shares, is_open) = (shares + share, is_open | branch.is_open);
             best = if node.actor.prefers(&f64::from(branch.held.mean), &best.into()) {
                 branch.held.mean
@@ -251,6 +252,11 @@ impl<M: Clone> Model<M> {
         });
         if node.mover.is_some() {
             (sum.mean, sum.deviation) = (best, sum.deviation / shares / NARROWING);
+        } else if node.has_unopened() && node.is_estimated() {
+            // The first outcomes are no fair sample: in Pig the very first is the one that loses
+            // the stake. So the node's own estimate stands until nearly all are opened.
+            let cube = (1.0 - last_share) * (1.0 - last_share) * (1.0 - last_share);
+            sum.mean = node.rest.mean + (sum.mean - node.rest.mean) * cube * cube;
         }
         let Proved { low, high } = node.proved;
         let limit = |bound: Score| self.scale.placed(bound);

@@ -13,8 +13,10 @@ use crate::common::ROOT;
 const INTERCEPT: f64 = 0.15;
 const SLOPE: f64 = 0.376;
 const LEAST_REGRET: f64 = 1e-4;
-/// Only a proof is surer than this.
-const SUREST: f64 = 0.995;
+/// In a game with chance the odds of the lead are raised to this power, and the confidence stops
+/// here. Both were fitted on Pig.
+const SHARPENING: f64 = 2.5;
+const SUREST: f64 = 0.97;
 
 impl<M: Clone> Model<M> {
     pub(super) fn confidence(&self) -> f64 {
@@ -24,7 +26,9 @@ impl<M: Clone> Model<M> {
             return 1.0 / self.graph.unopened(root).len() as f64;
         };
         if self.graph.has_chance {
-            return self.chance_to_lead(leader).min(SUREST);
+            let chance = self.chance_to_lead(leader);
+            let [right, wrong] = [chance, 1.0 - chance].map(|part| libm::pow(part, SHARPENING));
+            return (right / (right + wrong)).max(chance).min(SUREST);
         }
         let log_odds = INTERCEPT - SLOPE * libm::log(self.regret(side, leader) + LEAST_REGRET);
         1.0 / (1.0 + libm::exp(-log_odds))
