@@ -7,7 +7,8 @@ use crate::error::SearchError;
 /// A running search that you drive: it hands out positions, and you tell it their estimates. So
 /// the evaluator can be a GPU, a service or a person.
 ///
-/// [`Guided::start`](crate::guided::Guided::start) begins one. It holds the game, which is back at
+/// [`Guided::start`](crate::guided::Guided::start) and [`Mcts::start`](crate::mcts::Mcts::start) begin
+/// one. It holds the game, which is back at
 /// its root after every call.
 ///
 /// ```

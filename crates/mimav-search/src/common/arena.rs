@@ -3,6 +3,7 @@
 use std::ops::{Deref, DerefMut, Range};
 
 /// A node, which dereferences to what its searcher knows of it.
+#[derive(Clone, Debug)]
 pub(crate) struct ArenaNode<M, T> {
     /// The move that leads here; `None` at the root.
     pub(crate) mv: Option<M>,
@@ -32,6 +33,7 @@ impl<M, T> DerefMut for ArenaNode<M, T> {
 }
 
 /// A tree that dereferences to the slice of its nodes. The root is the first.
+#[derive(Clone, Debug)]
 pub(crate) struct Arena<M, T>(Vec<ArenaNode<M, T>>);
 
 impl<M, T> Arena<M, T> {

@@ -29,7 +29,7 @@ mod table;
 mod threads;
 mod walk;
 
-pub(crate) use arena::{Arena, ArenaNode};
+pub(crate) use arena::Arena;
 pub(crate) use budget::Budget;
 pub(crate) use deadline::Deadline;
 pub(crate) use entry::Entry;

@@ -1,7 +1,8 @@
 //! Monte Carlo tree search, for games without an evaluator and as a baseline.
 //!
 //! Each *playout* walks down the tree by the UCT rule, adds to the tree, and plays on at random to
-//! the end. Results that the tree proves are kept exactly, so small games get solved.
+//! the end. Results that the tree proves are kept exactly, so small games get solved. With an
+//! evaluator, leaves are estimated instead, and its priors steer the walk by the PUCT rule.
 //!
 //! ```
 //! use mimav_games::connect_four::ConnectFour;
@@ -15,8 +16,16 @@
 //! ```
 
 mod playout;
+mod report;
+mod reuse;
 mod scale;
 mod search;
+mod session;
+mod settings;
+mod threads;
 mod tree;
 
+pub use report::{MctsReport, MoveStatistics};
 pub use search::Mcts;
+pub use session::MctsSession;
+pub use threads::{OneThread, Threads, Workers};

@@ -1,13 +1,14 @@
 //! One playout: down the tree, on to a result, and back up.
 
 use mimav_core::{
-    Bounds, Evaluator, Game, MAX_MOVES, Outcome, Score, SeededRng, Turn, Value, check_move_count,
-    draw_outcome,
+    Assessment, Bounds, Evaluator, Game, GameError, MAX_MOVES, Outcome, Score, SeededRng, Turn,
+    Value, check_move_count, draw_outcome,
 };
 
 use super::scale::Reward;
 use super::tree::{ROOT, Record, Tree};
-use crate::common::{Step, Walk, possible_outcomes};
+use crate::common::{Step, Walk};
+use crate::session::check_assessment;
 
 /// At this size the tree stops growing, and playouts go on from its leaves.
 const MOST_NODES: usize = 4_000_000;
@@ -24,185 +25,226 @@ pub(super) enum Leaves {
     Estimated,
 }
 
+/// The tree's nodes on a line. Where a proven child was the one to pick, its result counts for the
+/// node, and the playout makes a detour to an open child, which has more to teach.
+pub(super) type Path = Vec<(usize, Option<usize>)>;
+
 /// One running search.
-pub(super) struct Playouts<'a, G: Game, E> {
-    pub(super) tree: Tree<G::Move>,
+pub(super) struct Playouts<'a, G: Game> {
+    pub(super) tree: &'a mut Tree,
     pub(super) walk: Walk<'a, G>,
-    pub(super) evaluator: &'a E,
-    pub(super) leaves: Leaves,
     pub(super) exploration: f64,
     pub(super) depth: u32,
     pub(super) rng: SeededRng,
-    /// The tree's nodes on the line. Where a proven child was the one to pick, its result counts
-    /// for the node, and the playout makes a detour to an open child, which has more to teach.
-    pub(super) path: Vec<(usize, Option<usize>)>,
+    pub(super) path: Path,
+    /// The move that leads to each node, once it has been played. The tree holds only indices, so
+    /// that a searcher can keep it without being tied to one game.
+    pub(super) played: Vec<Option<G::Move>>,
     /// Room for a position's moves.
     pub(super) moves: Vec<G::Move>,
 }
 
-impl<G: Game, E: Evaluator<G>> Playouts<'_, G, E> {
-    pub(super) fn run_one(&mut self) -> Step<()> {
+impl<G: Game> Playouts<'_, G> {
+    pub(super) fn run_one(
+        &mut self,
+        evaluator: &impl Evaluator<G>,
+        leaves: &mut Leaves,
+    ) -> Step<()> {
         let leaf = self.descend()?;
-        let result = self.result_from(leaf)?;
-        if self.tree.has_chance {
-            self.walk.check(self.tree.scale.check_for_chance())?;
-        }
-        self.back_up(result)?;
-        self.walk.rewind(0);
-        Ok(())
+        let result = match self.known_result(leaf)? {
+            Some(result) => result,
+            None => self.score(leaf, evaluator, leaves)?,
+        };
+        self.back_up(result)
     }
 
-    /// Walks to a leaf of the tree. A leaf gets its children on its second visit, which saves most
-    /// of the memory.
-    fn descend(&mut self) -> Step<usize> {
+    /// Walks to a leaf of the tree, or to a node whose children all wait for their estimates. A
+    /// leaf gets its children on its second visit, which saves most of the memory.
+    pub(super) fn descend(&mut self) -> Step<usize> {
         self.path.clear();
         let mut node = ROOT;
         loop {
             self.walk.visit()?;
             let record = &self.tree.nodes[node];
-            let is_new = record.visits == 0 && node != ROOT;
-            if record.children().is_empty()
-                && !is_new
-                && !self.is_end()
-                && self.tree.nodes.len() < MOST_NODES
+            let is_new = record.visits == record.awaited && node != ROOT;
+            if record.proof.is_some()
+                || record.children().is_empty() && (is_new || !self.expand(node, None)?)
             {
-                self.expand(node)?;
-            }
-            if self.tree.nodes[node].children().is_empty() || self.tree.nodes[node].proof.is_some()
-            {
-                self.path.push((node, None));
-                return Ok(node);
+                break;
             }
             let (open, proven) = match self.tree.nodes[node].mover {
                 Some(side) => self.tree.most_urgent(node, side, self.exploration),
-                None => self.drawn_outcome(node),
+                None => self.tree.drawn_outcome(node, &mut self.rng),
             };
+            if open == node {
+                break;
+            }
             self.path.push((node, proven));
             node = proven.filter(|_| self.walk.ply() >= DEEPEST_DETOUR).unwrap_or(open);
-            self.tree.nodes[node].mv.iter().for_each(|mv| self.walk.play(mv.clone()));
+            self.play(node)?;
         }
+        self.path.push((node, None));
+        Ok(node)
     }
 
-    fn is_end(&self) -> bool {
-        self.walk.ply() == self.depth || self.walk.game.turn().outcome().is_some()
-    }
-
-    fn expand(&mut self, node: usize) -> Step<()> {
-        let mover = self.walk.game.turn().side();
-        if mover.is_some() {
-            self.list_moves()?;
-            // Otherwise a short search would favour the moves that the game lists first.
-            self.rng.shuffle(&mut self.moves);
-        } else {
-            let outcomes = self.walk.check(possible_outcomes(self.walk.game))?;
-            self.moves = outcomes.into_iter().map(|(mv, _)| mv).collect();
-            self.tree.has_chance = true;
+    /// Plays the move that leads to a node.
+    #[inline]
+    pub(super) fn play(&mut self, node: usize) -> Step<()> {
+        if self.played[node].is_none() {
+            let index = self.tree.nodes[node].mv.unwrap_or_default();
+            self.played[node] = self.walk.game.moves().nth(index.into());
         }
-        self.tree.nodes.expand(node, self.moves.drain(..).map(|mv| (mv, Record::default())));
-        self.tree.nodes[node].mover = mover;
+        let Some(mv) = self.played[node].clone() else {
+            return Err(self.walk.fail(GameError::NoMoves));
+        };
+        self.walk.play(mv);
         Ok(())
     }
 
-    fn list_moves(&mut self) -> Step<()> {
-        self.moves.clear();
-        self.moves.extend(self.walk.game.moves().take(MAX_MOVES + 1));
-        self.walk.check(check_move_count(self.moves.len()))
-    }
-
-    /// An open outcome, and the proven one that was drawn before it, if one was.
-    fn drawn_outcome(&mut self, node: usize) -> (usize, Option<usize>) {
-        let (tree, game) = (&self.tree, &*self.walk.game);
-        let weight =
-            |outcome: usize| tree.nodes[outcome].mv.as_ref().map_or(0, |mv| game.weight(mv));
-        let first = draw(tree.nodes[node].children(), weight, &mut self.rng);
-        match tree.nodes[first].proof {
-            None => (first, None),
-            Some(_) => (draw(tree.open_children(node), weight, &mut self.rng), Some(first)),
+    /// Gives the position at hand its children, and says whether it could.
+    fn expand(&mut self, node: usize, priors: Option<&[f64]>) -> Step<bool> {
+        let (game, first) = (&*self.walk.game, self.tree.nodes.len());
+        let (turn, key) = (game.turn(), game.key());
+        if self.walk.ply() == self.depth || turn.outcome().is_some() || first >= MOST_NODES {
+            return Ok(false);
         }
+        if turn == Turn::Chance {
+            let total = mimav_core::weight_of_all(game);
+            self.walk.check(total)?;
+            let game = &*self.walk.game;
+            let outcomes = game
+                .moves()
+                .zip(0..=u16::MAX)
+                .map(|(mv, index)| (index, Record::drawn(game.weight(&mv))));
+            self.tree.nodes.expand(node, outcomes.filter(|(_, record)| record.weight > 0));
+            self.tree.has_chance = true;
+        } else {
+            let count = game.moves().take(MAX_MOVES + 1).count();
+            self.walk.check(check_move_count(count))?;
+            self.tree.nodes.expand(node, (0..count).map(|index| (index as u16, Record::default())));
+            priors.into_iter().for_each(|priors| self.tree.set_priors(node, priors));
+            // Otherwise a short search would favour the moves that the game lists first.
+            self.rng.shuffle(&mut self.tree.nodes[first..]);
+        }
+        (self.tree.nodes[node].mover, self.tree.nodes[node].key) = (turn.side(), key);
+        self.played.resize(self.tree.nodes.len(), None);
+        Ok(true)
     }
 
-    /// The leaf's exact value, its estimate, or the result of random play from it.
-    fn result_from(&mut self, leaf: usize) -> Step<Reward> {
-        if self.tree.nodes[leaf].proof.is_none() && self.is_end() {
-            let proof = match self.walk.game.turn() {
-                Turn::Over(Outcome::Win(side)) => Score::win(side, self.walk.ply()),
+    /// The leaf's exact value, if it is proven or the game is over.
+    #[inline]
+    pub(super) fn known_result(&mut self, leaf: usize) -> Step<Option<Reward>> {
+        if let (None, Some(outcome)) =
+            (self.tree.nodes[leaf].proof, self.walk.game.turn().outcome())
+        {
+            let proof = match outcome {
+                Outcome::Win(side) => Score::win(side, self.walk.ply()),
                 _ => Score::ZERO,
             };
             (self.tree.nodes[leaf].reward, self.tree.nodes[leaf].proof) =
-                (self.result()?, Some(proof));
+                (self.reward_of(outcome)?, Some(proof));
         }
-        if self.tree.nodes[leaf].proof.is_some() {
-            return Ok(self.tree.nodes[leaf].reward);
-        }
-        if let Leaves::PlayedWhileBlind(first) = &mut self.leaves {
-            let estimate = self.walk.check(self.evaluator.estimate(self.walk.game))?.as_f64();
-            if *first.get_or_insert(estimate) != estimate {
-                self.leaves = Leaves::Estimated;
-                return Ok(self.tree.scale.points(estimate));
+        Ok(self.tree.nodes[leaf].proof.map(|_| self.tree.nodes[leaf].reward))
+    }
+
+    /// The leaf's estimate, or the result of random play from it.
+    fn score(
+        &mut self,
+        leaf: usize,
+        evaluator: &impl Evaluator<G>,
+        leaves: &mut Leaves,
+    ) -> Step<Reward> {
+        self.walk.count_evaluation()?;
+        let is_last = self.walk.ply() == self.depth;
+        if is_last || !matches!(leaves, Leaves::Played) {
+            let assessment = self.assess(evaluator)?;
+            if let Leaves::PlayedWhileBlind(first) = leaves
+                && (assessment.priors.is_some()
+                    || *first.get_or_insert(assessment.value) != assessment.value)
+            {
+                *leaves = Leaves::Estimated;
+            }
+            if is_last || matches!(leaves, Leaves::Estimated) {
+                return self.take_in(leaf, &assessment);
             }
         }
-        while !matches!(self.leaves, Leaves::Estimated) && !self.is_end() {
+        match self.play_on()? {
+            Some(outcome) => self.reward_of(outcome),
+            None => {
+                self.assess(evaluator).map(|assessment| self.tree.scale.estimate(assessment.value))
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn assess(&mut self, evaluator: &impl Evaluator<G>) -> Step<Assessment> {
+        let assessment = self.walk.check(evaluator.assess(self.walk.game))?;
+        self.walk.check(check_assessment(self.walk.game, &assessment)).map(|()| assessment)
+    }
+
+    /// Notes what the evaluator says of the position at hand, and gives it as a result.
+    pub(super) fn take_in(&mut self, leaf: usize, assessment: &Assessment) -> Step<Reward> {
+        let reward = self.tree.scale.estimate(assessment.value);
+        if self.walk.ply() == self.depth {
+            (self.tree.nodes[leaf].reward, self.tree.nodes[leaf].proof) =
+                (reward, Some(Score::ZERO));
+            self.tree.has_horizon = true;
+        } else if assessment.priors.is_some() && self.tree.nodes[leaf].children().is_empty() {
+            self.expand(leaf, assessment.priors.as_deref())?;
+        }
+        Ok(reward)
+    }
+
+    /// Plays at random until the game ends, or else to the depth limit.
+    fn play_on(&mut self) -> Step<Option<Outcome>> {
+        loop {
+            let turn = self.walk.game.turn();
+            if turn.outcome().is_some() || self.walk.ply() == self.depth {
+                return Ok(turn.outcome());
+            }
             self.walk.visit()?;
-            let mv = self.random_move()?;
+            let mv = if turn == Turn::Chance {
+                self.tree.has_chance = true;
+                self.walk.check(draw_outcome(self.walk.game, &mut self.rng))?
+            } else {
+                self.moves.clear();
+                for mv in self.walk.game.moves().take(MAX_MOVES + 1) {
+                    self.moves.push(mv);
+                }
+                self.walk.check(check_move_count(self.moves.len()))?;
+                self.moves[self.rng.index(self.moves.len())].clone()
+            };
             self.walk.play(mv);
         }
-        self.result()
     }
 
-    fn random_move(&mut self) -> Step<G::Move> {
-        if self.walk.game.turn() == Turn::Chance {
-            self.tree.has_chance = true;
-            return self.walk.check(draw_outcome(self.walk.game, &mut self.rng));
+    fn reward_of(&mut self, outcome: Outcome) -> Step<Reward> {
+        if let Outcome::Win(side) = outcome {
+            return Ok(self.tree.scale.win(side));
         }
-        self.list_moves()?;
-        Ok(self.moves.swap_remove(self.rng.index(self.moves.len())))
-    }
-
-    /// The outcome of the position at hand, or else its estimate.
-    pub(super) fn result(&mut self) -> Step<Reward> {
-        let game = &*self.walk.game;
-        let points = match game.turn().outcome() {
-            Some(Outcome::Win(side)) => return Ok(self.tree.scale.win(side)),
-            Some(outcome) => f64::of_outcome(game, outcome, 0, &Bounds::default()),
-            None => self.evaluator.estimate(game).map(|estimate| estimate.as_f64()),
-        };
+        let points = f64::of_outcome(self.walk.game, outcome, 0, &Bounds::default());
         Ok(self.tree.scale.points(self.walk.check(points)?))
     }
 
-    fn back_up(&mut self, mut result: Reward) -> Step<()> {
+    /// Adds a result to each node on the path, and returns to the root.
+    pub(super) fn back_up(&mut self, mut result: Reward) -> Step<()> {
+        if self.tree.has_chance {
+            self.walk.check(self.tree.scale.check_for_chance())?;
+        }
+        self.walk.rewind(0);
         let mut is_child_proven = false;
-        for (ply, &(node, proven)) in self.path.iter().enumerate().rev() {
+        for &(node, proven) in self.path.iter().rev() {
             if is_child_proven {
-                self.walk.rewind(ply as u32);
-                match self.tree.nodes[node].mover {
-                    Some(side) => self.tree.prove_choice(node, side),
-                    None => self
-                        .walk
-                        .check(self.tree.prove_chance(node, |mv| self.walk.game.weight(mv)))?,
-                }
+                self.walk.check(self.tree.prove(node))?;
             }
             result = proven.map_or(result, |proven| self.tree.nodes[proven].reward);
             let record = &mut *self.tree.nodes[node];
             record.visits += 1;
             is_child_proven = record.proof.is_some();
             if !is_child_proven {
-                record.reward.include(result, 1.0 / record.visits as f64);
+                record.reward.include(result, 1.0 / f64::from(record.visits - record.awaited));
             }
         }
         Ok(())
     }
-}
-
-/// One of the outcomes, of which there is at least one, in proportion to its weight.
-fn draw(
-    mut outcomes: impl Iterator<Item = usize> + Clone,
-    weight: impl Fn(usize) -> u64,
-    rng: &mut SeededRng,
-) -> usize {
-    let (ticket, mut passed) = (rng.below(outcomes.clone().map(&weight).sum()), 0);
-    let is_drawn = |&outcome: &usize| {
-        passed += weight(outcome);
-        ticket < passed
-    };
-    outcomes.find(is_drawn).unwrap_or(ROOT)
 }

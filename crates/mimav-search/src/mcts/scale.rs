@@ -4,7 +4,7 @@ use mimav_core::{Bounds, GameError, Side};
 
 /// A playout's result, or a mean of several. Wins are kept apart from points, since what a win is
 /// worth may grow as larger payoffs turn up.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Reward {
     pub(super) points: f64,
     /// Max's wins less Min's.
@@ -21,6 +21,7 @@ impl Reward {
 }
 
 /// The range of the results so far, which sets the scale of exploration.
+#[derive(Clone, Debug)]
 pub(super) struct Scale {
     bounds: Bounds<f64>,
     /// The least and the greatest points; the wrong way round until there are any.
@@ -38,6 +39,16 @@ impl Scale {
     pub(super) fn points(&mut self, points: f64) -> Reward {
         self.range = (self.range.0.min(points), self.range.1.max(points));
         Reward { points, wins: 0.0 }
+    }
+
+    pub(super) fn estimate(&mut self, points: f64) -> Reward {
+        self.points(self.bounds.clamp(points))
+    }
+
+    /// Widens the range to hold another's results.
+    pub(super) fn absorb(&mut self, other: &Self) {
+        self.range = (self.range.0.min(other.range.0), self.range.1.max(other.range.1));
+        self.has_wins |= other.has_wins;
     }
 
     pub(super) fn win(&mut self, side: Side) -> Reward {
@@ -78,6 +89,7 @@ impl Scale {
         let half_span = if self.has_wins { win } else { self.range.1 / 2.0 - self.range.0 / 2.0 };
         let half_span = if half_span > 0.0 { half_span } else { f64::INFINITY };
         let sign = if side == Side::Max { 0.5 } else { -0.5 };
-        move |reward| sign * (reward.points / half_span + reward.wins * (win / half_span))
+        let per_win = sign * (win / half_span);
+        move |reward| sign * (reward.points / half_span) + reward.wins * per_win
     }
 }

@@ -1,21 +1,23 @@
-//! The settings, and the answer that the playouts give.
+//! The settings of a Monte Carlo search, and the ways to call it.
 
 use std::f64::consts::FRAC_1_SQRT_2;
 
-use mimav_core::{BadSetting, Constant, Evaluator, Game, Limits, SeededRng};
+use mimav_core::{Bounds, Clock, Constant, Evaluator, Game, Limits, SeededRng};
 
-use super::playout::{Leaves, Playouts};
-use super::scale::Scale;
-use super::tree::{ROOT, Record, Tree};
-use crate::common::{Arena, Budget, Walk};
-use crate::error::{SearchError, checked_depth};
-use crate::play::{Parameters, Player, first_of_line};
+use super::report::MctsReport;
+use super::session::MctsSession;
+use super::settings::Settings;
+use super::threads::{Job, OneThread, Threads, Workers};
+use super::tree::Tree;
+use crate::common::Budget;
+use crate::error::SearchError;
+use crate::play::{Parameters, Player, only_move};
 use crate::result::SearchResult;
+use crate::session::Session;
 
-/// The playouts of a search that nothing else would stop.
-const DEFAULT_PLAYOUTS: u64 = 10_000;
-
-/// Monte Carlo tree search with the UCT rule. It is also a [`Player`].
+/// Monte Carlo tree search, by the UCT rule or, where the evaluator gives
+/// [priors](mimav_core::Assessment::priors), by PUCT. It is also a [`Player`], which keeps its
+/// tree from move to move.
 ///
 /// It takes its scale from the results that it sees, so payoffs may have any size. A win counts 1,
 /// or twice the largest payoff, unless an [`evaluator`](Self::evaluator) states bounds.
@@ -24,26 +26,30 @@ const DEFAULT_PLAYOUTS: u64 = 10_000;
 /// root is proven, and of the wins that it has proven it takes the fastest.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Mcts<E = Constant<f64>> {
+pub struct Mcts<E = Constant<f64>, W = OneThread> {
     evaluator: E,
-    exploration: f64,
-    playouts: Option<u64>,
-    limits: Limits,
-    seed: u64,
-    /// The seed of the next move as a player, once that is no longer `seed`.
+    workers: W,
+    settings: Settings,
+    keep_tree: bool,
+    /// The tree of the last search, and the history key of its root.
+    kept: Option<(Tree, u64)>,
+    /// The seed of the next move, once that is no longer the one in the settings.
     next_seed: Option<u64>,
 }
 
 impl Mcts {
-    /// A search of 10,000 playouts, unless a limit on playouts, nodes or time, or a stop flag, is
-    /// set.
+    /// A search of 10,000 playouts, unless a limit on playouts, evaluations, nodes or time, or a
+    /// stop flag, is set.
     pub fn new() -> Self {
+        let (limits, bounds) = Default::default();
+        let settings =
+            Settings { exploration: FRAC_1_SQRT_2, playouts: None, limits, seed: 0, bounds };
         Self {
             evaluator: Constant(0.0),
-            exploration: FRAC_1_SQRT_2,
-            playouts: None,
-            limits: Limits::new(),
-            seed: 0,
+            workers: OneThread,
+            settings,
+            keep_tree: false,
+            kept: None,
             next_seed: None,
         }
     }
@@ -56,146 +62,199 @@ impl Default for Mcts {
 }
 
 impl<E> Mcts<E> {
+    /// Begins a search that you drive through [`Session`]. Its wins count as the bounds of the
+    /// [`evaluator`](Self::evaluator), which is not called.
+    ///
+    /// # Errors
+    /// If a setting is out of its range.
+    pub fn start<'a, G: Game>(
+        &'a mut self,
+        game: &'a mut G,
+    ) -> Result<MctsSession<'a, G>, SearchError>
+    where
+        E: Evaluator<G>,
+    {
+        let settings = self.prepare(game, self.keep_tree, Limits::new());
+        let tree =
+            &mut self.kept.get_or_insert_with(|| (settings.new_tree(), game.history_key())).0;
+        settings.session(tree, game, Budget::start(&settings.limits), settings.seed)
+    }
+
+    /// Shares the playouts among 1 to 256 threads. Each grows a tree of its own, and their
+    /// statistics are added up at the root.
+    pub fn threads(self, threads: usize) -> Mcts<E, Threads> {
+        let Self { evaluator, settings, keep_tree, kept, next_seed, .. } = self;
+        Mcts { evaluator, workers: Threads(threads), settings, keep_tree, kept, next_seed }
+    }
+}
+
+impl<E, W> Mcts<E, W> {
     /// Scores each new leaf in place of a random playout. Under a depth limit, playouts run to that
     /// depth and are scored there. An evaluator that has told no two positions apart, such as a
     /// [`Constant`], leaves the playouts in place. Its bounds are what a loss and a win count as.
-    pub fn evaluator<F>(self, evaluator: F) -> Mcts<F> {
-        let Self { exploration, playouts, limits, seed, next_seed, .. } = self;
-        Mcts { evaluator, exploration, playouts, limits, seed, next_seed }
+    pub fn evaluator<F>(self, evaluator: F) -> Mcts<F, W> {
+        let Self { workers, settings, keep_tree, next_seed, .. } = self;
+        Mcts { evaluator, workers, settings, keep_tree, kept: None, next_seed }
     }
 
-    /// The constant c in the bonus c·√(ln N / n), for results scaled to run from 0 to 1. The
-    /// default is 1/√2.
-    pub fn exploration(self, exploration: f64) -> Self {
-        Self { exploration, ..self }
+    /// The constant c in the bonus c·√(ln N / n) of UCT and c·P·√N / (1 + n) of PUCT, for results
+    /// scaled to run from 0 to 1. The default is 1/√2.
+    pub fn exploration(mut self, exploration: f64) -> Self {
+        self.settings.exploration = exploration;
+        self
     }
 
     /// Makes at most this many playouts.
-    pub fn playouts(self, playouts: u64) -> Self {
-        Self { playouts: Some(playouts), ..self }
+    pub fn playouts(mut self, playouts: u64) -> Self {
+        self.settings.playouts = Some(playouts);
+        self
     }
 
     /// When to stop. Nodes count every position of every playout.
-    pub fn limits(self, limits: Limits) -> Self {
-        Self { limits, ..self }
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.settings.limits = limits;
+        self
     }
 
     /// The seed of the random play.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, next_seed: None, ..self }
+    pub fn seed(mut self, seed: u64) -> Self {
+        (self.settings.seed, self.next_seed) = (seed, None);
+        self
+    }
+
+    /// Whether [`report`](Self::report) and [`start`](Self::start) build on the tree of the search
+    /// before, as a player does. That takes a game with [keys](Game::key), and no depth limit.
+    pub fn keep_tree(self, keep: bool) -> Self {
+        Self { keep_tree: keep, ..self }
     }
 
     /// The most visited line and the mean result of its first move, or their exact counterparts
-    /// once the root is proven. `leaves` counts the playouts, which are this search's evaluations,
-    /// and `depth` is the length of the line.
+    /// once the root is proven. `leaves` counts the playouts, and `depth` is the length of the
+    /// line. It always starts with an empty tree.
     ///
     /// # Errors
-    /// If the game or the evaluator breaks its contract, the exploration constant is negative or
-    /// not finite, or the depth limit is past [`MAX_DEPTH`](crate::MAX_DEPTH).
+    /// If the game or the evaluator breaks its contract, the exploration constant or the number of
+    /// threads is out of its range, or the depth limit is past [`MAX_DEPTH`](crate::MAX_DEPTH).
     pub fn search<G: Game>(&self, game: &mut G) -> Result<SearchResult<G::Move, f64>, SearchError>
     where
         E: Evaluator<G>,
+        W: Workers<G, E>,
     {
-        self.search_from(game, self.seed)
+        let settings = Settings { bounds: self.bounds(), ..self.settings.clone() };
+        Ok(self.run(&settings, &mut settings.new_tree(), game)?.search)
     }
 
-    fn search_from<G: Game>(
-        &self,
-        game: &mut G,
-        seed: u64,
-    ) -> Result<SearchResult<G::Move, f64>, SearchError>
+    /// The same with the visits and the value of each move.
+    ///
+    /// # Errors
+    /// As for [`search`](Self::search).
+    pub fn report<G: Game>(&mut self, game: &mut G) -> Result<MctsReport<G::Move>, SearchError>
+    where
+        E: Evaluator<G>,
+        W: Workers<G, E>,
+    {
+        self.go_on(game, self.keep_tree, Limits::new())
+    }
+
+    fn bounds<G>(&self) -> Bounds<f64>
     where
         E: Evaluator<G>,
     {
-        let Self { evaluator, exploration, limits, .. } = self;
-        let is_valid = (0.0..f64::INFINITY).contains(exploration);
-        BadSetting::unless(
-            is_valid,
-            "the exploration constant",
-            exploration,
-            "a finite number, 0 or more",
-        )?;
-        let (budget, scale) = (
-            Budget::start(limits).paced(game, evaluator),
-            Scale::new(evaluator.bounds().convert()),
-        );
-        let mut playouts = Playouts {
-            tree: Tree { nodes: Arena::new(Record::default()), scale, has_chance: false },
-            walk: Walk::new(game, budget),
-            evaluator,
-            leaves: if limits.depth.is_some() {
-                Leaves::Played
-            } else {
-                Leaves::PlayedWhileBlind(None)
-            },
-            exploration: *exploration,
-            depth: checked_depth(limits)?,
-            rng: SeededRng::new(seed),
-            path: Vec::new(),
-            moves: Vec::new(),
-        };
-        let default = if limits.can_interrupt() { u64::MAX } else { DEFAULT_PLAYOUTS };
-        let most = self.playouts.unwrap_or(default);
-        let mut step = Ok(());
-        while step.is_ok()
-            && playouts.tree.nodes[ROOT].proof.is_none()
-            && playouts.tree.nodes[ROOT].visits < most
-        {
-            step = playouts.run_one();
-        }
-        playouts.walk.finish(step)?;
-        answer(&mut playouts)
+        self.evaluator.bounds().convert()
     }
-}
 
-/// The best line as far as it was visited, with the value of its first move.
-fn answer<G: Game, E: Evaluator<G>>(
-    playouts: &mut Playouts<'_, G, E>,
-) -> Result<SearchResult<G::Move, f64>, SearchError> {
-    if playouts.tree.nodes[ROOT].visits == 0 {
-        let estimate = playouts.result();
-        playouts.tree.nodes[ROOT].reward = playouts.walk.finish(estimate)?.unwrap_or_default();
-    }
-    let Playouts { tree, walk, .. } = &*playouts;
-    let best = std::iter::successors(tree.best_child(ROOT), |&node| tree.best_child(node));
-    // The first move may be untried, if every move that was tried loses.
-    let best = best
-        .map(|node| &tree.nodes[node])
-        .zip(0..)
-        .take_while(|(node, ply)| node.visits > 0 || *ply == 0);
-    let best: Vec<_> = best.map(|(node, _)| node).collect();
-    let valued =
-        best.first().copied().filter(|first| first.visits > 0).unwrap_or(&tree.nodes[ROOT]);
-    let result = SearchResult {
-        value: tree.scale.value(valued.reward),
-        is_exact: false,
-        depth: best.len() as u32,
-        line: best.iter().filter_map(|node| node.mv.clone()).collect(),
-        nodes: walk.budget.nodes(),
-        leaves: tree.nodes[ROOT].visits,
-    };
-    Ok(result.or_first_move(walk.game)?)
-}
-
-impl<G: Game, E: Evaluator<G>> Player<G> for Mcts<E> {
-    fn choose(&mut self, game: &mut G) -> Result<G::Move, SearchError> {
-        let seed = self.next_seed.unwrap_or(self.seed);
+    /// The settings of the next search. Of the kept tree it leaves what that search can use.
+    fn prepare<G: Game>(&mut self, game: &G, keeps: bool, limits: Limits) -> Settings
+    where
+        E: Evaluator<G>,
+    {
+        let seed = self.next_seed.filter(|_| keeps).unwrap_or(self.settings.seed);
         self.next_seed = Some(SeededRng::derive(seed, 0));
-        first_of_line(game, |game| Ok(self.search_from(game, seed)?.line))
+        let limits = self.settings.limits.clone().and(limits);
+        let is_valid = |(_, history): &(Tree, u64)| {
+            keeps && limits.depth.is_none() && *history == game.history_key()
+        };
+        let below =
+            |(tree, history): (Tree, u64)| Some((tree.below(game.key()?, game.turn())?, history));
+        self.kept = self.kept.take().filter(is_valid).and_then(below);
+        Settings { seed, limits, bounds: self.bounds(), ..self.settings.clone() }
+    }
+
+    fn go_on<G: Game>(
+        &mut self,
+        game: &mut G,
+        keeps: bool,
+        limits: Limits,
+    ) -> Result<MctsReport<G::Move>, SearchError>
+    where
+        E: Evaluator<G>,
+        W: Workers<G, E>,
+    {
+        let settings = self.prepare(game, keeps, limits);
+        let mut tree = self.kept.take().map_or_else(|| settings.new_tree(), |(tree, _)| tree);
+        let report = self.run(&settings, &mut tree, game)?;
+        self.kept = keeps.then(|| (tree, game.history_key()));
+        Ok(report)
+    }
+
+    fn run<G: Game>(
+        &self,
+        settings: &Settings,
+        tree: &mut Tree,
+        game: &mut G,
+    ) -> Result<MctsReport<G::Move>, SearchError>
+    where
+        E: Evaluator<G>,
+        W: Workers<G, E>,
+    {
+        let budget = Budget::start(&settings.limits).paced(game, &self.evaluator);
+        let session = &mut settings.session(tree, game, budget, settings.seed)?;
+        self.workers.work(Job { session, settings }, &self.evaluator)?;
+        session.answer()
+    }
+
+    /// A player's move within these limits and its own, and the evaluations that it took.
+    fn play<G: Game>(&mut self, game: &mut G, limits: Limits) -> Result<(G::Move, u64), SearchError>
+    where
+        E: Evaluator<G>,
+        W: Workers<G, E>,
+    {
+        game.turn().side().ok_or(SearchError::NobodyToMove)?;
+        if let Some(mv) = only_move(game.moves()) {
+            return Ok((mv, 0));
+        }
+        let MctsReport { search, evaluations, .. } = self.go_on(game, true, limits)?;
+        Ok((search.line.into_iter().next().ok_or(SearchError::NobodyToMove)?, evaluations))
+    }
+}
+
+impl<G: Game, E: Evaluator<G>, W: Workers<G, E>> Player<G> for Mcts<E, W> {
+    fn choose(&mut self, game: &mut G) -> Result<G::Move, SearchError> {
+        Ok(self.play(game, Limits::new())?.0)
+    }
+
+    fn choose_on_clock(
+        &mut self,
+        game: &mut G,
+        clock: &Clock,
+    ) -> Result<(G::Move, u64), SearchError> {
+        let share = clock.share(game);
+        self.play(game, share)
     }
 
     fn new_game(&mut self, seed: u64) {
-        self.next_seed = Some(seed);
+        (self.kept, self.next_seed) = (None, Some(seed));
     }
 
     fn parameters(&self) -> String {
-        Parameters::new("MCTS", self.evaluator.parameters(), &self.limits)
-            .with("playouts", self.playouts)
-            .unless("exploration", self.exploration, FRAC_1_SQRT_2)
+        Parameters::new("MCTS", self.evaluator.parameters(), &self.settings.limits)
+            .with("playouts", self.settings.playouts)
+            .unless("exploration", self.settings.exploration, FRAC_1_SQRT_2)
+            .unless("threads", self.workers.count(), 1)
             .text()
     }
 
     fn is_repeatable(&self) -> bool {
-        self.limits.time.is_none()
+        self.settings.limits.time.is_none() && self.workers.count() == 1
     }
 }

@@ -1,61 +1,137 @@
 //! The statistics of the playouts, and what they prove.
 
-use mimav_core::{Bounds, GameError, Score, Side, Value};
+use mimav_core::{Bounds, GameError, Score, SeededRng, Side, Value};
 
 use super::scale::{Reward, Scale};
-use crate::common::{Arena, ArenaNode};
+use crate::common::Arena;
 
 pub(super) const ROOT: usize = 0;
 /// Worths that are nearer than this count as equal, so that rounding decides nothing.
 const TIE: f64 = 1e-11;
 
-#[derive(Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Record {
-    /// Who chooses here, once the node has children.
+    /// Who chooses here, and the position's key, once the node has children.
     pub(super) mover: Option<Side>,
-    pub(super) visits: u64,
+    pub(super) key: Option<u64>,
+    /// Whether its children have priors.
+    pub(super) has_priors: bool,
+    /// The playouts that came here, and how many of them still wait for an estimate.
+    pub(super) visits: u32,
+    pub(super) awaited: u32,
+    /// The prior of the move that leads here, or its weight if chance makes it.
+    pub(super) prior: f32,
+    pub(super) weight: u64,
     /// The mean result of the visits, or the exact value once there is a proof.
     pub(super) reward: Reward,
     /// If the value is exact: the win with its distance from the root, or else zero.
     pub(super) proof: Option<Score>,
 }
 
-pub(super) struct Tree<M> {
-    pub(super) nodes: Arena<M, Record>,
+impl Record {
+    pub(super) fn drawn(weight: u64) -> Self {
+        Self { weight, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Tree {
+    /// Each move is held as its index in the list of its position's moves.
+    pub(super) nodes: Arena<u16, Record>,
     pub(super) scale: Scale,
     /// Whether any of the means in it is one of chance, and so may be rounded.
     pub(super) has_chance: bool,
+    /// Whether an estimate at the depth limit has been taken for exact.
+    pub(super) has_horizon: bool,
+    pub(super) is_root_assessed: bool,
 }
 
-impl<M> Tree<M> {
+impl Tree {
+    pub(super) fn new(bounds: Bounds<f64>) -> Self {
+        let (nodes, scale) = (Arena::new(Record::default()), Scale::new(bounds));
+        Self { nodes, scale, has_chance: false, has_horizon: false, is_root_assessed: false }
+    }
+
+    /// Gives a node's children their priors, scaled to add up to 1. All zeros say nothing.
+    pub(super) fn set_priors(&mut self, node: usize, priors: &[f64]) {
+        let largest = priors.iter().copied().fold(0.0, f64::max);
+        if largest > 0.0 {
+            let total: f64 = priors.iter().map(|prior| prior / largest).sum();
+            for (child, prior) in self.nodes[node].children().zip(priors) {
+                self.nodes[child].prior = (prior / largest / total) as f32;
+            }
+            self.nodes[node].has_priors = true;
+        }
+    }
+
     /// The children whose values are not yet exact.
     pub(super) fn open_children(&self, node: usize) -> impl Iterator<Item = usize> + Clone {
         self.nodes[node].children().filter(|&child| self.nodes[child].proof.is_none())
     }
 
-    /// UCT: each open child once, then the best worth plus `exploration` · √(ln N / n). With it
-    /// comes the proven child that is better still, if there is one.
+    /// The open child with the best worth plus a bonus for exploration, or the node itself if all
+    /// wait for estimates. With it comes the proven child that is better still, if there is one.
+    ///
+    /// UCT tries each child once. Under PUCT an untried child is worth what the node is.
     pub(super) fn most_urgent(
         &self,
         node: usize,
         side: Side,
         exploration: f64,
     ) -> (usize, Option<usize>) {
-        let worth = self.scale.normaliser(side);
-        let reach = exploration * libm::log(self.nodes[node].visits.max(1) as f64).sqrt();
-        let (mut chosen, mut highest) = (node, f64::NEG_INFINITY);
-        for index in self.open_children(node) {
-            let child = &self.nodes[index];
-            if child.visits == 0 {
-                return (index, None);
+        let (parent, worth) = (&self.nodes[node], self.scale.normaliser(side));
+        let children = &self.nodes[parent.children()];
+        let visits = f64::from(parent.visits.max(1));
+        // Untried children come last, so the last one shows whether UCT has any left.
+        let is_trying = !parent.has_priors && children.last().is_some_and(|last| last.visits == 0);
+        if is_trying && let Some(index) = children.iter().position(|child| child.visits == 0) {
+            return (parent.children().start + index, None);
+        }
+        let reach = exploration * if parent.has_priors { visits } else { libm::log(visits) }.sqrt();
+        let (mut chosen, mut highest, mut has_proven) = (node, f64::NEG_INFINITY, false);
+        for (child, index) in children.iter().zip(parent.children()) {
+            has_proven |= child.proof.is_some();
+            if child.proof.is_some() || child.awaited > 0 && child.awaited == child.visits {
+                continue;
             }
-            let urgency = worth(child.reward) + reach / (child.visits as f64).sqrt();
+            let urgency = if parent.has_priors {
+                let reward = if child.visits == 0 { parent.reward } else { child.reward };
+                worth(reward) + reach * f64::from(child.prior) / (1.0 + f64::from(child.visits))
+            } else if child.visits == 0 {
+                return (index, None);
+            } else {
+                worth(child.reward) + reach / f64::from(child.visits).sqrt()
+            };
             if urgency > highest + TIE {
                 (chosen, highest) = (index, urgency);
             }
         }
         let is_better = |proven: &usize| worth(self.nodes[*proven].reward) > highest + TIE;
-        (chosen, self.best_proven(node, side).filter(is_better))
+        (chosen, if has_proven { self.best_proven(node, side).filter(is_better) } else { None })
+    }
+
+    /// An open outcome, and the proven one that was drawn before it, if one was.
+    pub(super) fn drawn_outcome(&self, node: usize, rng: &mut SeededRng) -> (usize, Option<usize>) {
+        let first = self.draw(self.nodes[node].children(), rng);
+        match self.nodes[first].proof {
+            None => (first, None),
+            Some(_) => (self.draw(self.open_children(node), rng), Some(first)),
+        }
+    }
+
+    /// One of the outcomes, of which there is at least one, in proportion to its weight.
+    fn draw(
+        &self,
+        mut outcomes: impl Iterator<Item = usize> + Clone,
+        rng: &mut SeededRng,
+    ) -> usize {
+        let weight = |outcome: usize| self.nodes[outcome].weight;
+        let (ticket, mut passed) = (rng.below(outcomes.clone().map(weight).sum()), 0);
+        let is_drawn = |&outcome: &usize| {
+            passed += weight(outcome);
+            ticket < passed
+        };
+        outcomes.find(is_drawn).unwrap_or(ROOT)
     }
 
     /// Of the proven children: wins by speed, then the rest by value, then losses by slowness.
@@ -83,8 +159,17 @@ impl<M> Tree<M> {
         let is_ahead =
             |a: usize, b: usize| worth(self.nodes[a].reward) > worth(self.nodes[b].reward) + TIE;
         let open = self.open_children(node).reduce(|a, b| {
-            let more_visits = self.nodes[b].visits.cmp(&self.nodes[a].visits);
-            if more_visits.is_gt() || more_visits.is_eq() && is_ahead(b, a) { b } else { a }
+            let results = |child: usize| self.nodes[child].visits - self.nodes[child].awaited;
+            let more_visits = results(b).cmp(&results(a));
+            if more_visits.is_gt()
+                || more_visits.is_eq()
+                    && (is_ahead(b, a)
+                        || results(a) == 0 && self.nodes[b].prior > self.nodes[a].prior)
+            {
+                b
+            } else {
+                a
+            }
         });
         let (Some(open), Some(proven)) = (open, self.best_proven(node, side)) else {
             return open.or(self.best_proven(node, side));
@@ -96,8 +181,17 @@ impl<M> Tree<M> {
         Some(if takes_proven { proven } else { open })
     }
 
+    /// Proves a node, if its children now do.
+    pub(super) fn prove(&mut self, node: usize) -> Result<(), GameError> {
+        match self.nodes[node].mover {
+            Some(side) => self.prove_choice(node, side),
+            None => self.prove_chance(node)?,
+        }
+        Ok(())
+    }
+
     /// Proves a player's node if a child wins for the player, or all children are proven.
-    pub(super) fn prove_choice(&mut self, node: usize, side: Side) {
+    fn prove_choice(&mut self, node: usize, side: Side) {
         let Some(best) = self.best_proven(node, side) else { return };
         let Record { reward, proof, .. } = *self.nodes[best];
         if proof.and_then(Score::winner) == Some(side) || self.open_children(node).next().is_none()
@@ -107,19 +201,13 @@ impl<M> Tree<M> {
     }
 
     /// Proves a chance node if all its outcomes are proven.
-    pub(super) fn prove_chance(
-        &mut self,
-        node: usize,
-        weight: impl Fn(&M) -> u64,
-    ) -> Result<(), GameError> {
+    fn prove_chance(&mut self, node: usize) -> Result<(), GameError> {
         let outcomes = &self.nodes[self.nodes[node].children()];
         let proofs: Option<Vec<_>> = outcomes.iter().map(|node| Some((1, node.proof?))).collect();
         let Some(proofs) = proofs else { return Ok(()) };
         let mean = |part: fn(Reward) -> f64| {
-            let term = |node: &ArenaNode<M, Record>| {
-                (node.mv.as_ref().map_or(0, &weight), part(node.reward))
-            };
-            f64::average(&Vec::from_iter(outcomes.iter().map(term)), &Bounds::unit())
+            let terms = outcomes.iter().map(|node| (node.weight, part(node.reward)));
+            f64::average(&Vec::from_iter(terms), &Bounds::unit())
         };
         self.nodes[node].reward = Reward { points: mean(|r| r.points)?, wins: mean(|r| r.wins)? };
         self.nodes[node].proof = Some(Score::average(&proofs, &Bounds::symmetric(0))?);

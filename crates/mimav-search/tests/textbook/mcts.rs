@@ -3,12 +3,12 @@
 use mimav_games::connect_four::ConnectFour;
 use mimav_games::pig::{Move, Pig};
 use mimav_search::mcts::Mcts;
-use mimav_search::{Limits, RandomPlayer, play_game};
-use mimav_tree::{Game, Outcome, Side, Turn};
+use mimav_search::{Limits, RandomPlayer, Session, play_game};
+use mimav_tree::{Assessment, Assessor, Bounds, Evaluator, Game, Outcome, Side, Turn};
 use proptest::prelude::*;
 
 use crate::searchers::bounded;
-use crate::support::{Graph, Node, Shape, minimax, move_values, seeded};
+use crate::support::{Estimates, Graph, Node, Shape, estimate, minimax, move_values, seeded};
 
 proptest! {
     #![proptest_config(seeded(200))]
@@ -74,4 +74,92 @@ fn an_untried_move_is_preferred_to_one_that_is_seen_to_lose() {
     for seed in 0..8 {
         assert_eq!(Mcts::new().playouts(1).seed(seed).search(game).unwrap().line, [1]);
     }
+}
+
+#[test]
+fn priors_steer_the_visits_and_results_overrule_them() {
+    // Each of two moves leads to a game without end, and the first has 20 times the prior.
+    let most_visited = |second: i32| {
+        let endless = |index, estimate| Node { estimate, ..Node::inner(Turn::Min, &[index; 2]) };
+        let game = &mut Graph::new(vec![
+            Node::inner(Turn::Max, &[1, 2]),
+            endless(1, 0),
+            endless(2, second),
+        ]);
+        let evaluator = Assessor(|game: &Graph| Assessment::new(estimate(game)).priors([20, 1]));
+        let mut mcts = Mcts::new().evaluator(evaluator.within(Bounds::symmetric(9))).playouts(400);
+        let report = mcts.report(game).unwrap();
+        assert_eq!(report.moves[0].visits + report.moves[1].visits, 400);
+        let most = report.moves.iter().max_by_key(|mv| mv.visits).unwrap();
+        assert_eq!(
+            (Some(&most.mv), most.value),
+            (report.search.best_move(), Some(report.search.value))
+        );
+        (most.mv, most.visits > 250)
+    };
+    assert_eq!([most_visited(0), most_visited(9)], [(0, true), (1, true)]);
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn batches_and_threads_converge_too(seed: u64, batch in 1..9usize, has_priors: bool) {
+        let game = &mut Graph::random(seed, Shape { positions: 20, ..Shape::FULL });
+        let mut mcts = Mcts::new().evaluator(bounded::<f64>()).exploration(100.0).playouts(1_000_000);
+        let truth = minimax(game, &bounded::<f64>(), u32::MAX);
+        let shared = Mcts::new().evaluator(Estimates(Some(1.0))).exploration(100.0).playouts(1_000_000).threads(2);
+        let shared = shared.search(game).unwrap();
+
+        let mut session = mcts.start(game).unwrap();
+        while let positions = session.ask(batch).unwrap() && !positions.is_empty() {
+            let assess = |game: &Graph| {
+                let estimate = Assessment::new(estimate(game));
+                if has_priors { estimate.priors(game.moves().map(|mv| 1.0 + mv as f64)) } else { estimate }
+            };
+            session.tell(positions.iter().map(assess)).unwrap();
+        }
+        let driven = session.answer().unwrap().search;
+        drop(session);
+        for found in [driven, shared] {
+            let worth = move_values(game, &bounded::<f64>(), u32::MAX)[found.line[0]].1;
+            assert!(found.is_exact && (found.value - truth).abs() + (worth - truth).abs() < 1e-9, "{found:?}");
+        }
+    }
+}
+
+#[test]
+fn batches_fill_up_as_the_tree_grows() {
+    let (mut mcts, mut game) =
+        (Mcts::new().limits(Limits::new().evaluations(200)), ConnectFour::new());
+    let (mut session, mut sizes) = (mcts.start(&mut game).unwrap(), Vec::new());
+    while let batch = session.ask(16).unwrap()
+        && !batch.is_empty()
+    {
+        sizes.push(batch.len());
+        session.tell(batch.iter().map(|_| 0.0)).unwrap();
+    }
+    assert_eq!((&sizes[..4], sizes.iter().sum::<usize>()), (&[1, 7, 16, 16][..], 200));
+}
+
+#[test]
+fn a_kept_tree_brings_its_visits_along() {
+    let (mut mcts, game) = (Mcts::new().playouts(2_000).keep_tree(true), &mut ConnectFour::new());
+    let line = mcts.report(game).unwrap().search.line;
+    line[..2].iter().for_each(|mv| game.play(mv));
+    let visits = |mcts: &mut Mcts, game: &mut _| {
+        mcts.report::<ConnectFour>(game).unwrap().moves.iter().map(|mv| mv.visits).sum::<u64>()
+    };
+    assert!(visits(&mut mcts, game) > 2_050);
+    assert_eq!(visits(&mut mcts.keep_tree(false), game), 2_000);
+}
+
+#[test]
+fn threads_share_the_playouts() {
+    let report = Mcts::new().playouts(1_001).threads(3).report(&mut ConnectFour::new()).unwrap();
+    assert_eq!(
+        (report.search.leaves, report.moves.iter().map(|mv| mv.visits).sum()),
+        (1_001, 1_001)
+    );
+    assert!(Mcts::new().threads(0).search(&mut ConnectFour::new()).is_err());
 }

@@ -94,7 +94,7 @@ fn no_player_moves_for_chance_or_after_the_end() {
 }
 
 /// Each kind of searcher, with an evaluator that counts its calls.
-fn counting_players(calls: &Cell<u64>, limits: Limits) -> [Box<dyn Player<ConnectFour> + '_>; 5] {
+fn counting_players(calls: &Cell<u64>, limits: Limits) -> [Box<dyn Player<ConnectFour> + '_>; 6] {
     let counted = |game: &ConnectFour| {
         calls.set(calls.get() + 1);
         Threats.evaluate(game)
@@ -103,6 +103,7 @@ fn counting_players(calls: &Cell<u64>, limits: Limits) -> [Box<dyn Player<Connec
         Box::new(Engine::new(counted).limits(limits.clone())),
         Box::new(Engine::new(counted).quiescence(0).limits(limits.clone())),
         Box::new(Guided::new(counted).limits(limits.clone())),
+        Box::new(Mcts::new().evaluator(counted).limits(limits.clone())),
         Box::new(Searcher::new(OrderedAlphaBeta, counted).limits(limits.clone())),
         Box::new(ConspiracySearch::new(counted, Target::Decision).errors(99).limits(limits)),
     ]
