@@ -37,6 +37,7 @@ manual! {
     Graph: "docs/graph.md",
     Guide: "docs/guide.md",
     Interventions: "docs/interventions.md",
+    Guided: "docs/guided.md",
     Lab: "docs/lab.md",
     Search: "docs/search.md",
     Solver: "docs/solver.md",

@@ -22,7 +22,7 @@ enum Experiment {
     Quiescence,
     /// Whether κ predicts wrong decisions.
     Fragility,
-    /// Fixed depth, variable depth and conspiracy search at an equal number of evaluations.
+    /// The searchers at an equal number of evaluations. It also draws its figure.
     EqualEffort,
 }
 

@@ -32,6 +32,7 @@ pub(crate) fn leaning() -> impl Evaluator<ConnectFour, Value = Score> + Copy + S
 }
 
 /// A position in which it matters what is played.
+#[derive(Clone)]
 pub(crate) struct Puzzle {
     pub(crate) game: ConnectFour,
     /// The moves that keep the position's true result: win, draw or loss.
