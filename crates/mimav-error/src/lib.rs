@@ -1,4 +1,4 @@
-//! Exact error analysis of MAX/MIN/AVG game trees, after Doerr and Lorenz.
+//! Error analysis of MAX/MIN/AVG game trees and of real searches, after Doerr and Lorenz.
 //!
 //! When each leaf may be misread, how likely are the root's value and the chosen move to be right,
 //! how many errors do they survive, and which leaves deserve a second look?
@@ -21,14 +21,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! An [`Analysis`] is a tree with an error model, and an [`Event`] is what may go wrong. For a
-//! position of a game, [`unfold`](mimav_tree::unfold()) it and ask for its
-//! [`stability`](Analysis::stability). Orders are the cheapest to compute, then probabilities, then
-//! polynomials. A question that is too large is refused with the name of a cheaper one.
+//! An [`Analysis`] is a tree with an error model, and an [`Event`] is what may go wrong. For a move
+//! in a game, at the depth of a real search, ask for its [`Safety`]. A position has one estimate
+//! however many lines reach it, there and in the [`stability`](Analysis::stability) of an unfolding.
+//!
+//! Orders are the cheapest to compute, then probabilities, then polynomials. A float that is too
+//! costly is sampled, and carries its interval. Any other question that is too large is refused
+//! with the name of a cheaper one.
 //!
 //! | To learn | Use |
 //! |---|---|
 //! | how many errors it survives, and which break it | [`Analysis::kappa`], [`Analysis::smallest_attack`] |
+//! | the same for the move that a search chose | [`Safety::survives`], [`Safety::assess`] |
 //! | why it holds | [`Analysis::disjoint_proofs`], [`Analysis::essential_leaves`] |
 //! | how likely it is | [`Analysis::at_error_rate`], then [`Numbers::probability`] |
 //! | which leaves to evaluate again | [`Numbers::influences`] |

@@ -19,8 +19,7 @@ pub(super) fn search(
     let mut ways = goal.conditions();
     ways.retain(|way| !way.iter().any(|condition| condition.is_out_of_reach(values)));
     let leaves = values.graph.fallible().count() as u32;
-    let is_fixed = vec![false; values.graph.len()];
-    let mut search = Search { values, work, changes: Vec::new(), is_fixed };
+    let mut search = Search::new(values, work, 1);
     for way in &ways {
         match work.with_part(4, || search.greedily(way)) {
             Ok(Some(changes)) => found.offer(changes),
@@ -32,8 +31,9 @@ pub(super) fn search(
     }
     while found.open_up_to(wanted).is_some() && found.floor <= MOST_CHANGES {
         for way in &ways {
-            if search.extend(way, found.floor as usize)? {
-                found.offer(search.changes);
+            search.extend(way, found.floor as usize)?;
+            if let Some(changes) = search.attacks.pop() {
+                found.offer(changes);
                 return Ok(());
             }
         }
@@ -43,15 +43,40 @@ pub(super) fn search(
     Ok(())
 }
 
+/// Up to `count` attacks of at most `size` changes, as many as the work allows. If neither runs
+/// out, every minimal one is among them.
+pub(crate) fn attacks_within(
+    values: &mut Evaluation<'_>,
+    goal: &Goal,
+    size: usize,
+    count: usize,
+    work: &Work,
+) -> Vec<Vec<Change>> {
+    let mut search = Search::new(values, work, count);
+    _ = goal
+        .conditions()
+        .iter()
+        .try_for_each(|way| search.extend(way, size.min(MOST_CHANGES as usize)));
+    search.attacks
+}
+
 struct Search<'a, 'g> {
     values: &'a mut Evaluation<'g>,
     work: &'a Work,
     changes: Vec<Change>,
     /// By leaf, whether it is changed, or barred from changing in this branch.
     is_fixed: Vec<bool>,
+    /// The attacks so far. The search ends once it has `count` of them.
+    attacks: Vec<Vec<Change>>,
+    count: usize,
 }
 
-impl Search<'_, '_> {
+impl<'a, 'g> Search<'a, 'g> {
+    fn new(values: &'a mut Evaluation<'g>, work: &'a Work, count: usize) -> Self {
+        let is_fixed = vec![false; values.graph.len()];
+        Self { values, work, changes: Vec::new(), is_fixed, attacks: Vec::new(), count }
+    }
+
     /// The first condition that the changes miss.
     fn missed<'c>(&mut self, way: &'c [Condition]) -> Step<Option<&'c Condition>> {
         self.work.spend(self.values.read(&self.changes))?;
@@ -62,11 +87,17 @@ impl Search<'_, '_> {
         condition.gains(self.values, &|leaf: Id| !self.is_fixed[leaf as usize], most, self.work)
     }
 
-    /// Whether up to `more` further changes meet the conditions. If so, they are kept.
-    fn extend(&mut self, way: &[Condition], more: usize) -> Step<bool> {
-        let Some(condition) = self.missed(way)? else { return Ok(true) };
+    /// Looks for up to `more` further changes that meet the conditions.
+    fn extend(&mut self, way: &[Condition], more: usize) -> Step<()> {
+        if self.attacks.len() >= self.count {
+            return Ok(());
+        }
+        let Some(condition) = self.missed(way)? else {
+            self.attacks.push(self.changes.clone());
+            return Ok(());
+        };
         if more == 0 {
-            return Ok(false);
+            return Ok(());
         }
         let deficit = condition.deficit(self.values) - self.values.graph.tolerance() / 2.0;
         let gains = self.gains(condition, more)?;
@@ -82,15 +113,13 @@ impl Search<'_, '_> {
                 graph.wrong_levels(leaf).map(|wrong| wrong.0).filter(|&other| other != level);
             for level in [level].into_iter().chain(others) {
                 self.changes.push((leaf, level));
-                if self.extend(way, more - 1)? {
-                    return Ok(true);
-                }
+                self.extend(way, more - 1)?;
                 self.changes.pop();
             }
             tried += 1;
         }
         gains[..tried].iter().for_each(|gain| self.is_fixed[gain.leaf as usize] = false);
-        Ok(false)
+        Ok(())
     }
 
     /// Takes the greatest gains until the conditions are met, and then drops what is not needed.

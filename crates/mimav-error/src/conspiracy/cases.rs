@@ -33,6 +33,7 @@ pub(super) fn search(
     };
     let mut cases: Vec<_> = demands.into_iter().map(|demands| Case { demands, floor: 0 }).collect();
     let (mut cap, mut has_quick_attack) = (1, false);
+    let enough = if let Wanted::AtMost(most) = wanted { most } else { 0 };
     loop {
         let cheapest = (0..cases.len()).min_by_key(|&index| cases[index].floor);
         found.floor = cheapest.map_or(IMPOSSIBLE, |index| cases[index].floor).min(found.size());
@@ -49,14 +50,13 @@ pub(super) fn search(
             continue;
         }
         let Case { demands, floor } = &mut cases[index];
-        match meet(explorer, demands, cap.min(most), floor)? {
+        match meet(explorer, demands, (cap.min(most), enough), floor)? {
             // No cap can have played a part in a floor that is above the number of leaves on both sides.
             Answer::AtLeast(least) if least as usize > 2 * explorer.graph.len() => {
                 *floor = IMPOSSIBLE;
             }
             Answer::AtLeast(least) => *floor = least,
-            Answer::Smallest(changes) => {
-                *floor = changes.len() as u32;
+            Answer::Met(changes) => {
                 let Goal::Contest(contest) = goal else {
                     found.offer(changes);
                     continue;

@@ -13,23 +13,25 @@ use rustc_hash::FxHashMap;
 use super::floors::Floors;
 use crate::graph::{Change, Demand, Explorer, Halt, Id, Reading, Step, Work};
 
-const TICKS_PER_CLAUSE: usize = 24;
-const TICKS_PER_PROPAGATION: u64 = 6;
+const TICKS_PER_CLAUSE: usize = 48;
+const TICKS_PER_PROPAGATION: u64 = 16;
 /// The solver is interrupted after this many conflicts, so that its work can be counted.
 const CONFLICTS_AT_ONCE: u32 = 2_000;
 
 pub(super) enum Answer {
-    Smallest(Vec<Change>),
+    /// Changes that meet the demands.
+    Met(Vec<Change>),
     /// No fewer changes meet the demands, and this is more than the cap.
     AtLeast(u32),
 }
 
-/// The fewest changes that meet all the demands, if there are at most `cap`. `floor` is raised as
+/// The fewest changes that meet all the demands, if there are at most `cap`; or any that do, if
+/// they are easy to find and no more than `enough`. `floor` is raised as
 /// the lower bound rises, so that it counts even if the work runs out.
 pub(super) fn meet(
     explorer: &mut Explorer<'_>,
     demands: &[Demand],
-    cap: u32,
+    (cap, enough): (u32, u32),
     floor: &mut u32,
 ) -> Step<Answer> {
     // Two demands pull opposite ways, so no change serves both, and their floors add up.
@@ -42,8 +44,13 @@ pub(super) fn meet(
             return Ok(Answer::AtLeast(least));
         }
     }
-    if least == 0 {
-        return Ok(Answer::Smallest(Vec::new()));
+    let mut changes: Vec<_> =
+        sides.iter().flat_map(|side| side.suggestion(explorer.graph)).collect();
+    changes.sort_by_key(|change| change.0);
+    changes.dedup_by_key(|change| change.0);
+    explorer.change(&changes);
+    if changes.len() as u32 <= enough.max(*floor) && (least == 0 || are_met(explorer, &sides)?) {
+        return Ok(Answer::Met(changes));
     }
     let mut formula = Formula::new(sides, explorer.work);
     for side in 0..formula.sides.len() {
@@ -58,9 +65,16 @@ pub(super) fn meet(
         let changes = formula.changes(explorer);
         explorer.change(&changes);
         if !formula.define_spoilt(explorer)? {
-            return Ok(Answer::Smallest(changes));
+            return Ok(Answer::Met(changes));
         }
     }
+}
+
+/// Whether the changes last made meet the demands of all sides.
+fn are_met(explorer: &mut Explorer<'_>, sides: &[Floors]) -> Step<bool> {
+    sides
+        .iter()
+        .try_fold(true, |all, side| Ok(all && explorer.meets(side.demand, Reading::Changed)?))
 }
 
 /// The variable of a node under the demand of one side.
@@ -170,10 +184,7 @@ impl<'w> Formula<'w> {
 
     /// Whether the changes miss a demand. If so, the trusted nodes that they spoil get clauses.
     fn define_spoilt(&mut self, explorer: &mut Explorer<'_>) -> Step<bool> {
-        let mut is_missed = false;
-        for side in &self.sides {
-            is_missed |= !explorer.meets(side.demand, Reading::Changed)?;
-        }
+        let is_missed = !are_met(explorer, &self.sides)?;
         let mut next = 0;
         while is_missed && let Some(&(side, node, _)) = self.trusted.get(next) {
             if explorer.meets(self.sides[side].demand.at(node), Reading::Changed)? {

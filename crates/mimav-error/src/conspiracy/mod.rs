@@ -12,6 +12,7 @@ mod greedy;
 mod maxsat;
 mod progress;
 
+pub(crate) use branching::attacks_within;
 pub(crate) use progress::{Conspiracy, Wanted};
 
 use crate::error::Result;

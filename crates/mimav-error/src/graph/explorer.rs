@@ -13,7 +13,7 @@ use super::goal::Demand;
 use super::work::{Halt, Step, Work};
 
 /// What it costs to follow an edge for the first time, which plays a move and looks up a position.
-const TICKS_TO_REACH: usize = 12;
+const TICKS_TO_REACH: usize = 24;
 
 /// Where the nodes of a graph come from.
 pub(crate) trait Source {

@@ -5,6 +5,8 @@
 //! errors that serve it ([`tilt`]). Both learn from their hits, and both are unbiased whatever they
 //! have learnt. If they find too little, the answer is a guaranteed bracket ([`bracket`]).
 
+mod archive;
+mod batch;
 mod bracket;
 mod chooser;
 mod noise;

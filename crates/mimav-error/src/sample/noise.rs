@@ -33,7 +33,7 @@ impl Noise {
             let unit = rates[leaf as usize] / graph.total_weight(leaf);
             for (level, weight) in graph.wrong_levels(leaf) {
                 errors.push((leaf, level));
-                chances.push(weight * unit);
+                chances.push((weight * unit).max(f64::MIN_POSITIVE));
             }
             starts.push(errors.len());
         }
@@ -60,6 +60,13 @@ impl Noise {
     /// The errors of each leaf.
     pub(super) fn groups(&self) -> impl Iterator<Item = Range<usize>> {
         self.starts.windows(2).map(|ends| ends[0]..ends[1])
+    }
+
+    /// The index of an error, unless it cannot happen.
+    pub(super) fn index_of(&self, (leaf, level): Change) -> Option<usize> {
+        self.errors
+            .binary_search_by(|error| error.0.cmp(&leaf).then(error.1.total_cmp(&level)))
+            .ok()
     }
 
     pub(super) fn leaves(&self) -> Vec<Id> {

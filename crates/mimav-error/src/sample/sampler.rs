@@ -3,7 +3,7 @@
 use mimav_core::{BadSetting, SeededRng, Wide};
 
 use super::noise::{Noise, TICKS_PER_ERROR};
-use super::tally::{Interval, Proposal, Tally};
+use super::tally::{Interval, Proposal, ROUND, Tally};
 use super::tilt::Tilts;
 use super::witness::Witnesses;
 use crate::Bracket;
@@ -11,8 +11,6 @@ use crate::conspiracy::{Conspiracy, smallest_in};
 use crate::error::Result;
 use crate::graph::{Change, Evaluation, Goal, Graph, Id, Work};
 
-/// The trials of the first look, and of each round of learning.
-const ROUND: usize = 4_096;
 /// The fewest trials of a round, however little work is left.
 pub(super) const FEWEST: usize = 64;
 /// From this share of hits on, plain trials are as good as any.
@@ -198,6 +196,7 @@ impl<'a> Sampler<'a> {
         } else {
             Box::new(Witnesses::new(values, aim, noise, (rates, greatest_rate), seed, rng))
         };
+        let first_round = proposal.round();
         // Runs up to so many trials, with no more than the `parts`th part of the work that is left.
         let mut run = |trials: usize, parts: f64, heat: f64| {
             let trials =
@@ -208,16 +207,16 @@ impl<'a> Sampler<'a> {
             (tally, work.spend(ticks).is_ok())
         };
         let hottest = (WARM / greatest_rate).clamp(1.0, 1e300);
-        let rounds = (libm::log10(hottest) * 2.0).ceil().min(COOLING_ROUNDS.into()) as i32;
+        let rounds = (libm::log10(hottest) * 2.0).ceil().clamp(2.0, COOLING_ROUNDS.into()) as i32;
         for round in (-1..=rounds).rev() {
             run(
-                ROUND / 2,
+                first_round / 2,
                 24.0,
-                libm::pow(hottest, f64::from(round.max(0)) / f64::from(rounds.max(1))),
+                libm::pow(hottest, f64::from(round.max(0)) / f64::from(rounds)),
             );
         }
         // Each round has learnt from those before it, and only the last two count.
-        let mut earlier = run(ROUND, 1.9, 1.0).0;
+        let mut earlier = run(first_round, 1.9, 1.0).0;
         loop {
             let (latest, has_work) = run(earlier.trials * 3 / 2, 1.2, 1.0);
             let is_growing = latest.trials > earlier.trials;

@@ -5,6 +5,8 @@ use rustc_hash::FxHashMap;
 
 use crate::graph::{Change, Id};
 
+/// The trials of a first look at a probability.
+pub(super) const ROUND: usize = 4_096;
 /// A leaf is ranked if its influence lies this many standard errors from 0. Thousands are tested
 /// at once, so the usual two would let many through by luck.
 const DISTINCT: f64 = 3.5;
@@ -178,6 +180,11 @@ pub(super) fn exponential(power: f64) -> Wide {
 
 /// A way to draw trials in which a rare goal is common, and to weigh them.
 pub(super) trait Proposal {
+    /// How many trials the first round that counts should have.
+    fn round(&self) -> usize {
+        ROUND
+    }
+
     /// Adds trials to the tally, learns from them, and returns the ticks that they took. It learns
     /// for error rates that are `heat` times the true ones.
     fn run(&mut self, trials: usize, heat: f64, tally: &mut Tally) -> usize;

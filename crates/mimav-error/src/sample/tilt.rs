@@ -1,30 +1,41 @@
 //! Importance sampling with chance nodes: trials at raised error rates, from a mixture of *tilts*.
 //!
-//! A mean needs enough errors of enough weight, so the best rates grow exponentially with a leaf's
-//! gain. How steeply is not known ahead, so there are several such tilts. Others raise all rates
-//! alike, or those of a smallest attack, or follow the hits. A trial is weighed against the whole
-//! mixture, so it does nearly as well as the best of them.
+//! - A mean needs enough errors of enough weight, so some tilts grow exponentially with a leaf's
+//!   gain. They suit graphs with few choices.
+//! - Some raise each rate by how likely the leaf is to be reached. They hit seldom, but they find
+//!   every kind of attack.
+//! - The smallest attacks are listed outright, and hits are cut down to minimal ones. Further tilts raise the errors that these
+//!   attacks use, and the other trials begin with one of them.
+//!
+//! A trial is weighed against the whole mixture, so that does nearly as well as its best part.
 
 use mimav_core::{SeededRng, Wide};
+use mimav_tree::Kind;
 
+use super::archive::{Archive, MOST_ATTACKS};
+use super::batch::{Batch, LANES};
 use super::noise::{Noise, TICKS_PER_ERROR, pick};
-use super::tally::{Proposal, Sums, Tally, exponential};
-use crate::conspiracy::Conspiracy;
+use super::tally::{Proposal, ROUND, Tally, exponential};
+use crate::conspiracy::{Conspiracy, attacks_within};
 use crate::graph::{Change, Condition, Evaluation, Goal, Work};
 
 /// No leaf is made likelier to err than this.
 const MOST_RATE: f64 = 0.95;
 /// The tilts by gain expect these multiples of the deficit.
 const AMBITIONS: [f64; 5] = [0.6, 1.0, 1.6, 2.6, 4.5];
-/// The share of the trials that is spread evenly over the tilts.
-const EVEN: f64 = 0.2;
-/// The learnt rates move as if this many hits had agreed with the old ones.
-const CAUTION: f64 = 20.0;
+/// The tilts by reach expect so many further errors, in multiples of those of a smallest attack.
+const EXCESSES: [f64; 5] = [0.0, 1.0, 3.0, 8.0, 20.0];
+/// The tilts from the archive count attacks by these powers of their chances. A low one keeps
+/// trying errors that have so far been seen only in long attacks.
+const POWERS: [f64; 3] = [1.0, 0.3, 0.0];
+/// The share of the trials that is spread evenly over the mixture.
+const EVEN: f64 = 0.4;
+/// The most errors of an attack in the archive.
+const ERRORS_TO_CUT: usize = 128;
 
 /// Noise at other rates, with the logarithm of its likelihood ratio to the true noise.
 struct Tilt {
     noise: Noise,
-    share: f64,
     /// The logarithm for a trial without errors, and what each error adds to it.
     without_errors: f64,
     by_error: Vec<f64>,
@@ -48,16 +59,18 @@ impl Tilt {
                 by_error[error] = libm::log(chances[error]) - libm::log(*old) - right;
             }
         }
-        Self { noise: natural.with_chances(chances), share: 1.0, without_errors, by_error }
+        Self { noise: natural.with_chances(chances), without_errors, by_error }
     }
 }
 
 pub(super) struct Tilts<'a, 'g> {
-    values: &'a mut Evaluation<'g>,
-    goal: &'a Goal,
+    batch: Batch<'a, 'g>,
     natural: &'a Noise,
-    /// The last one follows the hits.
+    /// The last ones follow the archive.
     tilts: Vec<Tilt>,
+    archive: Archive,
+    /// The share of the trials that each tilt gets, and last that of the archive.
+    shares: Vec<f64>,
     rng: SeededRng,
 }
 
@@ -71,94 +84,178 @@ impl<'a, 'g> Tilts<'a, 'g> {
         work: &Work,
     ) -> Self {
         let errors = smallest.changes.as_ref().map_or(smallest.floor as usize, Vec::len).max(1);
-        let expected: f64 = natural.chances.iter().sum();
-        let more = |errors: usize| {
-            natural.chances.iter().map(move |chance| chance + chance / expected * errors as f64)
+        let reach = reach(values, goal, natural);
+        let by_reach = |excess: f64| {
+            natural
+                .chances
+                .iter()
+                .zip(&reach)
+                .map(|(chance, reach)| chance + reach * excess * errors as f64)
+                .collect()
         };
-        let mut all = vec![natural.chances.clone(), more(errors).collect()];
+        let mut all: Vec<Vec<f64>> = EXCESSES.map(by_reach).into();
+        let mut attacks = Vec::from_iter(smallest.changes.clone());
+        for size in [errors, errors + 1] {
+            attacks.extend(
+                work.with_part(8, || attacks_within(values, goal, size, MOST_ATTACKS, work)),
+            );
+        }
         values.read(&[]);
         for condition in goal.conditions().concat() {
             all.extend(
                 work.with_part(8, || by_gain(values, &condition, natural, 2 * errors, work)),
             );
         }
-        let is_in_attack =
-            |error: &Change| smallest.changes.iter().flatten().any(|change| change == error);
-        let near_attack = natural
-            .errors
-            .iter()
-            .zip(more(1))
-            .map(|(error, chance)| chance + 0.7 * f64::from(is_in_attack(error)));
-        all.push(near_attack.collect());
-        all.push(more(errors).collect());
-        let share = 1.0 / all.len() as f64;
-        let tilts =
-            all.into_iter().map(|chances| Tilt { share, ..Tilt::new(natural, chances) }).collect();
-        Self { values, goal, natural, tilts, rng }
+        all.extend(POWERS.map(|_| by_reach(2.0)));
+        let shares = [vec![1.0 / all.len() as f64; all.len()], vec![0.0]].concat();
+        let tilts = all.into_iter().map(|chances| Tilt::new(natural, chances)).collect();
+        let mut this = Self {
+            batch: Batch::new(values, goal),
+            natural,
+            tilts,
+            archive: Archive::default(),
+            shares,
+            rng,
+        };
+        let indices =
+            |attack: &Vec<Change>| attack.iter().map(|change| natural.index_of(*change)).collect();
+        this.follow(
+            attacks
+                .iter()
+                .filter(|attack| attack.len() <= ERRORS_TO_CUT)
+                .filter_map(indices)
+                .collect(),
+        );
+        this
     }
 
-    /// The weight of a trial with these errors, and each tilt's part in having drawn it.
-    fn weigh(&self, errors: &[usize]) -> (Wide, Vec<f64>) {
+    /// The errors of a trial, in rising order.
+    fn draw(&mut self) -> Vec<usize> {
+        let mut errors = Vec::new();
+        if let Some(tilt) = self.tilts.get(pick(&self.shares, &mut self.rng)) {
+            tilt.noise.draw(&mut self.rng, |error| errors.push(error));
+        } else {
+            // The attack comes first, so its errors are the ones that stay.
+            errors.extend(self.archive.draw(&mut self.rng));
+            self.natural.draw(&mut self.rng, |error| errors.push(error));
+            errors.sort_by_key(|&error| self.natural.errors[error].0);
+            errors.dedup_by_key(|error| self.natural.errors[*error].0);
+        }
+        self.batch.ticks += TICKS_PER_ERROR * (3 + 2 * errors.len());
+        errors
+    }
+
+    /// The weight of a trial with these errors, and the part of each share in having drawn it.
+    fn weigh(&mut self, errors: &[usize]) -> (Wide, Vec<f64>) {
         let logarithm = |tilt: &Tilt| {
             tilt.without_errors + errors.iter().map(|&error| tilt.by_error[error]).sum::<f64>()
         };
-        let mut parts: Vec<_> = self.tilts.iter().map(logarithm).collect();
+        let mut parts: Vec<_> = self
+            .tilts
+            .iter()
+            .map(logarithm)
+            .chain([self.archive.likelihood_ratio(errors)])
+            .collect();
         let greatest = parts.iter().copied().fold(f64::NEG_INFINITY, f64::max);
         parts
             .iter_mut()
-            .zip(&self.tilts)
-            .for_each(|(part, tilt)| *part = tilt.share * libm::exp(*part - greatest));
+            .zip(&self.shares)
+            .for_each(|(part, share)| *part = share * libm::exp(*part - greatest));
         let total: f64 = parts.iter().sum();
         parts.iter_mut().for_each(|part| *part /= total);
+        self.batch.ticks += parts.len() * (3 + errors.len());
         (exponential(-greatest) / Wide::from(total), parts)
     }
 
-    /// Takes the weight of the hits that each tilt and each error had a part in.
-    fn learn(&mut self, hits: Sums, by_tilt: &[Wide], by_error: &[Wide]) {
-        let (count, share_of) =
-            (hits.effective_count(), |weight: &Wide| (*weight / hits.weights).as_f64());
-        let Some(last) = self.tilts.pop_if(|_| count > 0.0) else { return };
-        let followed = by_error.iter().zip(&last.noise.chances);
-        let followed = followed
-            .map(|(weight, old)| (count * share_of(weight) + CAUTION * old) / (count + CAUTION));
-        self.tilts.push(Tilt::new(self.natural, followed.collect()));
-        for (tilt, weight) in self.tilts.iter_mut().zip(by_tilt) {
-            tilt.share = (1.0 - EVEN) * share_of(weight) + EVEN / by_tilt.len() as f64;
+    /// Adds attacks to the archive, and lets the last tilts follow it.
+    fn follow(&mut self, attacks: Vec<Vec<usize>>) {
+        self.archive.add(attacks, self.natural);
+        if self.archive.is_empty() {
+            return;
         }
+        for (tilt, power) in self.tilts.iter_mut().rev().zip(POWERS) {
+            let shares = self.archive.shares(self.natural.errors.len(), power);
+            let chances = shares
+                .iter()
+                .zip(&self.natural.chances)
+                .map(|(share, natural)| 0.8 * share + natural);
+            *tilt = Tilt::new(self.natural, chances.collect());
+            self.batch.ticks += 16 * shares.len();
+        }
+        let count = self.shares.len() as f64;
+        self.shares.iter_mut().for_each(|share| *share = (1.0 - EVEN) * *share + EVEN / count);
     }
 }
 
 impl Proposal for Tilts<'_, '_> {
-    fn run(&mut self, trials: usize, _heat: f64, tally: &mut Tally) -> usize {
-        let shares: Vec<_> = self.tilts.iter().map(|tilt| tilt.share).collect();
-        let (mut by_tilt, mut by_error) =
-            (vec![Wide::ZERO; shares.len()], vec![Wide::ZERO; self.natural.errors.len()]);
-        let (mut errors, mut changes, mut hits, mut ticks) =
-            (Vec::new(), Vec::new(), Sums::EMPTY, 8 * by_error.len());
-        for _ in 0..trials {
-            errors.clear();
-            self.tilts[pick(&shares, &mut self.rng)]
-                .noise
-                .draw(&mut self.rng, |error| errors.push(error));
-            changes.clear();
-            changes.extend(errors.iter().map(|&error| self.natural.errors[error]));
-            ticks += self.values.read(&changes) + 2 * TICKS_PER_ERROR * (4 + errors.len());
-            let mut weight = Wide::from(self.values.score(self.goal));
-            if !weight.is_zero() {
-                let (ratio, parts) = self.weigh(&errors);
-                weight = weight * ratio;
-                hits.add(weight);
-                by_tilt
-                    .iter_mut()
-                    .zip(parts)
-                    .for_each(|(sum, part)| *sum = *sum + weight * Wide::from(part));
-                errors.iter().for_each(|&error| by_error[error] = by_error[error] + weight);
-            }
-            tally.add(weight, &changes);
-        }
-        self.learn(hits, &by_tilt, &by_error);
-        ticks
+    fn round(&self) -> usize {
+        4 * ROUND
     }
+
+    fn run(&mut self, trials: usize, _heat: f64, tally: &mut Tally) -> usize {
+        let (mut hits, mut squares) = (Vec::new(), vec![Wide::ZERO; self.shares.len()]);
+        for first in (0..trials).step_by(LANES) {
+            let drawn: Vec<_> = (first..trials.min(first + LANES)).map(|_| self.draw()).collect();
+            let changes = |errors: &Vec<usize>| {
+                errors.iter().map(|&error| self.natural.errors[error]).collect()
+            };
+            let changes: Vec<Vec<Change>> = drawn.iter().map(changes).collect();
+            for ((errors, changes), score) in
+                drawn.into_iter().zip(&changes).zip(self.batch.scores(&changes))
+            {
+                let mut weight = Wide::from(score);
+                if score > 0.0 {
+                    let (ratio, parts) = self.weigh(&errors);
+                    weight = weight * ratio;
+                    // A hit without an attack of the archive in it has a new one.
+                    let is_new = parts[parts.len() - 1] == 0.0 && errors.len() <= ERRORS_TO_CUT;
+                    hits.extend(is_new.then_some((weight, errors)));
+                    squares
+                        .iter_mut()
+                        .zip(parts)
+                        .for_each(|(sum, part)| *sum = *sum + weight * weight * Wide::from(part));
+                }
+                tally.add(weight, changes);
+            }
+        }
+        // The variance is least if each share is its part of the squared weights. This goes halfway.
+        let total = squares.iter().fold(Wide::ZERO, |total, part| total + *part);
+        for (share, part) in self.shares.iter_mut().zip(squares).filter(|_| !total.is_zero()) {
+            *share = share.midpoint((part / total).as_f64());
+        }
+        hits.sort_by_key(|hit| -hit.0);
+        // Cutting takes a trial for each error, and may take as long as the round itself.
+        let is_affordable = |errors: &mut usize, (_, hit): (Wide, Vec<usize>)| {
+            *errors += hit.len();
+            (*errors <= trials).then_some(hit)
+        };
+        let mut hits: Vec<_> = hits.into_iter().scan(0, is_affordable).collect();
+        Archive::cut_down(&mut hits, self.natural, &mut self.batch, &mut self.rng);
+        self.follow(hits);
+        std::mem::take(&mut self.batch.ticks)
+    }
+}
+
+/// Each error's share of the tilts by reach: its chance, times that of reaching its leaf if the
+/// players head for it.
+fn reach(values: &Evaluation<'_>, goal: &Goal, natural: &Noise) -> Vec<f64> {
+    let graph = values.graph;
+    let mut reach = vec![0.0_f64; graph.len()];
+    goal.tops().into_iter().for_each(|top| reach[top as usize] = 1.0);
+    for &node in values.order().iter().rev() {
+        let here = reach[node as usize].min(1.0);
+        for (index, &child) in graph.children(node).iter().enumerate() {
+            reach[child as usize] +=
+                here * if graph.kind(node) == Kind::Avg { graph.weights(node)[index] } else { 1.0 };
+        }
+    }
+    let shares = natural
+        .errors
+        .iter()
+        .zip(&natural.chances)
+        .map(|(error, chance)| chance * reach[error.0 as usize].min(1.0));
+    let total = shares.clone().sum::<f64>().max(f64::MIN_POSITIVE);
+    shares.map(|share| share / total).collect()
 }
 
 /// The chances of the tilts by gain toward a condition; none if it holds, or the work runs out.

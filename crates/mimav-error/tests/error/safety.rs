@@ -1,12 +1,14 @@
-//! Analysis straight from a game, against the analysis of its unfolding.
+//! Analysis straight from a game, against that of its unfolding and against the engine.
 
 use mimav_error::{Analysis, AnalysisError, Event, Order, Safety};
 use mimav_games::connect_four::{ConnectFour, Threats};
 use mimav_games::einstein::{EinStein, Race};
 use mimav_games::kalah::{Kalah, StoreLead};
 use mimav_games::pig::{Pig, PointLead};
+use mimav_search::Limits;
+use mimav_search::engine::Engine;
 use mimav_tree::{
-    Bounds, Evaluator, Extent, Game, NodeId, Score, SeededRng, Unfolding, Value, random_move,
+    Bounds, Evaluator, Extent, Game, NodeId, Score, SeededRng, Turn, Unfolding, Value, random_move,
     unfold,
 };
 
@@ -88,6 +90,86 @@ fn a_game_gives_the_probability_and_the_influences_of_its_unfolding() {
             .unwrap();
         assert!(influence.estimate().agrees_with(truths.of(leaf).unwrap().as_f64(), 4.0), "{line}");
     }
+}
+
+/// Searches, attacks the move, and searches again with the estimates changed.
+fn assert_overturned<G: Game>(
+    mut game: G,
+    evaluator: impl Evaluator<G, Value = Score>,
+    depth: u32,
+    quiescence: u32,
+) -> usize {
+    let search = |game: &mut G, changes: &[(Option<u64>, Score)]| {
+        let estimate = |game: &G| {
+            changes
+                .iter()
+                .find(|change| change.0 == game.key())
+                .map_or_else(|| evaluator.evaluate(game), |change| change.1)
+        };
+        let engine = Engine::new(estimate.within(evaluator.bounds())).quiescence(quiescence);
+        engine.limits(Limits::new().depth(depth)).search(game).unwrap()
+    };
+    let found = search(&mut game, &[]);
+    let Some(mv) = found.best_move() else { return 0 };
+    let mut safety =
+        Safety::of_move(&mut game, &evaluator, depth, mv.clone()).quiescence(quiescence);
+    assert!(safety.value().unwrap().is_within_rounding(&found.value));
+    let attack = safety.assess().unwrap().attack;
+    let changes: Vec<_> = attack.iter().map(|change| (change.line.key, change.value)).collect();
+    assert_eq!(search(&mut game, &changes).best_move() == Some(mv), attack.is_empty());
+    attack.len()
+}
+
+#[test]
+fn an_attack_makes_the_engine_play_another_move() {
+    let mut changes = 0;
+    for (seed, quiescence) in (0..12).zip([0, 12].into_iter().cycle()) {
+        changes += assert_overturned(
+            after_random_moves(ConnectFour::new(), 6, seed),
+            Threats,
+            6,
+            quiescence,
+        );
+        changes +=
+            assert_overturned(after_random_moves(Kalah::new(), 8, seed), StoreLead, 5, quiescence);
+        changes +=
+            assert_overturned(after_random_moves(Pig::new(), 20, seed), PointLead, 5, quiescence);
+    }
+    assert!(changes > 36, "{changes}");
+}
+
+/// Max and Min move a token between two squares, or leave them for a square with an estimate.
+struct Shuttle(Vec<u8>);
+
+impl Game for Shuttle {
+    type Move = u8;
+
+    fn turn(&self) -> Turn {
+        if self.0.len() % 2 == 1 { Turn::Max } else { Turn::Min }
+    }
+    fn moves(&self) -> impl Iterator<Item = u8> + use<> {
+        let here = self.0[self.0.len() - 1];
+        if here < 2 { vec![1 - here, here + 2] } else { vec![here + 2] }.into_iter()
+    }
+    fn play(&mut self, square: &u8) {
+        self.0.push(*square);
+    }
+    fn undo(&mut self, _: &u8) {
+        self.0.pop();
+    }
+    fn key(&self) -> Option<u64> {
+        self.0.last().map(|&square| square.into())
+    }
+}
+
+#[test]
+fn a_position_that_comes_back_is_a_draw_as_in_the_engine() {
+    // Whoever leaves first is worse off, so both would rather repeat.
+    let estimate =
+        |game: &Shuttle| Score::new(if game.key().unwrap_or(0).is_multiple_of(2) { -5 } else { 5 });
+    let game = &mut Shuttle(vec![0]);
+    let mut safety = Safety::of_move(game, &estimate, 4, 1);
+    assert_eq!((safety.value(), safety.assess().unwrap().attack.len()), (Ok(Score::ZERO), 1));
 }
 
 #[test]

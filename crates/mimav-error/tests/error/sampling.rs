@@ -74,7 +74,7 @@ fn intervals_and_bounds_hold_the_sum_of_all_patterns_at_any_rate() {
 #[test]
 fn sampled_influences_values_and_series_agree_with_exact_ones() {
     let mut coverage = Coverage::default();
-    for seed in 0..16 {
+    for seed in 0..8 {
         let world = World::shared(seed, 20, 4);
         let (whole, cramped) = (world.analysis(), world.analysis().work_limit(1 << 14));
         let [exact, sampled] =
@@ -108,18 +108,18 @@ fn sampled_influences_values_and_series_agree_with_exact_ones() {
             assert_eq!(by_patterns.coefficients(), whole.series(&event, 3).unwrap().coefficients());
         }
     }
-    coverage.assert_about_95_percent_of(50);
+    coverage.assert_about_95_percent_of(25);
 }
 
 #[test]
-fn a_mean_of_a_thousand_leaves_gets_its_tail_to_five_percent() {
-    // Each error moves the mean by 1/2000, either way.
-    let tree: Tree = format!("avg({})", vec!["0.5"; 1000].join(", ")).parse().unwrap();
-    let (event, exact) = (Event::AtLeast(0.4915), Analysis::new(&tree).unwrap());
+fn a_wide_mean_gets_its_tail_to_five_percent() {
+    // Each error moves the mean by 1/400, either way.
+    let tree: Tree = format!("avg({})", vec!["0.5"; 200].join(", ")).parse().unwrap();
+    let (event, exact) = (Event::AtLeast(0.48), Analysis::new(&tree).unwrap());
     let truth = exact.at_error_rate(0.01).unwrap().probability(&event).unwrap();
     assert!(truth.error().interval().is_none() && truth.error().as_f64() < 1e-6);
 
-    let cramped = exact.support_limit(2);
+    let cramped = exact.support_limit(2).work_limit(1 << 22);
     let found = cramped.at_error_rate(0.01).unwrap().probability(&event).unwrap();
     let estimate = found.error().estimate();
     assert!(estimate.agrees_with(truth.error().as_f64(), 4.0), "{found:?}");

@@ -3,7 +3,7 @@
 use mimav_error::{Analysis, AnalysisError, Event, Order};
 use mimav_games::connect_four::{ConnectFour, Threats};
 use mimav_games::pig::{Move, Pig, PointLead};
-use mimav_tree::{Extent, Game, NodeId, Side, Tree, Unfolding, ratio, unfold};
+use mimav_tree::{Extent, Game, NodeId, Side, Tree, Unfolding, Value, ratio, unfold};
 
 fn connect_four(moves: &str, depth: u32) -> Unfolding<u8> {
     unfold(&mut moves.parse::<ConnectFour>().unwrap(), &Threats, Extent::Depth(depth)).unwrap()
@@ -69,6 +69,24 @@ fn probabilities_count_each_position_once() {
         assert!((estimate.value / error - 1.0).abs() < 0.08, "{moves}: {}", found.error());
         assert!(estimate.high <= 1.05 * estimate.value && estimate.low >= 0.95 * estimate.value);
     }
+}
+
+#[test]
+fn a_rare_error_agrees_with_the_first_term_of_its_series() {
+    let mut pairs = 0;
+    for moves in ["44", "4453", "3345", "435", "1234", "4444", "445566", "7245"] {
+        let top = connect_four(moves, 3);
+        let analysis = Analysis::stability(&top);
+        let Order::Finite(kappa @ 1..=2) = analysis.kappa(&Event::BestMove).unwrap() else {
+            continue;
+        };
+        let series = analysis.series(&Event::BestMove, kappa as usize + 1).unwrap();
+        let truth = -series.coefficients()[kappa as usize].as_f64() * 1e-9_f64.powi(kappa as i32);
+        let found = analysis.at_error_rate(1e-9).unwrap().probability(&Event::BestMove).unwrap();
+        assert!(found.error().estimate().agrees_with(truth, 4.0), "{moves}: {}", found.error());
+        pairs += kappa - 1;
+    }
+    assert!(pairs > 0);
 }
 
 #[test]
