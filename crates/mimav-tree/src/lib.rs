@@ -13,16 +13,19 @@
 //! | read a tree | `str::parse`, [`Tree::read`] |
 //! | build one | [`Tree::builder`], [`RandomTree`] |
 //! | get one from a game | [`unfold()`] |
+//! | decide by one | [`Tree::best_line`], [`Tree::risk_profile`], [`Tree::information`] |
 //! | search one | [`Tree::game`] |
 //!
 //! This crate also re-exports all of `mimav-core`: [`Game`], [`Evaluator`], [`Score`] and the rest.
 
 mod changes;
+mod decision;
 mod format;
 mod tree;
 mod unfold;
 
 pub use changes::*;
+pub use decision::*;
 pub use format::*;
 pub use mimav_core::*;
 pub use tree::*;

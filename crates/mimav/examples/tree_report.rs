@@ -1,4 +1,4 @@
-//! How robust is the value of a tree against wrong leaves?
+//! What should be done in a decision tree, what does that risk, and how robust is its value?
 //!
 //! ```text
 //! echo 'max(min(1, 1), avg(1/2, 1))' | cargo run --release -p mimav --example tree_report -- -
@@ -17,8 +17,8 @@ use mimav::tree::{
     Bounds, Format, NodeId, ParseErrorKind, Rational, Scalar, Side, Tree, TreeError, ratio, text,
 };
 
-/// Reports a tree's value, how many wrong leaves it survives, and which leaves matter. A wrong leaf
-/// is read as an end of the range.
+/// Reports a tree's best option, its risks, what information is worth, how many wrong leaves the
+/// value survives, and which leaves matter. A wrong leaf is read as an end of the range.
 #[derive(clap::Parser)]
 struct Args {
     /// A tree in the notation or a Gambit `.efg` file; `-` is standard input.
@@ -30,6 +30,9 @@ struct Args {
     #[arg(long, num_args = 2, value_names = ["LOW", "HIGH"], action = clap::ArgAction::Set)]
     #[arg(value_parser = Rational::parse, allow_hyphen_values = true)]
     range: Option<Vec<Rational>>,
+    /// Take leaves with the same label as one estimate, so that they err together.
+    #[arg(long)]
+    shared: bool,
     /// Also draw the tree for Graphviz, with Max's best strategy and the smallest attack.
     #[arg(long, value_name = "FILE")]
     dot: Option<PathBuf>,
@@ -55,12 +58,16 @@ fn main() -> ExitCode {
             )?,
         };
         let analysis = Analysis::within(&tree, bounds)?.work_limit(STEPS);
+        let analysis = if args.shared { analysis.shared_by_label()? } else { analysis };
         if let Some(file) = &args.dot {
             let attack = analysis.smallest_attack(&Event::Correct).ok().flatten();
             let attacked = attack.iter().flat_map(|attack| attack.leaves());
+            let attacked = attacked
+                .flat_map(|leaf| if args.shared { analysis.copies(leaf) } else { vec![leaf] });
             let dot = tree.to_dot().strategy(&tree.optimal_strategy(Side::Max)).attack(attacked);
             std::fs::write(file, dot.to_string()).with_context(|| file.display().to_string())?;
         }
+        decision(&tree, out)?;
         report(&tree, &analysis, &args.p, out)
     })
 }
@@ -83,6 +90,40 @@ fn read(file: &Path) -> Result<(Tree<Rational>, Format)> {
     Ok((tree, Format::detect(&text::decode(&bytes)?)))
 }
 
+/// What to do, what may come of it, and what it would be worth to know more.
+fn decision(tree: &Tree<Rational>, out: &mut dyn Write) -> Result<()> {
+    let label = |node| tree.label(node).filter(|label| !label.trim().is_empty());
+    let one_line = |label: &str| label.replace(char::is_control, " ");
+    let named = |node| label(node).map_or_else(|| format!("(node {node})"), one_line);
+    let root = NodeId::ROOT;
+    if tree.kind(root).side().is_some() {
+        let (best, values) = (tree.best_line()[1], tree.values());
+        let index = tree.children(root).position(|option| option == best).unwrap_or(0);
+        writeln!(out, "best: {}", label(best).map_or_else(|| format!("option_{index}"), one_line))?;
+        for (index, option) in tree.children(root).enumerate() {
+            writeln!(out, "option_{index}: {} {}", values[option], named(option))?;
+        }
+    } else {
+        writeln!(out, "best: none (no player chooses at the root)")?;
+    }
+    let skipped = |why| format!("skipped ({why})");
+    let risks = tree.risk_profile().map(|outcomes| {
+        let outcomes = outcomes.iter().map(|(payoff, chance)| format!("{payoff} with {chance}"));
+        outcomes.collect::<Vec<_>>().join(", ")
+    });
+    writeln!(out, "risk_profile: {}", risks.unwrap_or_else(skipped))?;
+    match tree.information() {
+        Ok(events) => {
+            for (index, event) in events.iter().enumerate() {
+                writeln!(out, "information_{index}: {} {}", event.worth, named(event.nodes[0]))?;
+            }
+        }
+        Err(why) => writeln!(out, "information_0: {}", skipped(why))?,
+    }
+    let worth = tree.perfect_information().map(|worth| worth.to_string());
+    Ok(writeln!(out, "perfect_information: {}", worth.unwrap_or_else(skipped))?)
+}
+
 fn report(
     tree: &Tree<Rational>,
     analysis: &Analysis<Rational>,
@@ -99,7 +140,7 @@ fn report(
     line("leaves", Ok(tree.leaf_count().to_string()))?;
     line("range", Ok(format!("{}..{}", bounds.low(), bounds.high())))?;
 
-    let kappa = |event| analysis.kappa(&event).map(|order| order.to_string());
+    let kappa = |event| analysis.kappa_bounds(&event).map(|order| order.to_string());
     line("kappa_at_least", kappa(Event::AtLeast(value.clone())))?;
     line("kappa_at_most", kappa(Event::AtMost(value.clone())))?;
     line("kappa", kappa(Event::Correct))?;

@@ -10,7 +10,7 @@ use super::values::NodeValues;
 /// In floats, `avg(0.2, 0.4)` is a little more than 0.3, and in another unit it may be a little
 /// less. Values that differ by no more than their rounding count as equal, so the choice is the
 /// same in every unit. Leaves carry no rounding, so distinct payoffs never tie.
-pub(super) struct Choices<'a, S: Scalar> {
+pub(crate) struct Choices<'a, S: Scalar> {
     tree: &'a Tree<S>,
     values: NodeValues<S>,
     /// By node; empty if nothing is rounded.
@@ -18,7 +18,7 @@ pub(super) struct Choices<'a, S: Scalar> {
 }
 
 impl<'a, S: Scalar> Choices<'a, S> {
-    pub(super) fn new(tree: &'a Tree<S>) -> Self {
+    pub(crate) fn new(tree: &'a Tree<S>) -> Self {
         let mut choices = Self { tree, values: tree.values(), rounding: Vec::new() };
         if !S::EXACT && tree.has_chance() {
             choices.rounding = vec![0.0; tree.node_count()];
@@ -30,7 +30,7 @@ impl<'a, S: Scalar> Choices<'a, S> {
     }
 
     /// The first best child of a MAX or MIN node.
-    pub(super) fn best_child(&self, node: NodeId) -> Option<NodeId> {
+    pub(crate) fn best_child(&self, node: NodeId) -> Option<NodeId> {
         self.tree.children(node).find(|&child| self.is_tied(child, node))
     }
 

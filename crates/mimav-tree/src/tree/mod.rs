@@ -15,6 +15,7 @@ mod weights;
 pub use arena::{Children, Kind, NodeId, Tree};
 pub use as_game::TreeGame;
 pub use builder::TreeBuilder;
+pub(crate) use choice::Choices;
 pub use error::TreeError;
 pub use random::RandomTree;
 pub use strategy::Strategy;

@@ -132,7 +132,7 @@ impl<S: Scalar> Tree<S> {
 
     /// A node's value from those of its children.
     #[inline]
-    pub(super) fn back_up<'a>(&self, node: NodeId, children: impl Iterator<Item = &'a S>) -> S {
+    pub(crate) fn back_up<'a>(&self, node: NodeId, children: impl Iterator<Item = &'a S>) -> S {
         let best = match self.kind(node) {
             Kind::Leaf => self.leaf_value(node),
             Kind::Max => children.reduce(|a, b| if b.exceeds(a) { b } else { a }),

@@ -1,6 +1,7 @@
 //! mimav-tree, through its public API.
 
 mod builder;
+mod decision;
 mod efg;
 mod fuzz;
 mod notation;
