@@ -42,6 +42,9 @@
 //! | `plot` | SVG charts in `lab`, through plotters |
 //! | `serde` | Stored trees and results, with a format version |
 
+#[cfg(all(feature = "error", feature = "search"))]
+mod safety;
+
 #[cfg(feature = "error")]
 pub use mimav_error as error;
 #[cfg(feature = "explore")]
@@ -55,11 +58,15 @@ pub use mimav_lab as lab;
 #[cfg(feature = "search")]
 pub use mimav_search as search;
 pub use mimav_tree as tree;
+#[cfg(all(feature = "error", feature = "search"))]
+pub use safety::MoveSafety;
 
 /// The names that most programs need: `use mimav::prelude::*;`.
 pub mod prelude {
+    #[cfg(all(feature = "error", feature = "search"))]
+    pub use crate::MoveSafety;
     #[cfg(feature = "error")]
-    pub use crate::error::{Analysis, Event};
+    pub use crate::error::{Analysis, Event, Safety};
     #[cfg(feature = "explore")]
     pub use crate::explore::ZeroOneModel;
     #[cfg(feature = "fuel")]

@@ -29,6 +29,29 @@ fn a_small_tree_gets_every_line() {
 }
 
 #[test]
+fn the_wildcatter_is_told_to_drill_and_what_knowing_is_worth() {
+    let oil = "max(wait = 0, drill = avg(0.5: -70000, 0.3: 50000, 0.2: 200000))";
+    let lines = [
+        "best: drill",
+        "option_0: 0 wait",
+        "option_1: 20000 drill",
+        "risk_profile: -70000 with 1/2, 50000 with 3/10, 200000 with 1/5",
+        "information_0: 35000 drill",
+        "perfect_information: 35000",
+    ];
+    assert_eq!(report(oil, &[]).stdout.lines().take(6).collect::<Vec<_>>(), lines);
+    assert_values(&report("min(2, 1)", &[]), &[("best", "option_1"), ("perfect_information", "0")]);
+    assert_values(&report("avg(2, 1)", &[]), &[("best", "none")]);
+}
+
+#[test]
+fn leaves_of_one_label_can_err_together() {
+    let tree = "max(a = 1, a = 1)";
+    assert_values(&report(tree, &[]), &[("kappa", "2"), ("p_correct", "99/100")]);
+    assert_values(&report(tree, &["--shared"]), &[("kappa", "1"), ("p_correct", "9/10")]);
+}
+
+#[test]
 fn the_range_holds_the_leaves_unless_it_is_stated() {
     assert_values(&report("avg(1/2, 1/2)", &[]), &[("range", "0..1"), ("p_correct", "163/200")]);
     assert_values(&report("min(3, 3)", &[]), &[("range", "0..3"), ("kappa_at_most", "inf")]);
@@ -119,4 +142,18 @@ fn fragile_move_has_a_default_position_and_refuses_bad_ones() {
     assert_eq!(example("fragile_move", &[], "").value("leaves"), "3080");
     example("fragile_move", &["111", "111"], "").assert_refused("111");
     example("fragile_move", &["111 221 112 232 113 343 114"], "").assert_refused("over");
+}
+
+#[test]
+fn fragile_move_takes_any_game_a_named_move_and_a_margin() {
+    let run = |line: &str| example("fragile_move", &line.split(' ').collect::<Vec<_>>(), "");
+    assert_eq!(run("connect4 44675344141126 --depth 3").value("move_kappa"), "26");
+    let worse = run("pig roll 6 --move hold");
+    assert_values(&worse, &[("best_move", "roll"), ("move", "hold"), ("move_kappa", "0")]);
+    assert_ne!(run("pig roll 6 --move hold --margin 5").value("move_kappa"), "0");
+    let searched = run("kalah 1 --quiescence 2");
+    assert_eq!(searched.value("move"), searched.value("best_move"));
+    let attack = searched.stdout.lines().find(|line| line.starts_with("attack")).unwrap();
+    assert_eq!((attack.split(' ').count() - 1).to_string(), searched.value("move_kappa"));
+    run("pig roll").assert_refused("chance is to move");
 }
