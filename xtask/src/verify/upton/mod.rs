@@ -3,9 +3,13 @@
 mod fuel;
 mod one_player;
 mod opponent;
+mod transpositions;
 
 use crate::verify::Claim;
 
 pub(super) fn claims() -> Vec<Claim> {
-    [one_player::claims(), opponent::claims(), fuel::claims()].into_iter().flatten().collect()
+    [transpositions::claims(), one_player::claims(), opponent::claims(), fuel::claims()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
