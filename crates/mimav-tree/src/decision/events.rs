@@ -71,7 +71,7 @@ impl<'t, S: Scalar> Problem<'t, S> {
                 Some(event)
                     if nodes.len() == 1 || self.beliefs(&event, &self.weights)?.is_some() =>
                 {
-                    events.push(event)
+                    events.push(event);
                 }
                 _ => events.extend(nodes.into_iter().map(|node| self.alone(node))),
             }
