@@ -34,6 +34,35 @@ impl Components {
     /// Tarjan's algorithm in Pearce's form, in linear time. It keeps its own stack, where
     /// petgraph's recurses and so does not survive a long path.
     pub fn of<T>(rows: &Rows<T>) -> Self {
+        let mut found = SearchOrder::of(rows).0;
+        found.spans.sort_by_key(|&(_, height)| height);
+        found
+    }
+
+    /// The components of each height, from 0. No arc joins two components of one layer.
+    pub fn layers(&self) -> impl Iterator<Item = impl ExactSizeIterator<Item = &[u32]> + Clone> {
+        let members =
+            |(span, _): &(Range<u32>, u32)| &self.nodes[span.start as usize..span.end as usize];
+        self.spans.chunk_by(|a, b| a.1 == b.1).map(move |layer| layer.iter().map(members))
+    }
+}
+
+/// The same components in the order in which the search completes them. Successors still come
+/// first, and neighbours lie closer together than in layers.
+#[derive(Clone, Debug)]
+pub struct SearchOrder(Components);
+
+impl SearchOrder {
+    /// Each component's height, and its nodes.
+    pub fn iter(&self) -> impl Iterator<Item = (usize, &[u32])> {
+        let Components { nodes, spans } = &self.0;
+        spans.iter().map(|(span, height)| {
+            (*height as usize, &nodes[span.start as usize..span.end as usize])
+        })
+    }
+
+    /// Finds the components as [`Components::of`] does.
+    pub fn of<T>(rows: &Rows<T>) -> Self {
         let (mut nodes, mut spans) = (Vec::with_capacity(rows.len()), Vec::new());
         // For an open node, the time at which it was met.
         let (mut marks, mut clock) = (vec![UNSEEN; rows.len()], UNSEEN);
@@ -75,14 +104,6 @@ impl Components {
                 }
             }
         }
-        spans.sort_by_key(|&(_, height)| height);
-        Self { nodes, spans }
-    }
-
-    /// The components of each height, from 0. No arc joins two components of one layer.
-    pub fn layers(&self) -> impl Iterator<Item = impl ExactSizeIterator<Item = &[u32]> + Clone> {
-        let members =
-            |(span, _): &(Range<u32>, u32)| &self.nodes[span.start as usize..span.end as usize];
-        self.spans.chunk_by(|a, b| a.1 == b.1).map(move |layer| layer.iter().map(members))
+        Self(Components { nodes, spans })
     }
 }

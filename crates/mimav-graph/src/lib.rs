@@ -15,7 +15,7 @@ mod transpose;
 
 #[cfg(feature = "chance")]
 pub use chance::{Endless, Objective, Solution};
-pub use components::Components;
+pub use components::{Components, SearchOrder};
 pub use error::GraphError;
 pub use graph::Graph;
 pub use retrograde::Retrograde;

@@ -104,7 +104,7 @@ impl<S: Scalar> Ladder<'_, S> {
             None => self.choose(Fuel::None, share(0))?,
         };
         let mut stages = Stages { step, first: 0, held: VecDeque::new(), error_bound: 0.0 };
-        let (mut stage, mut earlier) = (Arc::new(stage), Vec::<Offer<S>>::new());
+        let (mut stage, mut earlier) = (Arc::new(stage.clamped(model)), Vec::<Offer<S>>::new());
         let (mut scale, mut quiet, mut ample, bytes) = (model.stakes, 0, None, Meter::new(KEPT));
         // An offer is a sum of rewards and values, and near ties between offers count as ties.
         let rounding = (2 * model.widest + 16) as f64 * f64::EPSILON;
@@ -118,7 +118,7 @@ impl<S: Scalar> Ladder<'_, S> {
                         Some(drifting) => drifting.next(&offers)?,
                         None => self.choose(Fuel::Offers(&offers, previous), share(level))?,
                     };
-                    (stage, added) = (Arc::new(next), added + rounding * scale);
+                    (stage, added) = (Arc::new(next.clamped(model)), added + rounding * scale);
                 }
                 let is_quiet = stage.distance(previous) <= self.slack(scale) / 1_024.0;
                 (quiet, earlier) = (if is_quiet { quiet + 1 } else { 0 }, offers);

@@ -4,7 +4,7 @@ use mimav_core::{Scalar, Side};
 use mimav_graph::linear::magnitude;
 
 use super::worth::Worth;
-use crate::process::Pick;
+use crate::process::{Model, Pick};
 
 #[derive(Clone, Debug)]
 pub(super) struct Stage<S> {
@@ -28,6 +28,17 @@ impl<S: Scalar> Stage<S> {
             Some(Side::Max) => Worth::Infinity,
             Some(Side::Min) => Worth::MinusInfinity,
         }
+    }
+
+    /// Keeps rounding from taking a value beyond all payoffs, such as a probability above 1.
+    pub(super) fn clamped(mut self, model: &Model<S>) -> Self {
+        if !S::EXACT && model.moves.rewards.is_empty() {
+            let payoffs = model.payoffs.iter().flatten().map(S::as_f64);
+            let (least, most) =
+                payoffs.fold((0.0, 0.0), |(least, most), x| (x.min(least), x.max(most)));
+            self.values.iter_mut().for_each(|x| *x = S::from_value(&x.as_f64().clamp(least, most)));
+        }
+        self
     }
 
     /// The largest bounded value in size.

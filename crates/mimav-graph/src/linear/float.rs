@@ -123,17 +123,19 @@ impl FloatSolver {
             Method::Iteration(bound) => return *bound,
             Method::Plain(plan, ..) | Method::Wide(plan, ..) => plan,
         };
-        let size = magnitude(values);
-        let mut bound = relative(plan) * self.size_without_cancelling(inflow, fixed, values, size);
+        let (size, mut measured) = (magnitude(values), f64::INFINITY);
         if let Method::Plain(plan, factors, _) = &self.method {
             let solve = |values: &mut [f64]| factors.solve(plan, values);
             for (worth, pooled) in [(NEGLIGIBLE, 1), (NOTICEABLE, MOST_POOLED)] {
-                if bound > worth * size {
-                    bound = self.measure(solve, inflow, fixed, values, pooled).min(bound);
+                if measured.min(relative(plan) * size) > worth * size {
+                    measured = self.measure(solve, inflow, fixed, values, pooled).min(measured);
                 }
             }
         }
-        bound
+        if measured <= relative(plan) * size {
+            return measured;
+        }
+        measured.min(relative(plan) * self.size_without_cancelling(inflow, fixed, values, size))
     }
 
     /// The largest value, which is `size`, as it would be if all that is collected were a gain.
@@ -193,27 +195,28 @@ impl FloatSolver {
     ) -> Vec<f64> {
         let mut residual = vec![0.0; x.len()];
         for node in (0..x.len()).filter(|&node| !fixed[node]) {
-            let arcs = self.block.arcs.row(node);
-            let inside = arcs.clone().enumerate().map(|(index, (target, weight))| {
-                if arcs.len() > pooled {
-                    weight * (x[target] - x[node])
-                } else if arcs.clone().take(index).any(|arc| arc.1 == weight) {
-                    0.0
-                } else {
-                    let alike = arcs.clone().filter(|arc| arc.1 == weight);
-                    let rise =
-                        |to: usize| Double::from_f64(x[to]).minus(&Double::from_f64(x[node]));
-                    weight
-                        * alike
-                            .fold(Double::from_f64(0.0), |sum, arc| sum.plus(&rise(arc.0)))
-                            .to_f64()
-                }
-            });
-            for term in inside.chain([inflow[node], -self.block.exits[node] * x[node]]) {
-                residual[node] += term;
+            let (arcs, mut sum, mut error) = (self.block.arcs.row(node), 0.0, 0.0);
+            let mut add = |term: f64| {
+                sum += term;
                 // The weight, the difference and the product are rounded, and then the sum.
-                rounding[node] += f64::EPSILON / 2.0 * (3.0 * term.abs() + residual[node].abs());
+                error += 3.0 * term.abs() + f64::abs(sum);
+            };
+            if arcs.len() > pooled {
+                arcs.for_each(|(target, weight)| add(weight * (x[target] - x[node])));
+            } else {
+                let rise = |to: usize| Double::from_f64(x[to]).minus(&Double::from_f64(x[node]));
+                for (index, (_, weight)) in arcs.clone().enumerate() {
+                    if arcs.clone().take(index).all(|arc| arc.1 != weight) {
+                        let rises =
+                            arcs.clone().filter(|arc| arc.1 == weight).map(|arc| rise(arc.0));
+                        add(weight * rises.fold(Double::from_f64(0.0), |a, b| a.plus(&b)).to_f64());
+                    }
+                }
             }
+            add(inflow[node]);
+            add(-self.block.exits[node] * x[node]);
+            residual[node] = sum;
+            rounding[node] += f64::EPSILON / 2.0 * error;
         }
         residual
     }

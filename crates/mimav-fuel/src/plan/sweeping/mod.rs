@@ -11,7 +11,8 @@ mod structure;
 
 use mimav_core::{PerScalar, Scalar, Side};
 use mimav_graph::linear::magnitude;
-use mimav_graph::{Components, Rows};
+use mimav_graph::{Rows, SearchOrder};
+use rustc_hash::FxHashSet;
 
 use self::block::Block;
 use super::offers::Offer;
@@ -44,25 +45,20 @@ fn solve(model: &Model<f64>, offers: Offers<'_, f64>, tolerance: f64) -> Option<
         }
         links.end_row();
     }
-    let components = Components::of(&links);
-    let cyclic_layers =
-        components.layers().filter_map(|mut layer| layer.find(|all| all.len() > 1)).count();
-    let share = tolerance / (3 * cyclic_layers.max(1)) as f64;
+    // A walk meets one component of each height at most, so only the worst of them counts.
+    let (components, mut errors) = (SearchOrder::of(&links), Vec::new());
+    let cyclic = components.iter().filter(|(_, members)| members.len() > 1);
+    let heights: FxHashSet<_> = cyclic.map(|(height, _)| height).collect();
+    let share = tolerance / (3 * heights.len().max(1)) as f64;
 
-    let (mut block, mut scale, mut error) = (Block::new(model, offers), model.stakes, 0.0);
-    for layer in components.layers() {
-        // A walk meets one component of each layer at most, so only the worst of them counts.
-        let mut worst = 0.0;
-        for members in layer {
-            worst = block.solve(members, share, scale)?.max(worst);
-            scale = members
-                .iter()
-                .map(|&node| block.values[node as usize].abs())
-                .filter(|size| size.is_finite())
-                .fold(scale, f64::max);
-        }
-        error += worst;
+    let (mut block, mut scale) = (Block::new(model, offers), model.stakes);
+    for (height, members) in components.iter() {
+        errors.resize(errors.len().max(height + 1), 0.0);
+        errors[height] = block.solve(members, share, scale)?.max(errors[height]);
+        let sizes = members.iter().map(|&node| block.values[node as usize].abs());
+        scale = sizes.filter(|size| size.is_finite()).fold(scale, f64::max);
     }
+    let error: f64 = errors.iter().sum();
     let Block { mut values, picks, .. } = block;
     let mut unbounded = Vec::new();
     if magnitude(&values).is_infinite() {
