@@ -42,7 +42,10 @@ def states(side: int, fuel: int, listed: bool) -> Iterator[list[Choice]]:
             drift = [(cell, Fraction(1, 4)) for cell in neighbours]
             slip = Fraction(1, 20) if listed else Fraction(0)
             spends = [
-                [(cell - cells, slip + (1 - 4 * slip) * (cell == aim)) for cell in neighbours]
+                [
+                    (cell - cells, slip + (1 - 4 * slip) * (cell == aim))
+                    for cell in neighbours
+                ]
                 for aim in neighbours
             ]
             yield [drift, *spends] if left > 0 else [drift]
@@ -80,7 +83,13 @@ def main() -> None:
     side, fuel = int(sys.argv[1]), int(sys.argv[2])
     exact = sys.argv[3:] == ["exact"]
     start = fuel * side * side + (side // 2) * side + side // 2
-    model = build(side, fuel, sys.argv[3:] == ["listed"], start, stormpy.Rational if exact else float)
+    model = build(
+        side,
+        fuel,
+        sys.argv[3:] == ["listed"],
+        start,
+        stormpy.Rational if exact else float,
+    )
     question = stormpy.parse_property('Pmax=? [F "goal"]')
     times = []
     for _ in range(5 if exact else 1):

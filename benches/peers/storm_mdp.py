@@ -43,7 +43,12 @@ def export(folder: Path) -> list[list[str]]:
     slippery.write_text(SLIPPERY)
     sources = [
         (EXAMPLES / "firewire.nm", "delay=36,fast=0.5", "elected", "time"),
-        (EXAMPLES / "wlan0_collide.nm", "COL=6,TRANS_TIME_MAX=330", "sixCollisions", ""),
+        (
+            EXAMPLES / "wlan0_collide.nm",
+            "COL=6,TRANS_TIME_MAX=330",
+            "sixCollisions",
+            "",
+        ),
         (slippery, "", "goal", "steps"),
     ]
     questions = []

@@ -154,7 +154,12 @@ fn a_large_solve_reports_the_smaller_of_its_two_bounds() {
         if exit > 0.01 {
             assert!(distance(&values, &truth) <= bound && bound < counted / 4.0, "{bound}");
         } else {
-            assert_eq!(bound, counted);
+            // These inflows cancel, so their size counts and not that of the values.
+            assert!(distance(&values, &truth) <= bound && bound > counted, "{bound}");
+            let gains = Vec::from_iter(inflow.iter().map(|inflow| exit * inflow.abs()));
+            solver.solve(&gains, &[false; 64], &mut values).unwrap();
+            let counted = counted / magnitude(&truth) * magnitude(&values);
+            assert!(solver.error_bound(&gains, &[false; 64], &values) <= 1.001 * counted);
         }
     }
 }
