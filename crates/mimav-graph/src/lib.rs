@@ -7,6 +7,7 @@ mod error;
 mod graph;
 #[cfg(feature = "chance")]
 pub mod linear;
+mod memory;
 mod retrograde;
 mod rows;
 mod solver;
@@ -18,6 +19,8 @@ pub use chance::{Endless, Objective, Solution};
 pub use components::{Components, SearchOrder};
 pub use error::GraphError;
 pub use graph::Graph;
+#[doc(hidden)]
+pub use memory::Memory;
 pub use retrograde::Retrograde;
 pub use rows::{Rows, UNREACHED};
 pub use solver::{Progress, Solver};

@@ -63,8 +63,9 @@ fn name(has_chance: bool) -> &'static str {
 
 pub(crate) fn growth(has_chance: bool) -> Result<()> {
     let name = name(has_chance);
-    let (small, small_seconds) = best_of(5, || solve(1_000_000, has_chance, 1).map(drop));
-    let (table, seconds) = best_of(2, || solve(10_000_000, has_chance, 1));
+    let (small, small_seconds) = best_of(3, || solve(1_000_000, has_chance, 1).map(drop));
+    let (table, seconds) =
+        best_of(if has_chance { 1 } else { 2 }, || solve(10_000_000, has_chance, 1));
     let what = format!("whole game: {name}, ten million positions over one million");
     small.map(|()| report_ratio(&what, seconds, small_seconds, Target::AtMost(13.0)))?;
     super::report_peak(name);
@@ -74,5 +75,6 @@ pub(crate) fn growth(has_chance: bool) -> Result<()> {
 
 pub(crate) fn threads(has_chance: bool) -> Result<()> {
     let what = format!("whole game: {}", name(has_chance));
-    report_speed_up(&what, super::SPEED_UP, |threads| solve(3_000_000, has_chance, threads))
+    let size = if has_chance { 1_000_000 } else { 3_000_000 };
+    report_speed_up(&what, super::SPEED_UP, |threads| solve(size, has_chance, threads))
 }

@@ -20,15 +20,15 @@ impl<T: Real> Component<'_, T> {
     pub(super) fn prove(
         &self,
         side: Side,
-        mut bound: Vec<T>,
+        bound: &mut [T],
         values: &[T],
         (feedback, sweeps): (&[bool], usize),
         choices: &mut [u32],
     ) -> Result<f64, Failure> {
         for _ in 0..sweeps {
             self.check_stop()?;
-            if self.sweep_outward(side, &mut bound, feedback)
-                && self.stalling(side, &bound, 0.0, choices).is_none()
+            if self.sweep_outward(side, bound, feedback)
+                && self.stalling(side, bound, 0.0, choices).is_none()
             {
                 // A NaN must not pass for a small gap.
                 let widest = |a: f64, b: f64| {
@@ -53,7 +53,8 @@ impl<T: Real> Component<'_, T> {
     /// value that had been read already moved that way, and the result says so.
     fn sweep_outward(&self, side: Side, bound: &mut [T], feedback: &[bool]) -> bool {
         let mut holds = true;
-        for node in self.nodes() {
+        for (place, node) in self.nodes().enumerate() {
+            self.prefetch_after(place, bound);
             let value = match self.graph.kinds[node] {
                 Kind::Decision(mover) => self.graph.best(node, mover, bound),
                 _ => self.graph.mean(node, bound).bound(side),

@@ -2,15 +2,37 @@
 
 use mimav_core::work::TooLarge;
 use mimav_core::{Side, Stop};
+use zerocopy::FromBytes;
 
 use super::backup::size;
 use crate::error::GraphError;
 use crate::graph::Graph;
 use crate::linear::Real;
+use crate::memory::Memory;
 use crate::rows::Rows;
 
 /// The position of a node that is not in a component under way.
 pub(super) const SOLVED: u32 = u32::MAX;
+
+/// A component this large is first iterated where it lies, since a copy would double the memory.
+const HUGE: usize = 1 << 19;
+
+pub(super) fn is_huge(members: &[u32]) -> bool {
+    members.len() >= HUGE
+}
+
+/// Runs `job` on a copy of the values. A large one gets huge pages, without which a sweep waits
+/// mostly for page translations.
+pub(super) fn with_copy<R>(values: &[f64], job: impl FnOnce(&mut [f64]) -> R) -> R {
+    let mut memory = Memory::zeroed(if values.len() >= HUGE { size_of_val(values) } else { 0 });
+    match <[f64]>::mut_from_bytes_with_elems(memory.bytes(), values.len()) {
+        Ok(copy) => {
+            copy.copy_from_slice(values);
+            job(copy)
+        }
+        Err(_) => job(&mut values.to_vec()),
+    }
+}
 
 /// Why an attempt on a component has no result.
 #[derive(Debug)]
@@ -63,6 +85,16 @@ pub(super) struct Component<'a, T> {
 impl<T: Real> Component<'_, T> {
     pub(super) fn nodes(&self) -> impl DoubleEndedIterator<Item = usize> + Clone {
         self.members.iter().map(|&node| node as usize)
+    }
+
+    /// In a component too large for the cache, asks for the values that a sweep will read a few
+    /// nodes after this `place` among the members.
+    #[inline]
+    pub(super) fn prefetch_after(&self, place: usize, values: &[T]) {
+        if let Some(&node) = self.members.get(place + 8).filter(|_| is_huge(self.members)) {
+            let targets = self.graph.arcs.targets(node as usize);
+            targets.for_each(|target| prefetch_index::prefetch_index(values, target));
+        }
     }
 
     /// The error that is allowed, now that the values are roughly known.

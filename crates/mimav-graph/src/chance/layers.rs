@@ -7,8 +7,8 @@ use mimav_core::Side;
 use mimav_core::work::{Meter, SizeLimit};
 
 use super::backup::size;
-use super::component::{Component, Failure, SOLVED, Terms, extract};
-use super::precision::{Precision, is_huge};
+use super::component::{Component, Failure, SOLVED, Terms, extract, is_huge};
+use super::precision::Precision;
 use super::solution::{NO_CHOICE, Solution};
 use crate::components::Components;
 use crate::graph::{Graph, Kind};

@@ -3,14 +3,12 @@
 use dashu_ratio::RBig;
 
 use super::backup::size;
-use super::component::{Component, Failure};
+use super::component::{Component, Failure, with_copy};
 use super::{strategy_iteration, value_iteration};
 use crate::linear::{Double, Real};
 
 /// About as many sweeps as strategy iteration costs.
 const SWEEPS: usize = 300;
-/// A component this large is first iterated where it lies, since a copy would double the memory.
-const HUGE: usize = 1 << 19;
 
 /// A type of number that a graph may have.
 pub(super) trait Precision: Real {
@@ -34,10 +32,6 @@ pub(super) trait Precision: Real {
     fn digit_bytes(&self) -> u64 {
         0
     }
-}
-
-pub(super) fn is_huge(members: &[u32]) -> bool {
-    members.len() >= HUGE
 }
 
 impl Precision for f64 {
@@ -69,7 +63,12 @@ impl Precision for f64 {
         values: &mut [f64],
         choices: &mut [u32],
     ) -> Result<f64, Failure> {
-        value_iteration::solve(component, 2 * SWEEPS, values, choices)
+        let (result, found) = with_copy(values, |copy| {
+            let result = value_iteration::solve(component, 2 * SWEEPS, copy, choices);
+            (result, Vec::from_iter(component.nodes().map(|node| copy[node])))
+        });
+        component.nodes().zip(found).for_each(|(node, value)| values[node] = value);
+        result
     }
 }
 

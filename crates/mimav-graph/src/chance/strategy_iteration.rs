@@ -35,8 +35,8 @@ pub(super) fn solve<T: Real>(
 
     let mut error = 0.0;
     for side in [Side::Max, Side::Min] {
-        let mut prove = |bound, choices: &mut [u32]| match component
-            .prove(side, bound, values, effort, choices)?
+        let mut prove = |mut bound: Vec<T>, choices: &mut [u32]| match component
+            .prove(side, &mut bound, values, effort, choices)?
         {
             gap if T::EPSILON == 0.0 || gap <= allowance => {
                 error = gap.max(error);

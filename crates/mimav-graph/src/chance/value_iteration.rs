@@ -4,7 +4,7 @@
 use mimav_core::Side;
 
 use super::backup::shifted;
-use super::component::{Component, Failure};
+use super::component::{Component, Failure, with_copy};
 use super::newton;
 use crate::graph::Kind;
 
@@ -122,7 +122,8 @@ impl Change {
 /// A Gauss-Seidel sweep. Returns whether it changed a value.
 fn sweep(component: &Component<'_, f64>, values: &mut [f64]) -> bool {
     let (graph, mut changed) = (component.graph, false);
-    for node in component.nodes() {
+    for (place, node) in component.nodes().enumerate() {
+        component.prefetch_after(place, values);
         let value = match graph.kinds[node] {
             Kind::Decision(side) => graph.best(node, side, values),
             _ => graph.mean(node, values).value,
@@ -140,11 +141,12 @@ fn prove(
 ) -> Result<f64, Failure> {
     let (allowance, mut error) = (component.allowance(values), 0.0);
     for side in [Side::Max, Side::Min] {
-        let mut bound = values.to_vec();
-        component
-            .nodes()
-            .for_each(|node| bound[node] = shifted(&values[node], side, allowance / 2.0));
-        error = component.prove(side, bound, values, effort, choices)?.max(error);
+        let gap = with_copy(values, |bound| {
+            let shift = |node: usize| bound[node] = shifted(&values[node], side, allowance / 2.0);
+            component.nodes().for_each(shift);
+            component.prove(side, bound, values, effort, choices)
+        });
+        error = gap?.max(error);
     }
     if error <= allowance && error.is_finite() { Ok(error) } else { Err(Failure::Unproved) }
 }

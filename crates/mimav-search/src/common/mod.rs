@@ -19,7 +19,6 @@ mod arena;
 mod budget;
 mod deadline;
 mod entry;
-mod memory;
 mod moves;
 mod positions;
 mod pv;
@@ -33,8 +32,6 @@ pub(crate) use arena::Arena;
 pub(crate) use budget::Budget;
 pub(crate) use deadline::Deadline;
 pub(crate) use entry::Entry;
-#[cfg(feature = "whole-game")]
-pub(crate) use memory::Memory;
 pub(crate) use moves::{likeliest_move, peek, possible_outcomes, static_value};
 pub(crate) use positions::{Cursor, NodeId, PositionGraph, ROOT};
 pub(crate) use pv::PrincipalVariation;

@@ -7,10 +7,10 @@ use std::fmt;
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use mimav_core::Score;
+use mimav_graph::Memory;
 use zerocopy::FromBytes;
 
 use super::entry::Entry;
-use super::memory::Memory;
 
 const WAYS: usize = 3;
 const FEWEST_BUCKETS: usize = 64;

@@ -6,10 +6,9 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use mimav_graph::threads;
+use mimav_graph::{Memory, threads};
 use zerocopy::FromBytes;
 
-use crate::common::Memory;
 use crate::whole_game::table::{Index, hash_of, narrowed};
 
 /// A position's hash, and a tag: its node above the 32 bits that check its key.

@@ -5,24 +5,28 @@ type Block = memmap2::MmapMut;
 #[cfg(target_family = "wasm")]
 type Block = Vec<u64>;
 
-#[derive(Default)]
-pub(crate) struct Memory {
+/// A block for a large table that is read at random. It has huge pages where the system gives them.
+#[derive(Debug, Default)]
+pub struct Memory {
     block: Option<Block>,
     wanted: usize,
 }
 
 impl Memory {
     /// That many bytes, or as large a part of them as the system will promise.
-    pub(crate) fn zeroed(wanted: usize) -> Self {
+    pub fn zeroed(wanted: usize) -> Self {
         let sizes = std::iter::successors(Some(wanted), |bytes| Some(bytes / 2));
         Self { block: sizes.take_while(|&bytes| bytes > 0).find_map(reserve), wanted }
     }
 
-    pub(super) fn wanted(&self) -> usize {
+    /// The bytes that were asked for.
+    pub fn wanted(&self) -> usize {
         self.wanted
     }
 
-    pub(crate) fn bytes(&mut self) -> &mut [u8] {
+    /// The bytes that were given.
+    #[inline]
+    pub fn bytes(&mut self) -> &mut [u8] {
         self.block
             .as_mut()
             .map_or(&mut [], |block| zerocopy::IntoBytes::as_mut_bytes(&mut block[..]))
