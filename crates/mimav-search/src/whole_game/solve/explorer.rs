@@ -232,7 +232,7 @@ impl Ledger<'_> {
         let graph = 9 * nodes + 4 * arcs + weight_bytes + 8 * ends;
         let solving = match (chances > 0, self.settings.is_exact) {
             (_, true) => 300 * nodes + 100 * weight_bytes + 4 * arcs,
-            (true, _) => 64 * nodes,
+            (true, _) => 80 * nodes,
             (false, _) => 24 * nodes + 4 * arcs + 24 * ends,
         };
         let stages = [records + scratch, records + 16 * nodes + graph, graph + solving];
