@@ -13,10 +13,13 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use mimav::games::connect_four::{ConnectFour, Threats};
-use mimav::games::{kalah, pig, qubic, tic_tac_toe};
+use mimav::games::{kalah, othello, pig, qubic, tic_tac_toe};
 use mimav::search::Limits;
 use mimav::search::guided::Guided;
 use mimav::tree::{Constant, Evaluator, Game, Score, Side};
+
+/// The width of moves that must be typed apart.
+const APART: usize = usize::MAX;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Name {
@@ -24,6 +27,7 @@ enum Name {
     Qubic,
     Connect4,
     Kalah,
+    Othello,
     Pig,
     #[cfg(feature = "chess")]
     Chess,
@@ -47,17 +51,18 @@ fn main() -> ExitCode {
         Name::Connect4 if args.moves == ["-"] => think_about_lines(&args, out),
         _ if args.moves == ["-"] => bail!("only connect4 reads positions from standard input"),
         Name::Tictactoe => {
-            think(tic_tac_toe::TicTacToe::new(), Constant(Score::ZERO), Some(1), &args, out)
+            think(tic_tac_toe::TicTacToe::new(), Constant(Score::ZERO), 1, &args, out)
         }
-        Name::Qubic => think(qubic::Qubic::new(), qubic::LineEvaluator, Some(3), &args, out),
-        Name::Connect4 => think(ConnectFour::new(), Threats, Some(1), &args, out),
-        Name::Kalah => think(kalah::Kalah::new(), kalah::StoreLead, Some(1), &args, out),
-        Name::Pig => think(pig::Pig::new(), pig::PointLead, None, &args, out),
+        Name::Qubic => think(qubic::Qubic::new(), qubic::LineEvaluator, 3, &args, out),
+        Name::Connect4 => think(ConnectFour::new(), Threats, 1, &args, out),
+        Name::Kalah => think(kalah::Kalah::new(), kalah::StoreLead, 1, &args, out),
+        Name::Othello => think(othello::Othello::new(), othello::Mobility, 2, &args, out),
+        Name::Pig => think(pig::Pig::new(), pig::PointLead, APART, &args, out),
         #[cfg(feature = "chess")]
         Name::Chess => think(
             mimav::games::chess::Chess::new(),
             mimav::games::chess::Material,
-            None,
+            APART,
             &args,
             out,
         ),
@@ -66,13 +71,13 @@ fn main() -> ExitCode {
 
 /// Moves of `width` characters may be typed without spaces.
 fn think<G: Game>(
-    mut game: G,
+    start: G,
     evaluator: impl Evaluator<G>,
-    width: Option<usize>,
+    width: usize,
     args: &Args,
     out: &mut dyn Write,
 ) -> Result<()> {
-    cli::input::play_moves(&mut game, &args.moves.join(" "), width)?;
+    let mut game = cli::input::Position::new(start, &args.moves.join(" "), width)?.game;
     let limits = Limits::new().evaluations(args.evaluations);
     let decision = Guided::new(evaluator).limits(limits).search(&mut game)?;
     let best = decision.best_move().with_context(|| why_no_move(&game))?;
@@ -95,12 +100,12 @@ fn think<G: Game>(
 }
 
 fn think_about_lines(args: &Args, out: &mut dyn Write) -> Result<()> {
-    let mut search = Guided::new(Threats).limits(Limits::new().evaluations(args.evaluations));
-    cli::input::for_each_position(|moves| {
-        let mut game: ConnectFour = moves.parse()?;
-        let decision = search.search(&mut game)?;
+    let limits = Limits::new().evaluations(args.evaluations);
+    cli::input::answer_lines(out, |words| {
+        let mut game: ConnectFour = words[0].parse()?;
+        let decision = Guided::new(Threats).limits(limits.clone()).search(&mut game)?;
         let best = decision.best_move().with_context(|| why_no_move(&game))?;
-        Ok(writeln!(out, "{moves} {best} {} {}", decision.confidence, decision.evaluations)?)
+        Ok(format!("{} {best} {} {}", words[0], decision.confidence, decision.evaluations))
     })
 }
 

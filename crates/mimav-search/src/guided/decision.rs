@@ -60,9 +60,8 @@ impl<M: Clone> Model<M> {
         let root = &self.graph[ROOT];
         let candidates = root.mover.map_or_else(Vec::new, |side| self.candidates(side));
         let is_exact = root.proved.is_exact();
-        let is_valued = |_: &&Candidate<M>| !is_exact && self.leader(Visit::ROOT).is_some();
         let value =
-            candidates.first().filter(is_valued).map_or(self.value(root), |best| best.value);
+            candidates.first().filter(|_| !is_exact).map_or(self.value(root), |best| best.value);
         Decision {
             candidates,
             confidence: self.confidence(),
@@ -104,8 +103,13 @@ impl<M: Clone> Model<M> {
             value,
             proved: low..=high,
         };
+        let own = if root.proved.is_exact() {
+            root.proved.value()
+        } else {
+            Score::nearest(root.estimate)
+        };
         let untried = self.graph.unopened(root).first().filter(|_| chosen == Some(opened.len()));
-        let untried = untried.map(|edge| candidate(&edge.mv, self.value(root), Proved::NOTHING));
+        let untried = untried.map(|edge| candidate(&edge.mv, own, Proved::NOTHING));
         let tried = order.into_iter().map(|(_, index)| {
             let child = &self.graph[opened[index].child];
             candidate(&opened[index].mv, self.value(child).later(1), child.proved.earlier())

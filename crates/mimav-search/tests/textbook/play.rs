@@ -157,3 +157,18 @@ fn a_player_who_oversteps_the_clock_fails() {
         Err(SearchError::OutOfTime)
     );
 }
+
+#[test]
+fn a_result_is_exact_only_if_it_owes_nothing_to_an_estimate() {
+    for (depth, is_exact) in [(3, false), (9, true)] {
+        let (game, limits) = (&mut TicTacToe::new(), Limits::new().depth(depth));
+        ["1", "5", "9"].into_iter().for_each(|cell| game.play(&game.parse_move(cell).unwrap()));
+        let blind = Constant(Score::ZERO);
+        let plain = Searcher::new(AlphaBeta, blind).limits(limits.clone()).search(game).unwrap();
+        let sampled = Mcts::new().limits(limits).search(game).unwrap();
+        assert_eq!([plain.is_exact, sampled.is_exact], [is_exact; 2]);
+    }
+    let mut engine = Engine::new(Threats).limits(Limits::new().depth(4));
+    let mut is_exact = |moves: &str| engine.search(&mut moves.parse().unwrap()).unwrap().is_exact;
+    assert_eq!([is_exact("44"), is_exact("4455")], [false, true]);
+}

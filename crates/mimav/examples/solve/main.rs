@@ -11,7 +11,6 @@
 #[path = "../cli/mod.rs"]
 mod cli;
 mod lines;
-mod position;
 mod report;
 
 use std::process::ExitCode;
@@ -22,7 +21,7 @@ use mimav::games::{connect_four::ConnectFour, qubic::Qubic, tic_tac_toe::TicTacT
 use mimav::games::{kalah::Kalah, othello::Othello};
 use mimav::search::Limits;
 
-use self::position::Position;
+use self::cli::input::Position;
 use self::report::Settings;
 
 #[derive(clap::Parser)]

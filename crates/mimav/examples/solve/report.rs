@@ -10,7 +10,7 @@ use mimav::search::solver::{ManyThreads, Progress, Prover, Solver};
 use mimav::tree::{Game, Outcome, Score, Side, Turn};
 
 use crate::cli;
-use crate::position::Position;
+use crate::cli::input::Position;
 
 /// In Qubic, the exact solver may visit this many positions before proof search takes over.
 const QUBIC_NODES: u64 = 100_000;
