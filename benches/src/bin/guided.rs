@@ -155,18 +155,31 @@ impl<G: Game + Clone, E: Evaluator<G, Value = Score> + Copy> Contest<G, E> {
         Ok(())
     }
 
-    /// The clock holds two thirds of what the player with a fixed allowance really spends.
+    /// The clock holds two thirds, and then all, of what the fixed allowance grants in a mean game.
     fn on_a_clock(&self) -> Result<()> {
+        const ALLOWANCE: u64 = 600;
         const GAMES: u64 = 40;
-        let (calls, limits) = (Cell::new(0), Limits::new().evaluations(2_000));
-        let fixed = || self.engine(&calls).limits(limits.clone());
-        self.lead(&mut fixed(), &mut fixed(), GAMES / 2)?;
-        let spent = calls.get() / (2 * GAMES);
-        for (total, target) in [(spent * 2 / 3, "two thirds"), (spent, "all")] {
-            let clocked = &mut OnClock::new(self.engine(&calls), Clock::evaluations(total, 0));
-            let lead = self.lead(clocked, &mut fixed(), self.pairs / 2)?;
+        let (ours, theirs) = (Cell::new(0), Cell::new(0));
+        let fixed = || self.engine(&theirs).limits(Limits::new().evaluations(ALLOWANCE));
+        let mut choices = 0;
+        for seed in 0..GAMES {
+            let mut game = self.opening(seed)?;
+            let record =
+                play_game(&mut game.clone(), &mut fixed(), &mut fixed(), LONGEST_GAME, seed);
+            for mv in record.map_err(|error| error.cause)?.moves {
+                choices += u64::from(game.turn().side().is_some());
+                game.play(&mv);
+            }
+        }
+        let granted = ALLOWANCE * choices / (2 * GAMES);
+        for total in [granted * 2 / 3, granted] {
+            [&ours, &theirs].into_iter().for_each(|calls| calls.set(0));
+            let clocked = &mut OnClock::new(self.engine(&ours), Clock::evaluations(total, 0));
+            let lead = self.lead(clocked, &mut fixed(), self.pairs)?;
+            let [ours, theirs] = [&ours, &theirs].map(|calls| calls.get() / (2 * self.pairs));
             println!(
-                "clock: {}, Elo over a fixed allowance with {target} of its {spent} evaluations a game: {lead:.0}",
+                "clock: {}, Elo of {total} evaluations a game ({ours} used) over {ALLOWANCE} a move \
+                 ({granted} granted, {theirs} used): {lead:.0}",
                 self.name
             );
         }

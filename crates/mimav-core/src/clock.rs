@@ -9,6 +9,8 @@ use crate::{Game, Limits, MAX_MOVES, SeededRng, Turn, draw_outcome};
 const LONGEST_HORIZON: f64 = 25.0;
 /// The share of a player's remaining choices that need thought. The last are mostly proved.
 const UNPROVED: f64 = 0.6;
+/// A close game lasts longer than a random one, so this many moves are always added.
+const SPARE_MOVES: f64 = 3.0;
 /// The random games that show how long a game may last, and the most plies of each.
 const PLAYOUTS: u32 = 6;
 const LONGEST_PLAYOUT: usize = 200;
@@ -86,7 +88,7 @@ impl Clock {
         game: &mut G,
         multiples: [f64; N],
     ) -> [Limits; N] {
-        let mut horizon = (UNPROVED * choices_left(game)).clamp(2.0, LONGEST_HORIZON);
+        let mut horizon = (SPARE_MOVES + UNPROVED * choices_left(game)).min(LONGEST_HORIZON);
         if self.moves_to_go > 0 {
             horizon = horizon.min(self.moves_to_go.into());
         }

@@ -17,10 +17,10 @@ use crate::solved::{self, Puzzle};
 
 const PUZZLES: usize = 2_000;
 const BUDGETS: [u64; 6] = [30, 100, 300, 1_000, 3_000, 10_000];
-/// The engine goes on to these, to show what it needs to catch up.
-const LARGER_BUDGETS: [u64; 2] = [30_000, 100_000];
-/// The slowest searchers stop here.
-const SLOW_BUDGET: u64 = 3_000;
+/// The engine goes on to this, to show what it needs to catch up.
+const LARGEST_BUDGET: u64 = 30_000;
+/// The other searchers stop here.
+const SLOW_BUDGET: u64 = 1_000;
 const FIGURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/figures/equal-effort.svg");
 
 #[derive(Clone, Copy)]
@@ -50,9 +50,9 @@ pub(crate) fn run() -> Result<()> {
     let engines = [(false, false), (true, false), (true, true)].map(|(a, b)| Shape::Engine(a, b));
     let searchers: [(&str, &[Shape], Vec<u64>); 5] = [
         ("value-guided", &[Shape::Guided], BUDGETS.into()),
-        ("engine", &engines, BUDGETS.into_iter().chain(LARGER_BUDGETS).collect()),
+        ("engine", &engines, BUDGETS.into_iter().chain([LARGEST_BUDGET]).collect()),
         ("MCTS", &[0.5, 1.5].map(Shape::Mcts), slow().collect()),
-        ("fixed depth", &[Shape::FixedDepth], BUDGETS.into()),
+        ("fixed depth", &[Shape::FixedDepth], slow().collect()),
         ("conspiracy", &[Shape::Conspiracy], slow().collect()),
     ];
     let mut chart = LineChart::new("Right decisions in Connect Four, at equal effort")

@@ -303,7 +303,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Player<G> for Engine<G, E> {
         Ok(self.play(game, None)?.0)
     }
 
-    /// It stops between depths: sooner if the best move stays the same, and at once if the result
+    /// It stops sooner if the best move stays the same, and at once if the result
     /// is proved.
     fn choose_on_clock(
         &mut self,
