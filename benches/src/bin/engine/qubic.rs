@@ -66,6 +66,9 @@ impl Game for Unpruned {
     fn key(&self) -> Option<u64> {
         self.0.key()
     }
+    fn plies_left(&self) -> Option<u32> {
+        self.0.plies_left()
+    }
     #[inline(always)]
     fn priority(&self, cell: &u8) -> i32 {
         self.0.priority(cell)

@@ -16,7 +16,7 @@ pub(super) const BOARD: u64 = BOTTOM * FIRST_COLUMN;
 pub(super) const ODD_ROWS: u64 = BOTTOM * 0b01_0101;
 
 /// The steps along a row and the two diagonals.
-const SIDEWAYS: [u32; 3] = [STRIDE, STRIDE - 1, STRIDE + 1];
+pub(super) const SIDEWAYS: [u32; 3] = [STRIDE, STRIDE - 1, STRIDE + 1];
 
 /// The cells of a column, from 1 to 7.
 #[inline]
@@ -44,19 +44,6 @@ pub(super) fn has_four(stones: u64) -> bool {
         pairs & pairs >> (2 * step)
     };
     SIDEWAYS.into_iter().fold(fours(1), |found, step| found | fours(step)) != 0
-}
-
-/// The bits, empty cells or not, that make four in line with three of the stones.
-#[inline(always)]
-pub(super) fn completions(stones: u64) -> u64 {
-    let above = stones << 1 & stones << 2 & stones << 3;
-    let beside = |step: u32| {
-        let (left, right) = (stones << step, stones >> step);
-        let two_left = left & stones << (2 * step);
-        let two_right = right & stones >> (2 * step);
-        two_left & (stones << (3 * step) | right) | two_right & (stones >> (3 * step) | left)
-    };
-    SIDEWAYS.into_iter().fold(above, |found, step| found | beside(step))
 }
 
 /// The cells that lie higher than one of `cells`, in its column.

@@ -11,6 +11,7 @@
 //! ```
 
 mod bitboard;
+mod completions;
 mod evaluator;
 mod knowledge;
 mod notation;

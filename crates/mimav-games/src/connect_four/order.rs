@@ -2,7 +2,8 @@
 
 use mimav_core::Side;
 
-use super::bitboard::{BOARD, BOTTOM, ODD_ROWS, ROWS, above, completions, playable, several};
+use super::bitboard::{BOARD, BOTTOM, ODD_ROWS, ROWS, above, playable, several};
+use super::completions::completions;
 use super::position::ConnectFour;
 
 const TOP_ROW: u64 = BOTTOM << (ROWS - 1);
@@ -13,7 +14,7 @@ impl ConnectFour {
     pub(super) fn promise(&self, column: u8) -> i32 {
         let (cell, [ours, theirs]) = (self.landing(column), self.threats());
         let occupied = self.occupied | cell;
-        let made = completions(self.own | cell) & (BOARD ^ occupied) & !ours;
+        let made = completions(self.own | cell, cell) & (BOARD ^ occupied) & !ours;
         let mut sum = -i32::from(column.abs_diff(4));
         let mut add = |weight: i32, cells: u64| sum += weight * i32::from(cells != 0);
         if (ours | theirs | theirs >> 1) & cell != 0 {

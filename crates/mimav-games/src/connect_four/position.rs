@@ -3,7 +3,8 @@
 use derive_where::derive_where;
 use mimav_core::Side;
 
-use super::bitboard::{BOARD, CELLS, column_cells, completions, playable};
+use super::bitboard::{BOARD, CELLS, column_cells, playable};
+use super::completions::completions;
 
 /// A position of Connect Four. Max plays X and begins. A move is a column, from 1 to 7.
 ///
@@ -69,8 +70,8 @@ impl ConnectFour {
 
     #[inline(always)]
     pub(super) fn drop_stone(&mut self, column: u8) {
-        let cell = self.landing(column);
-        self.completions[self.played as usize + 2] = completions(self.own | cell);
+        let (cell, at) = (self.landing(column), self.played as usize);
+        self.completions[at + 2] = self.completions[at] | completions(self.own | cell, cell);
         (self.own, self.occupied) = (self.other(), self.occupied | cell);
         self.played += 1;
     }

@@ -5,17 +5,28 @@ use std::ops::RangeInclusive;
 
 use mimav_core::{Game, Outcome, Score, Side, Turn};
 
-use super::bitboard::{CELLS, column_cells, mirrored, playable};
+use super::bitboard::{BOARD, BOTTOM, CELLS, ROWS, STRIDE, mirrored, playable};
 use super::position::ConnectFour;
 
 /// Central columns lie on more lines, so they are tried first.
 const CENTRE_FIRST: [u8; 7] = [4, 3, 5, 2, 6, 1, 7];
 
+/// Multiplying by this takes each column's lowest bit to bit 56 plus the column's rank.
+const GATHER: u64 = {
+    let (mut factor, mut rank) = (0, 0);
+    while rank < CENTRE_FIRST.len() {
+        factor |= 1 << (56 + rank as u32 - (CENTRE_FIRST[rank] as u32 - 1) * STRIDE);
+        rank += 1;
+    }
+    factor
+};
+
 /// The columns that hold one of the cells, the central ones first.
 #[inline]
 fn columns(cells: u64) -> impl Iterator<Item = u8> {
-    let holds = |rank: usize| u8::from(cells & column_cells(CENTRE_FIRST[rank]) != 0) << rank;
-    let mut ranks = (0..CENTRE_FIRST.len()).fold(0, |ranks, rank| ranks | holds(rank));
+    // A carry marks each column that is not empty.
+    let marks = (cells + BOARD) >> ROWS & BOTTOM;
+    let mut ranks = marks.wrapping_mul(GATHER) >> 56 & 0x7f;
     iter::from_fn(move || {
         let column = CENTRE_FIRST.get(ranks.trailing_zeros() as usize)?;
         ranks &= ranks - 1;

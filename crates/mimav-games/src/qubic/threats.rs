@@ -1,35 +1,19 @@
 //! What solvers can know of a position without search.
 
 use mimav_core::{Score, Side};
+use wide::u8x16;
 
 use super::lines::{LINES, STONE};
 use super::position::{Qubic, cells};
-
-const EACH_BYTE: u64 = u64::MAX / 0xff;
-
-/// The lines in the order of their bits in [`Qubic::open_lines`].
-static LINE_OF_BIT: [u64; 128] = {
-    let (mut lines, mut index) = ([0; 128], 0);
-    while index < LINES.len() {
-        lines[index / 64 * 64 + index % 8 * 8 + index / 8 % 8] = LINES[index];
-        index += 1;
-    }
-    lines
-};
 
 impl Qubic {
     /// The lines that hold `stones` stones of `side` and none of the opponent, one bit each.
     #[inline(always)]
     fn open_lines(&self, side: Side, stones: u8) -> [u64; 2] {
-        let wanted = EACH_BYTE * u64::from(stones * STONE[side as usize]);
-        let (words, _) = self.lines.states.as_chunks();
-        let mut found = [0; 2];
-        for (index, word) in words[..LINES.len().div_ceil(8)].iter().enumerate() {
-            // Eight states at once: only a byte of 0 keeps its top bit when taken from 128.
-            let equal = (0x80 * EACH_BYTE - (u64::from_le_bytes(*word) ^ wanted)) >> 7 & EACH_BYTE;
-            found[index / 8] |= equal << (index % 8);
-        }
-        found
+        let wanted = u8x16::splat(stones * STONE[side as usize]);
+        let (chunks, _) = self.lines.states.as_chunks();
+        let equal = |index: usize| u8x16::new(chunks[index]).cmp_eq(wanted).move_mask() as u64;
+        [equal(0) | equal(1) << 16 | equal(2) << 32 | equal(3) << 48, equal(4)]
     }
 
     /// One win, or else one block, or else every free cell.
@@ -41,7 +25,7 @@ impl Qubic {
         };
         let [low, high] = self.open_lines(side, 3);
         let first = (u128::from(high) << 64 | u128::from(low)).trailing_zeros();
-        LINE_OF_BIT[first as usize % 128] & self.free()
+        LINES.get(first as usize).map_or(0, |line| line & self.free())
     }
 
     /// The cells that make two open threes or more, and those that make one.
@@ -49,10 +33,11 @@ impl Qubic {
     pub(super) fn forcing_cells(&self) -> [u64; 2] {
         let [low, high] = self.open_lines(self.mover(), 2);
         let (mut once, mut twice) = (0, 0);
-        cells(low).chain(cells(high).map(|line| line + 64)).for_each(|line| {
-            twice |= once & LINE_OF_BIT[usize::from(line)];
-            once |= LINE_OF_BIT[usize::from(line)];
-        });
+        for (lines, set) in [(&LINES[..64], low), (&LINES[64..], high)] {
+            for line in cells(set).map(|index| lines[usize::from(index)]) {
+                (once, twice) = (once | line, twice | once & line);
+            }
+        }
         [twice, once ^ twice].map(|cells| cells & self.free())
     }
 

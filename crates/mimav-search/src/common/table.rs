@@ -14,7 +14,7 @@ use super::entry::Entry;
 
 const WAYS: usize = 3;
 const FEWEST_BUCKETS: usize = 64;
-const GROWTH: usize = 8;
+const GROWTH: usize = 4;
 /// Up to this size, zeroing the buckets in use is quicker than mapping new memory.
 const MOST_BYTES_TO_ZERO: usize = 1 << 20;
 
@@ -235,7 +235,7 @@ mod tests {
 
     #[test]
     fn it_grows_with_the_work_and_never_confuses_two_keys() {
-        for (bytes, least_found, most_buckets) in [(1 << 30, 9_500, 60_000), (6_400, 290, 100)] {
+        for (bytes, least_found, most_buckets) in [(1 << 30, 9_500, 30_000), (6_400, 290, 100)] {
             let mut table = Table::default();
             let mut view = table.open(bytes, None);
             (1..=10_000).for_each(|key| view.store(key, entry(key)));

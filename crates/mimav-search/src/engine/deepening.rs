@@ -87,10 +87,11 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Deepening<'a, G, E> {
     ) -> Step<()> {
         let is_over = self.search.walk.game.turn().outcome().is_some();
         let deepest = if is_over { 0 } else { depth_limit.unwrap_or(MAX_DEPTH) };
+        // Only the last depth is needed if nothing can end the search before, and nobody watches.
+        let may_skip =
+            depth_limit.is_some() && !self.search.walk.budget.can_interrupt() && !progress.is_set();
         for plies in 1..=deepest {
-            // With chance, the depth just before costs much and misleads, as another side moves last.
-            let is_sure = depth_limit.is_some() && !self.search.walk.budget.can_interrupt();
-            if self.search.seen.chance && is_sure && (deepest - plies) % 2 == 1 {
+            if may_skip && self.search.seen.favours_two_plies() && (deepest - plies) % 2 == 1 {
                 self.values.extend(self.values.last().copied());
                 continue;
             }

@@ -176,6 +176,13 @@ impl<M: PartialEq> MoveStack<M> {
         self.deferred.push(index);
     }
 
+    /// The move that will be handed out next, once the list is sorted.
+    #[inline]
+    pub(super) fn upcoming(&self, list: &MoveList) -> Option<&M> {
+        let Stage::Sorted(taken) = list.stage else { return None };
+        self.of(list).get(usize::from(self.ranks[list.start..][..list.len].get(taken)?.index()))
+    }
+
     /// The moves that were handed out before the last one.
     #[inline]
     pub(super) fn earlier(&self, list: &MoveList) -> impl Iterator<Item = &M> {

@@ -47,6 +47,14 @@ pub(super) struct Seen {
     estimates_in_place: bool,
 }
 
+impl Seen {
+    /// Whether the depth just before the wanted one costs more than it helps. Another side moves
+    /// last there, so its values mislead.
+    pub(super) fn favours_two_plies(self) -> bool {
+        self.chance || self.estimates_in_place
+    }
+}
+
 /// A position in which a player chooses.
 #[derive(Clone, Copy)]
 struct Choice {
@@ -195,6 +203,7 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
             && let Some((index, claim)) = self.next_move(choice, list, tried)
         {
             let mv = self.orderer.stack.of(list)[usize::from(index)].clone();
+            self.prefetch_next(choice.node, list);
             let reply = match self.play(choice, window, mv, tried > 0, list.len == 1) {
                 Ok(trial) => self.try_move(choice.side, window, trial),
                 Err(halt) => Err(halt),
@@ -555,6 +564,19 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Search<'_, G, E> {
             self.seen.estimates_in_place = stops_dead && stack.of(&list).iter().any(is_foreseen);
         }
         list
+    }
+
+    /// Starts to load the entry of the move after this one, if the order is known by now. That
+    /// costs a move, which pays where estimates are so cheap that waiting for the table dominates.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn prefetch_next(&mut self, node: Node, list: &MoveList) {
+        if self.seen.estimates_in_place
+            && node.depth() >= 3 * PLY
+            && let Some(mv) = self.orderer.stack.upcoming(list)
+            && let Some(key) = peek(self.walk.game, mv, |game| game.key())
+        {
+            self.tt.table.prefetch(key);
+        }
     }
 
     /// The index of the next move that is neither left out nor, for now, left to another thread;

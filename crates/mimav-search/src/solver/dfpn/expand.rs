@@ -15,7 +15,7 @@ use crate::solver::proof::Goal;
 /// defender, and after an idle reply. A miss costs most where it adds a node to the proof.
 const AT_NODE: Effort = Effort::of(30);
 const AFTER_REPLY: Effort = Effort::of(1_000);
-const AFTER_IDLING: Effort = Effort::of(1_000);
+const AFTER_IDLING: Effort = Effort::of(200);
 /// How many of the attacker's moves are tested for being threats.
 const TESTED: usize = 8;
 /// What each place further down the order adds to the proof number of a quiet move.

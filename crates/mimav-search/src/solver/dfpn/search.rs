@@ -71,6 +71,7 @@ impl<'a, 'b, G: Game> Descent<'a, 'b, G> {
         self.enter(id);
         let numbers = loop {
             self.worker.walk.visit()?;
+            self.steps_left = self.steps_left.saturating_sub(1);
             let numbers = self.graph.backed_up(id, &self.path);
             if numbers.proof >= limit.proof
                 || numbers.disproof >= limit.disproof
@@ -78,7 +79,6 @@ impl<'a, 'b, G: Game> Descent<'a, 'b, G> {
             {
                 break numbers;
             }
-            self.steps_left -= 1;
             let (edge, limit) = self.most_proving(id, numbers, limit);
             let child = child_of(&mut self.graph, &mut self.worker.walk, id, edge);
             if !self.graph.is_on(&self.path, child) {
@@ -135,7 +135,7 @@ impl<'a, 'b, G: Game> Descent<'a, 'b, G> {
         let (best, chosen, second) = free.unwrap_or_else(|| choose(false));
         // The margin over the second best saves switching back and forth (Pawlewicz and Lew).
         let mut limit = own(Numbers {
-            proof: own(limit).proof.min(2 * second + 1),
+            proof: own(limit).proof.min(second + second / 8 * 3 + 1),
             disproof: own(limit).disproof - own(numbers).disproof + chosen.disproof,
         });
         limit.proof -= u64::from(self.graph.edges[best as usize].penalty);
