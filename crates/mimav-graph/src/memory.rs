@@ -47,5 +47,5 @@ fn reserve(bytes: usize) -> Option<Block> {
 
 #[cfg(target_family = "wasm")]
 fn reserve(bytes: usize) -> Option<Block> {
-    zerocopy::FromZeros::new_vec_zeroed(bytes / 8).ok()
+    <u64 as zerocopy::FromZeros>::new_vec_zeroed(bytes / 8).ok()
 }

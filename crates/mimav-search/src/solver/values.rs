@@ -14,7 +14,9 @@ use crate::common::{
 };
 use crate::error::checked_depth;
 
-const DEFAULT_TABLE_BYTES: usize = 192 << 20;
+const LEAST_LISTING_BYTES: usize = 192 << 20;
+/// WebAssembly cannot reserve memory without clearing it, which would overrun a short clock.
+const DEFAULT_TABLE_BYTES: usize = if cfg!(target_family = "wasm") { 16 << 20 } else { 192 << 20 };
 
 /// Finds exact values: wins with their distance, draws, and payoffs as the game gives them.
 ///
@@ -41,7 +43,7 @@ pub struct Solver<T = OneThread> {
 type MoveValues<M> = Vec<(M, Score)>;
 
 impl Solver {
-    /// A solver whose table may grow to 192 MiB.
+    /// A solver whose table may grow to 192 MiB, or to 16 MiB in WebAssembly.
     pub fn new() -> Self {
         let (table, limits, progress) = Default::default();
         Self {
@@ -238,7 +240,7 @@ impl<T> Solver<T> {
         let mut inquiry = Inquiry { search, asker: T::METHODS.ask, threads, limits_depth };
         let (mut answer, search) = (searched(&mut inquiry), &mut inquiry.search);
         if search.walk.forgive(&SolveError::TOO_DEEP) && !limits_depth {
-            answer = by_listing(search, self.table_bytes.max(DEFAULT_TABLE_BYTES), listed);
+            answer = by_listing(search, self.table_bytes.max(LEAST_LISTING_BYTES), listed);
         }
         self.nodes = search.walk.budget.nodes();
         search.walk.finish(answer)
