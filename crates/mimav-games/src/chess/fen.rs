@@ -21,6 +21,9 @@ pub enum FenError {
         /// The field, as given.
         text: String,
     },
+    /// The side to move could take the other's king.
+    #[error("in this FEN the side that is not to move is in check")]
+    KingCanBeTaken,
     /// An operation of an EPD line is malformed.
     #[error("the EPD operation `{opcode}` {problem}")]
     #[non_exhaustive]
@@ -79,14 +82,20 @@ pub(super) fn board(fields: [&str; 6]) -> Result<Board, FenError> {
         return Err(refuse(0));
     }
     let tidy = format!("{pieces} {mover} {castling} {passed} {clock} {number}");
+    let waiting = if mover == "w" { "b" } else { "w" };
     let board = Board::from_fen(&tidy, false).map_err(|error| match error {
         FenParseError::InvalidSideToMove => refuse(1),
         FenParseError::InvalidCastlingRights => refuse(2),
         FenParseError::InvalidEnPassant => refuse(3),
+        _ if Board::from_fen(&format!("{pieces} {waiting} - - 0 1"), false)
+            .is_ok_and(|board| !board.checkers().is_empty()) =>
+        {
+            FenError::KingCanBeTaken
+        }
         _ => refuse(0),
     })?;
     if get_king_moves(board.king(Color::White)).has(board.king(Color::Black)) {
-        return Err(refuse(0));
+        return Err(FenError::KingCanBeTaken);
     }
     // The generator also knows Chess960, whose castling the standard notation cannot write.
     let castles_from_afar = |color| {
