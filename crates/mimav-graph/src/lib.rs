@@ -19,7 +19,6 @@ pub use chance::{Endless, Objective, Solution};
 pub use components::{Components, SearchOrder};
 pub use error::GraphError;
 pub use graph::Graph;
-#[doc(hidden)]
 pub use memory::Memory;
 pub use retrograde::Retrograde;
 pub use rows::{Rows, UNREACHED};
