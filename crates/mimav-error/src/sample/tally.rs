@@ -7,8 +7,7 @@ use crate::graph::{Change, Id};
 
 /// The trials of a first look at a probability.
 pub(super) const ROUND: usize = 4_096;
-/// A leaf is ranked if its influence lies this many standard errors from 0. Thousands are tested
-/// at once, so the usual two would let many through by luck.
+/// A leaf is ranked only if its influence lies at least this many standard errors from 0.
 const DISTINCT: f64 = 3.5;
 
 /// An estimate with its 95% interval, of any size.
@@ -150,6 +149,9 @@ impl Tally {
     /// A hit counts 1/ε for a leaf that is wrong in it, and −1/(1 − ε) for one that is right.
     pub(super) fn influences(&self, rates: &[f64]) -> Vec<(Id, Interval)> {
         let (all, trials) = (self.hits, self.trials as f64);
+        // Among n leaves that do not matter, luck alone carries one to about √(2 ln n) errors.
+        let tested = self.by_leaf.as_ref().map_or(1, |leaves| leaves.len().max(1));
+        let distinct = DISTINCT.max((2.0 * libm::log(tested as f64)).sqrt() + 1.0);
         let influence = |(&leaf, wrong): (&Id, &Sums)| {
             let rate = rates[leaf as usize];
             let odds = rate / (1.0 - rate);
@@ -159,7 +161,7 @@ impl Tally {
             let value = share - (1.0 - share) * odds;
             let variance = here + (total - here) * odds * odds - value * value / (trials + 3.0);
             let estimate = Estimate::normal(value, variance.sqrt());
-            let is_distinct = value.abs() > DISTINCT * estimate.standard_error;
+            let is_distinct = value.abs() > distinct * estimate.standard_error;
             is_distinct.then(|| {
                 (
                     leaf,
