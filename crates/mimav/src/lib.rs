@@ -22,10 +22,10 @@
 //! |---|---|
 //! | [`tree`] | [`Game`](tree::Game), evaluators, numbers, and explicit trees with their files |
 //! | [`search`] | The engine, value-guided search, the solvers, tables of whole games, the textbook searches, conspiracy search and MCTS |
-//! | [`games`] | Tic-tac-toe, Qubic, Connect Four, Kalah, Pig, chess and the synthetic games |
+//! | [`games`] | Tic-tac-toe, Qubic, Connect Four, Othello, Kalah, the L game, Pig, EinStein, chess and the synthetic games |
 //! | [`error`] | How many wrong leaves a value or a decision survives, and how likely it is right |
 //! | [`explore`] | At which level information is worth its cost |
-//! | [`fuel`] | Where to spend k interventions in a Markov chain |
+//! | [`fuel`] | Where to spend a budget of interventions in a Markov chain or decision process |
 //! | [`lab`] | Depth studies, tournaments, ratings and plots |
 //!
 //! Every value is from Max's view. Each module is a crate of its own, such as `mimav-search`.

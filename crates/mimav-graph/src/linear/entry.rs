@@ -5,7 +5,7 @@ use mimav_core::Wide;
 
 /// Adds `left · right` to `sum`. All three are stored row by row: `left` tightly, with `inner`
 /// columns, and the others with `stride` entries from row to row, of which `columns` count.
-#[cfg_attr(not(feature = "faer"), expect(dead_code))]
+#[cfg_attr(not(feature = "dense"), expect(dead_code))]
 pub(crate) struct Product<'a, T> {
     pub(super) sum: &'a mut [T],
     pub(super) left: &'a [T],
@@ -31,7 +31,7 @@ pub(crate) trait Entry: Clone {
 impl Entry for f64 {
     const ZERO: Self = 0.0;
     const ONE: Self = 1.0;
-    #[cfg(feature = "faer")]
+    #[cfg(feature = "dense")]
     const KERNEL: Option<fn(Product<'_, Self>)> = Some(dense_product);
 
     #[inline]
@@ -108,18 +108,14 @@ impl Entry for Wide {
     }
 }
 
-/// faer stores by column, so it is handed the transposed product.
-#[cfg(feature = "faer")]
+#[cfg(feature = "dense")]
 fn dense_product(Product { sum, left, right, inner, columns, stride }: Product<'_, f64>) {
-    use faer::{Accum, MatMut, MatRef, Par};
+    use ndarray::{ArrayView2, ArrayViewMut2, ShapeBuilder, linalg::general_mat_mul};
 
+    const FITS: &str = "a front holds its blocks";
     let rows = left.len() / inner;
-    faer::linalg::matmul::matmul(
-        MatMut::from_column_major_slice_with_stride_mut(sum, columns, rows, stride),
-        Accum::Add,
-        MatRef::from_column_major_slice_with_stride(right, columns, inner, stride),
-        MatRef::from_column_major_slice(left, inner, rows),
-        1.0,
-        Par::Seq,
-    );
+    let left = ArrayView2::from_shape((rows, inner), left).expect(FITS);
+    let right = ArrayView2::from_shape((inner, columns).strides((stride, 1)), right).expect(FITS);
+    let sum = ArrayViewMut2::from_shape((rows, columns).strides((stride, 1)), sum);
+    general_mat_mul(1.0, &left, &right, 1.0, &mut sum.expect(FITS));
 }

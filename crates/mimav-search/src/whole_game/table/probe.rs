@@ -89,7 +89,7 @@ impl GameTable {
     ///
     /// # Errors
     /// If no factor and shift will do: the bounds are not stated, or they weigh wins against draws
-    /// or payoffs otherwise than the [bounds](super::WholeGame::bounds) of the table did.
+    /// or payoffs otherwise than the bounds of the table did.
     pub fn rescaling(&self, bounds: &Bounds<f64>) -> Result<(f64, f64), BadSetting> {
         let Some(Chance { wins: [low, high], ends, .. }) = self.contents.chance else {
             return Ok((1.0, 0.0));
