@@ -34,7 +34,7 @@ impl Components {
     /// Tarjan's algorithm in Pearce's form, in linear time. It keeps its own stack, where
     /// petgraph's recurses and so does not survive a long path.
     pub fn of<T>(rows: &Rows<T>) -> Self {
-        let mut found = SearchOrder::of(rows).0;
+        let mut found = SearchOrder::without(rows, &[]).0;
         found.spans.sort_by_key(|&(_, height)| height);
         found
     }
@@ -61,11 +61,13 @@ impl SearchOrder {
         })
     }
 
-    /// Finds the components as [`Components::of`] does.
-    pub fn of<T>(rows: &Rows<T>) -> Self {
+    /// Finds the components as [`Components::of`] does, but leaves out the nodes that are marked
+    /// as `solved`.
+    pub fn without<T>(rows: &Rows<T>, solved: &[bool]) -> Self {
         let (mut nodes, mut spans) = (Vec::with_capacity(rows.len()), Vec::new());
         // For an open node, the time at which it was met.
         let (mut marks, mut clock) = (vec![UNSEEN; rows.len()], UNSEEN);
+        marks.iter_mut().zip(solved).for_each(|(mark, &is)| *mark = if is { DONE } else { UNSEEN });
         let (mut path, mut finished) = (Vec::<Visit>::new(), Vec::new());
         // Most graphs list successors later, so from this end a search jumps about less in memory.
         for root in (0..rows.len() as u32).rev() {

@@ -20,6 +20,8 @@ pub use components::{Components, SearchOrder};
 pub use error::GraphError;
 pub use graph::Graph;
 pub use memory::Memory;
+#[cfg(feature = "chance")]
+pub use memory::with_copy;
 pub use retrograde::Retrograde;
 pub use rows::{Rows, UNREACHED};
 pub use solver::{Progress, Solver};

@@ -33,6 +33,21 @@ impl Memory {
     }
 }
 
+/// Runs `job` on a copy of the values, for one that reads them at random. A large copy gets huge
+/// pages, without which the job would wait mostly for page translations.
+#[cfg(feature = "chance")]
+pub fn with_copy<R>(values: &[f64], job: impl FnOnce(&mut [f64]) -> R) -> R {
+    const LARGE: usize = 1 << 22;
+    let mut memory = Memory::zeroed(Some(size_of_val(values)).filter(|&n| n >= LARGE).unwrap_or(0));
+    match <[f64] as zerocopy::FromBytes>::mut_from_bytes_with_elems(memory.bytes(), values.len()) {
+        Ok(copy) => {
+            copy.copy_from_slice(values);
+            job(copy)
+        }
+        Err(_) => job(&mut values.to_vec()),
+    }
+}
+
 #[cfg(not(target_family = "wasm"))]
 fn reserve(bytes: usize) -> Option<Block> {
     let block = Block::map_anon(bytes).ok()?;

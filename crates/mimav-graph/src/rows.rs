@@ -94,10 +94,10 @@ impl<T> Rows<T> {
         &self.targets[self.span(row)]
     }
 
-    /// Where the arcs of some consecutive rows lead.
+    /// Where all arcs lead, row after row.
     #[cfg(feature = "chance")]
-    pub(crate) fn targets_of(&self, rows: Range<usize>) -> &[u32] {
-        &self.targets[self.starts[rows.start] as usize..self.starts[rows.end] as usize]
+    pub(crate) fn all_targets(&self) -> &[u32] {
+        &self.targets
     }
 
     /// Where a row's arcs lead.

@@ -8,6 +8,7 @@
 
 use mimav_core::work::TooLarge;
 use mimav_graph::linear::{FloatSolver, magnitude};
+use mimav_graph::with_copy;
 
 /// The relative margin that rounding cannot explain.
 const CLEAR: f64 = 128.0 * f64::EPSILON;
@@ -89,18 +90,18 @@ impl Stopping<'_> {
     /// The values after some Gauss-Seidel sweeps. They stay below the optimum, and show at once
     /// switches that would take a solve each.
     fn look_ahead(&self) -> Vec<f64> {
-        let mut values: Vec<_> =
-            self.values.iter().zip(self.reward).map(|(v, r)| v.max(*r)).collect();
-        let size = values.len();
-        let mut raise = |node: usize| {
-            let drift = self.solver.mean(node, self.inflow, &values);
-            values[node] = if drift > self.reward[node] { drift } else { self.reward[node] };
-        };
-        for _ in 0..(self.solver.sweeps_in_a_solve() / 4).max(1) {
-            (0..size).for_each(&mut raise);
-            (0..size).rev().for_each(&mut raise);
-        }
-        values
+        let start: Vec<_> = self.values.iter().zip(self.reward).map(|(v, r)| v.max(*r)).collect();
+        with_copy(&start, |values| {
+            let mut raise = |node: usize| {
+                let drift = self.solver.mean(node, self.inflow, values);
+                values[node] = if drift > self.reward[node] { drift } else { self.reward[node] };
+            };
+            for _ in 0..(self.solver.sweeps_in_a_solve() / 4).max(1) {
+                (0..start.len()).for_each(&mut raise);
+                (0..start.len()).rev().for_each(&mut raise);
+            }
+            values.to_vec()
+        })
     }
 
     /// Decides the nodes at which one move looks like a tie, though many moves need not be: those

@@ -2,13 +2,11 @@
 
 use mimav_core::work::TooLarge;
 use mimav_core::{Side, Stop};
-use zerocopy::FromBytes;
 
 use super::backup::size;
 use crate::error::GraphError;
 use crate::graph::Graph;
 use crate::linear::Real;
-use crate::memory::Memory;
 use crate::rows::Rows;
 
 /// The position of a node that is not in a component under way.
@@ -19,19 +17,6 @@ const HUGE: usize = 1 << 19;
 
 pub(super) fn is_huge(members: &[u32]) -> bool {
     members.len() >= HUGE
-}
-
-/// Runs `job` on a copy of the values. A large one gets huge pages, without which a sweep waits
-/// mostly for page translations.
-pub(super) fn with_copy<R>(values: &[f64], job: impl FnOnce(&mut [f64]) -> R) -> R {
-    let mut memory = Memory::zeroed(if values.len() >= HUGE { size_of_val(values) } else { 0 });
-    match <[f64]>::mut_from_bytes_with_elems(memory.bytes(), values.len()) {
-        Ok(copy) => {
-            copy.copy_from_slice(values);
-            job(copy)
-        }
-        Err(_) => job(&mut values.to_vec()),
-    }
 }
 
 /// Why an attempt on a component has no result.

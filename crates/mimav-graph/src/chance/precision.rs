@@ -3,9 +3,10 @@
 use dashu_ratio::RBig;
 
 use super::backup::size;
-use super::component::{Component, Failure, with_copy};
+use super::component::{Component, Failure};
 use super::{strategy_iteration, value_iteration};
 use crate::linear::{Double, Real};
+use crate::memory::with_copy;
 
 /// About as many sweeps as strategy iteration costs.
 const SWEEPS: usize = 300;

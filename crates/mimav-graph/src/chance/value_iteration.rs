@@ -4,9 +4,10 @@
 use mimav_core::Side;
 
 use super::backup::shifted;
-use super::component::{Component, Failure, with_copy};
+use super::component::{Component, Failure};
 use super::newton;
 use crate::graph::Kind;
+use crate::memory::with_copy;
 
 /// The sweeps over which the rate of convergence is measured.
 const ROUND: usize = 4;

@@ -47,7 +47,7 @@ impl FloatSolver {
     /// How many sweeps over the arcs cost about as much as one solve.
     pub fn sweeps_in_a_solve(&self) -> u64 {
         match &self.method {
-            Method::Iteration(_) => 100,
+            Method::Iteration(_) => 40,
             // Large fronts multiply faster than a sweep does, so the factors' size is the guide.
             Method::Plain(plan, ..) | Method::Wide(plan, ..) => {
                 6 * plan.entries / self.block.arcs.arc_count() as u64

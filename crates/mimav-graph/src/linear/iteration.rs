@@ -9,8 +9,8 @@ use super::real::Real;
 
 /// The chance of not moving in a step, which keeps a periodic walk from swinging.
 const LAZINESS: f64 = 0.125;
-/// The nodes whose successors are fetched together.
-const BATCH: usize = 128;
+/// How many arcs ahead a successor is fetched, so that many cache misses overlap.
+const AHEAD: usize = 32;
 const MOST_STEPS: usize = 1_000;
 /// The steps within which the gap must halve, for the iteration to go on.
 const PATIENCE: usize = 64;
@@ -19,14 +19,9 @@ const GAP: f64 = 32.0;
 /// The relative rounding error that it may gather before it gives up.
 const ROUNDING: f64 = 1e-10;
 
-/// What happens at one step of the walk from some node.
-#[derive(Clone)]
-struct Step<T> {
-    collected: T,
-    ending: T,
-    /// The chance of not having ended before.
-    alive: T,
-}
+/// What happens at one step of the walk from some node: what it collects, its chance of ending, and
+/// its chance of not having ended before.
+type Step<T> = [T; 3];
 
 /// Solves x = inflow + Px at the nodes that are not fixed, and bounds the error. If the bounds
 /// close too slowly, it leaves `values` as they were.
@@ -36,24 +31,31 @@ pub(super) fn solve<T: Real>(
     fixed: &[bool],
     values: &mut [T],
 ) -> Option<f64> {
-    let (staying, moving) = (T::from_f64(LAZINESS), T::from_f64(1.0 - LAZINESS));
+    let moving = T::from_f64(1.0 - LAZINESS);
     let first = |node: usize| match fixed[node] {
-        true => Step { collected: values[node].clone(), ending: T::ONE, alive: T::ONE },
-        false => Step {
-            collected: moving.times(&inflow[node]),
-            ending: moving.times(&block.exits[node]),
-            alive: T::ONE,
-        },
+        true => [values[node].clone(), T::ONE, T::ONE],
+        false => [moving.times(&inflow[node]), moving.times(&block.exits[node]), T::ONE],
     };
-    let mut steps: Vec<_> = (0..block.len()).map(first).collect();
-    let (mut next, mut sums) = (steps.clone(), vec![T::ZERO; block.len()]);
+    let twice = (0..block.len()).chain(0..block.len()).flat_map(first).collect();
+    T::with_random_access(twice, |twice| {
+        iterate(block, fixed, twice.as_chunks_mut().0.split_at_mut(block.len()), values)
+    })
+}
+
+fn iterate<'a, T: Real>(
+    block: &Block<T>,
+    fixed: &[bool],
+    (mut steps, mut next): (&'a mut [Step<T>], &'a mut [Step<T>]),
+    values: &mut [T],
+) -> Option<f64> {
+    let mut sums = vec![T::ZERO; block.len()];
     let degree = (0..block.len()).map(|node| block.arcs.span(node).len()).max()?;
     let step_rounding = (degree + 4) as f64 * T::EPSILON;
-    let (mut earlier_gap, mut gathered) = (f64::INFINITY, Vec::new());
+    let mut earlier_gap = f64::INFINITY;
     for taken in 1..=MOST_STEPS.min((ROUNDING / step_rounding) as usize) {
-        if let Some((middle, gap)) = remainder(&steps) {
+        if let Some((middle, gap)) = remainder(steps) {
             let estimates =
-                sums.iter().zip(&steps).map(|(sum, step)| sum.plus(&middle.times(&step.alive)));
+                sums.iter().zip(&*steps).map(|(sum, [.., alive])| sum.plus(&middle.times(alive)));
             let scale = estimates.clone().map(|value| value.to_f64().abs()).fold(0.0, f64::max);
             if gap <= GAP * T::EPSILON * scale {
                 values.iter_mut().zip(estimates).for_each(|(value, estimate)| *value = estimate);
@@ -63,51 +65,44 @@ pub(super) fn solve<T: Real>(
                 return None;
             }
         }
-        for (first, next) in (0..).step_by(BATCH).zip(next.chunks_mut(BATCH)) {
-            // A loop that only gathers lets the processor wait for many cache misses at once.
-            let nodes = first..first + next.len();
-            gathered.clear();
-            gathered.extend(
-                block.arcs.targets_of(nodes.clone()).iter().map(|&to| steps[to as usize].clone()),
-            );
-            let offset = block.arcs.span(first).start;
-            for (node, next) in nodes.zip(next) {
-                sums[node].increase(&steps[node].collected);
-                *next = Step { collected: T::ZERO, ending: T::ZERO, alive: T::ZERO };
-                if !fixed[node] {
-                    let span = block.arcs.span(node);
-                    for (step, weight) in
-                        gathered[span.start - offset..].iter().zip(&block.arcs.weights[span])
-                    {
-                        next.add(&moving.times(weight), step);
-                    }
-                    next.add(&staying, &steps[node]);
-                }
-            }
-        }
+        sums.iter_mut().zip(&*steps).for_each(|(sum, [collected, ..])| sum.increase(collected));
+        advance(block, fixed, steps, next);
         std::mem::swap(&mut steps, &mut next);
     }
     None
 }
 
-impl<T: Real> Step<T> {
-    #[inline]
-    fn add(&mut self, weight: &T, other: &Self) {
-        self.collected.accumulate(weight, &other.collected);
-        self.ending.accumulate(weight, &other.ending);
-        self.alive.accumulate(weight, &other.alive);
+/// Finds the `next` step from every node.
+fn advance<T: Real>(block: &Block<T>, fixed: &[bool], steps: &[Step<T>], next: &mut [Step<T>]) {
+    let (staying, moving) = (T::from_f64(LAZINESS), T::from_f64(1.0 - LAZINESS));
+    let targets = block.arcs.all_targets();
+    for (node, next) in next.iter_mut().enumerate() {
+        let mut sum = [T::ZERO, T::ZERO, T::ZERO];
+        let mut add = |weight: &T, step: &Step<T>| {
+            sum.iter_mut().zip(step).for_each(|(sum, part)| sum.accumulate(weight, part));
+        };
+        if !fixed[node] {
+            for arc in block.arcs.span(node) {
+                if let Some(&later) = targets.get(arc + AHEAD) {
+                    prefetch_index::prefetch_index(steps, later as usize);
+                }
+                add(&moving.times(&block.arcs.weights[arc]), &steps[targets[arc] as usize]);
+            }
+            add(&staying, &steps[node]);
+        }
+        *next = sum;
     }
 }
 
 /// What a walk that is still alive will collect, and how far off that can leave any value.
 fn remainder<T: Real>(steps: &[Step<T>]) -> Option<(T, f64)> {
-    let alive = steps.iter().map(|step| step.alive.to_f64()).fold(0.0, f64::max);
+    let alive = steps.iter().map(|[.., alive]| alive.to_f64()).fold(0.0, f64::max);
     if alive == 0.0 {
         return Some((T::ZERO, 0.0));
     }
     let mut range = None;
-    for step in steps.iter().filter(|step| !(step.ending.vanishes() && step.collected.vanishes())) {
-        let rate = (!step.ending.vanishes()).then(|| step.collected.over(&step.ending))?;
+    for [collected, ending, _] in steps.iter().filter(|step| !step[..2].iter().all(T::vanishes)) {
+        let rate = (!ending.vanishes()).then(|| collected.over(ending))?;
         let (low, high) = range.get_or_insert_with(|| (rate.clone(), rate.clone()));
         if rate < *low {
             *low = rate;

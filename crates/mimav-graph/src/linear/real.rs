@@ -28,6 +28,11 @@ pub(crate) trait Real: Entry + PartialOrd + Send + Sync {
         quotient.divide(other);
         quotient
     }
+
+    /// Runs `job` on these numbers, in the memory that best suits reading them at random.
+    fn with_random_access<R>(mut numbers: Vec<Self>, job: impl FnOnce(&mut [Self]) -> R) -> R {
+        job(&mut numbers)
+    }
 }
 
 impl Real for f64 {
@@ -51,6 +56,10 @@ impl Real for f64 {
     #[inline]
     fn times(&self, other: &Self) -> Self {
         self * other
+    }
+
+    fn with_random_access<R>(numbers: Vec<Self>, job: impl FnOnce(&mut [Self]) -> R) -> R {
+        crate::memory::with_copy(&numbers, job)
     }
 }
 

@@ -5,6 +5,7 @@
 //! they are stored, from the sinks upward. Whatever cannot be proved so goes to the graph layer.
 
 mod anderson;
+mod avoiding;
 mod block;
 mod proof;
 mod structure;
@@ -38,20 +39,23 @@ pub(super) fn attempt<S: Scalar>(
 }
 
 fn solve(model: &Model<f64>, offers: Offers<'_, f64>, tolerance: f64) -> Option<(Stage<f64>, f64)> {
+    let (mut block, mut scale) = (Block::new(model, offers), model.stakes);
+    let settled = if offers.is_none() { block.settle_avoiders() } else { Vec::new() };
     let mut links = Rows::with_capacity(model.len(), model.moves.arcs.arc_count());
     for node in 0..model.len() {
-        for row in model.free_rows(node) {
-            model.moves.arcs.targets(row).for_each(|target| links.push(target, ()));
+        if settled.get(node) != Some(&true) {
+            for row in model.free_rows(node) {
+                model.moves.arcs.targets(row).for_each(|target| links.push(target, ()));
+            }
         }
         links.end_row();
     }
     // A walk meets one component of each height at most, so only the worst of them counts.
-    let (components, mut errors) = (SearchOrder::of(&links), Vec::new());
+    let (components, mut errors) = (SearchOrder::without(&links, &settled), Vec::new());
     let cyclic = components.iter().filter(|(_, members)| members.len() > 1);
     let heights: FxHashSet<_> = cyclic.map(|(height, _)| height).collect();
     let share = tolerance / (3 * heights.len().max(1)) as f64;
 
-    let (mut block, mut scale) = (Block::new(model, offers), model.stakes);
     for (height, members) in components.iter() {
         errors.resize(errors.len().max(height + 1), 0.0);
         errors[height] = block.solve(members, share, scale)?.max(errors[height]);
