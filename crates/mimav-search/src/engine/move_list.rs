@@ -27,6 +27,11 @@ impl Rank {
     }
 }
 
+/// The index that `mv` would have in a list of these moves.
+pub(super) fn index_of<M: PartialEq>(mv: &M, moves: impl Iterator<Item = M>) -> Option<u16> {
+    moves.take(MAX_MOVES).position(|listed| listed == *mv).map(|index| index as u16)
+}
+
 /// How far the ordering of a list has got. Most lists need only their first move, so each step
 /// waits until it is needed.
 #[derive(Clone, Copy)]

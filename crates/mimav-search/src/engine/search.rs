@@ -11,7 +11,7 @@ use mimav_core::{Evaluator, Game, MAX_MOVES, Outcome, Score, Side, Turn, Value, 
 use super::chance::{Mean, Need, Outcomes};
 use super::extensions::reduced;
 use super::last_ply::score_in_place;
-use super::move_list::MoveList;
+use super::move_list::{MoveList, index_of};
 use super::node::{Finding, INFINITY, Node, PLY, Window};
 use super::ordering::MoveOrderer;
 use super::rules::{Rules, Task};
@@ -331,7 +331,12 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
             if node.ply > 0 || self.task.excluded.is_empty() {
                 match entry.and_then(|entry| self.keep_win(entry, found, node, list)) {
                     Some(value) => found.value = value,
-                    None => self.tt.store(key, (window, node), found, best.or(list.first)),
+                    None => {
+                        let index = best
+                            .or(list.first)
+                            .and_then(|index| self.stored_index(list, index, node));
+                        self.tt.store(key, (window, node), found, index);
+                    }
                 }
             }
         }
@@ -537,15 +542,47 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Search<'_, G, E> {
         (low.later(node.ply()), high.later(node.ply()))
     }
 
-    /// Lists the moves, with that of the last principal variation or of the table first. Moves
-    /// that lose at once are left out wherever the search would see that they do.
+    /// Moves that lose at once are left out wherever the search would see that they do.
+    #[inline]
+    fn lists_sensible_moves(&self, node: Node) -> bool {
+        node.ply > 0 && (node.depth() >= 2 * PLY || self.rules.quiescence > 0)
+    }
+
+    /// Whether an index in this node's list is not the table's, which counts the sensible moves. A
+    /// search to an exact depth takes the table's move as a mere hint, and saves the translation.
+    #[inline]
+    fn translates_indices(&self, node: Node) -> bool {
+        !self.lists_sensible_moves(node) && !self.tt.exact_depth
+    }
+
+    /// The index of an entry's move in this node's list.
+    #[inline]
+    fn listed_index(&self, entry: Entry, node: Node) -> Option<u16> {
+        let (game, index) = (&*self.walk.game, entry.best_move()?);
+        if !self.translates_indices(node) {
+            return Some(index);
+        }
+        index_of(&game.sensible_moves().nth(index.into())?, game.moves())
+    }
+
+    /// The index that the table keeps for one of the listed moves.
+    #[inline]
+    fn stored_index(&self, list: &MoveList, index: u16, node: Node) -> Option<u16> {
+        if !self.translates_indices(node) {
+            return Some(index);
+        }
+        index_of(&self.orderer.stack.of(list)[usize::from(index)], self.walk.game.sensible_moves())
+    }
+
+    /// Lists the moves, with that of the last principal variation or of the table first.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn list_moves(&mut self, Choice { node, key, .. }: Choice, entry: Option<Entry>) -> MoveList {
         self.statistics.expansions += 1;
         key.into_iter().for_each(|key| self.walk.watch(key));
+        let tt_move = entry.and_then(|entry| self.listed_index(entry, node));
+        let is_sensible = self.lists_sensible_moves(node);
         let (game, stack) = (&*self.walk.game, &mut self.orderer.stack);
-        let tt_move = entry.and_then(Entry::best_move);
-        let mut list = if node.ply > 0 && (node.depth() >= 2 * PLY || self.rules.quiescence > 0) {
+        let mut list = if is_sensible {
             stack.open(game.sensible_moves(), tt_move, |_| true)
         } else {
             stack.open(game.moves(), tt_move, |_| true)
@@ -625,7 +662,8 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Search<'_, G, E> {
     ) -> Option<Score> {
         let value = self.tt.missed_win(entry, found, node)?;
         if node.is_pv && value > Score::ZERO {
-            let winner = self.orderer.stack.of(list).get(usize::from(entry.best_move()?))?;
+            let winner =
+                self.orderer.stack.of(list).get(usize::from(self.listed_index(entry, node)?))?;
             if self.pv.best_move(node.ply()) != Some(winner) {
                 self.pv.clear(node.ply() + 1);
                 self.pv.adopt(node.ply(), winner.clone());

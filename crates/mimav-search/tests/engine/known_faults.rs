@@ -9,7 +9,9 @@ use mimav_games::qubic::LineEvaluator;
 use mimav_games::tic_tac_toe::TicTacToe;
 use mimav_search::engine::Engine;
 use mimav_search::{Limits, Player};
-use mimav_tree::{Constant, Copying, Game, Outcome, Score, Side, State, Turn};
+use mimav_tree::{
+    Constant, Copying, Game, Outcome, Score, SeededRng, Side, State, Turn, random_move,
+};
 
 use crate::support::{Graph, Node, Shape, minimax};
 use crate::{ESTIMATE, qubic_opening, to_depth, unlimited};
@@ -36,6 +38,35 @@ fn it_defends_a_lost_position_for_as_long_as_it_can() {
     assert!(lines[1..].iter().all(|line| line.value == Score::win(Side::Min, 2)));
     lines[0].line.iter().for_each(|column| game.try_play(column).unwrap());
     assert_eq!(game.turn(), Turn::Over(Outcome::Win(Side::Min)));
+}
+
+/// The root lists all moves and an inner node the sensible ones, but they share the table's entries.
+#[test]
+fn a_win_that_it_has_found_is_never_let_go() {
+    let mut wins = 0;
+    for seed in 0..200 {
+        let (mut game, mut rng) = (ConnectFour::new(), SeededRng::new(seed));
+        for _ in 0..6 {
+            game.play(&random_move(&game, &mut rng).unwrap().unwrap());
+        }
+        let mut engines =
+            [(); 2].map(|()| Engine::new(Threats).table_bytes(1 << 18).keep_table(true));
+        let mut winner = None;
+        while let Some(side) = game.turn().side() {
+            // A search on a small allowance finds the win only in the table.
+            let limits = Limits::new().evaluations([10, 100, 2_000][rng.below(3) as usize]);
+            let engine = &mut engines[usize::from(side == Side::Min)];
+            engine.set_limits(limits);
+            let found = engine.search(&mut game).unwrap();
+            winner = winner.or(found.value.winner().filter(|&winner| winner == side));
+            game.play(&found.line[0]);
+        }
+        if let Some(side) = winner {
+            assert_eq!(game.turn(), Turn::Over(Outcome::Win(side)), "seed {seed}");
+            wins += 1;
+        }
+    }
+    assert!(wins > 100);
 }
 
 #[test]
