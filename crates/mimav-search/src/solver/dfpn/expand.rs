@@ -19,7 +19,7 @@ const AFTER_IDLING: Effort = Effort::of(200);
 /// How many of the attacker's moves are tested for being threats.
 const TESTED: usize = 8;
 /// What each place further down the order adds to the proof number of a quiet move.
-const PENALTY_PER_RANK: usize = 8;
+const PENALTY_PER_RANK: usize = 20;
 /// A move with one reply looks cheap, but those that win are found without the graph.
 const FORCING_PENALTY: u16 = 10;
 

@@ -135,7 +135,7 @@ impl<'a, 'b, G: Game> Descent<'a, 'b, G> {
         let (best, chosen, second) = free.unwrap_or_else(|| choose(false));
         // The margin over the second best saves switching back and forth (Pawlewicz and Lew).
         let mut limit = own(Numbers {
-            proof: own(limit).proof.min(second + second / 8 * 3 + 1),
+            proof: own(limit).proof.min(second + second / 10 + 1),
             disproof: own(limit).disproof - own(numbers).disproof + chosen.disproof,
         });
         limit.proof -= u64::from(self.graph.edges[best as usize].penalty);
