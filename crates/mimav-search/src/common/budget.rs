@@ -184,7 +184,7 @@ impl Budget {
     /// A copy that watches this flag in place of its own.
     pub(crate) fn until(&self, stop: &Stop) -> Self {
         let stride = self.stride.min(STRIDE_FOR_FLAG);
-        Self { limits: self.limits.clone().stop(stop), stride, ..self.clone() }
+        Self { limits: self.limits.clone().stop(stop), stride, next_poll: 0, ..self.clone() }
     }
 
     /// The nodes taken so far.
@@ -206,5 +206,20 @@ impl Budget {
         self.spent |= self.limits.stop.as_ref().is_some_and(|stop| stop.is_raised());
         self.next_poll = if self.spent { 0 } else { (self.nodes + self.stride).min(most_nodes) };
         !self.spent
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_of_a_budget_without_limits_still_sees_its_flag() {
+        let (mut budget, stop) = (Budget::start(&Limits::new()), Stop::new());
+        assert!(budget.take_node());
+        let mut helper = budget.until(&stop);
+        assert!(helper.take_node());
+        stop.raise();
+        assert!((0..STRIDE_FOR_FLAG).any(|_| !helper.take_node()));
     }
 }
