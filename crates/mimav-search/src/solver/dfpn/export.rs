@@ -24,14 +24,23 @@ pub(super) fn outline<G: Game>(
     Ok(Outline { winner: goal.side(), steps: exporter.steps, gaps: exporter.gaps })
 }
 
+/// A position that the proof reaches.
+#[derive(Clone, Copy)]
+struct Reached {
+    /// The node that guides the proof from there.
+    node: Option<NodeId>,
+    /// Its canonical key, which is too costly to find twice.
+    key: Option<u128>,
+}
+
 struct Exporter<'a, 'b, G: Game> {
     walk: &'a mut SolverWalk<'b, G>,
     graph: &'a Graph<G::Move>,
     goal: Goal,
     steps: Vec<ProofMove<G::Move>>,
     gaps: Vec<bool>,
-    /// The moves still to be written, with their depths and the nodes that they lead to.
-    pending: Vec<(u32, G::Move, Option<NodeId>)>,
+    /// The moves still to be written, with their depths and where they lead.
+    pending: Vec<(u32, G::Move, Reached)>,
     /// How many steps there were when each position was reached.
     written: FxHashMap<u128, usize>,
     /// The same for the positions on the current line.
@@ -41,13 +50,13 @@ struct Exporter<'a, 'b, G: Game> {
 impl<G: Game> Exporter<'_, '_, G> {
     fn run(&mut self) -> Step<()> {
         self.walk.rewind(0);
-        self.write_position(Some(ROOT))?;
-        while let Some((depth, mv, node)) = self.pending.pop() {
+        self.write_position(Reached { node: Some(ROOT), key: self.walk.game.canonical_key() })?;
+        while let Some((depth, mv, reached)) = self.pending.pop() {
             self.walk.visit()?;
             self.walk.rewind(depth);
             self.walk.play(mv.clone());
             self.steps.push(ProofMove { depth, mv, shared: false });
-            self.write_position(node)?;
+            self.write_position(reached)?;
         }
         Ok(())
     }
@@ -57,13 +66,13 @@ impl<G: Game> Exporter<'_, '_, G> {
         self.graph.nodes[node].numbers.verdict() == Some(matches!(self.goal, Goal::Win(_)))
     }
 
-    fn write_position(&mut self, node: Option<NodeId>) -> Step<()> {
+    fn write_position(&mut self, Reached { node, key }: Reached) -> Step<()> {
         self.gaps.push(false);
         let Some(mover) = self.walk.game.turn().side() else { return Ok(()) };
         let depth = self.walk.ply();
         self.path.truncate(depth as usize);
         self.path.push(self.steps.len());
-        if let Some(key) = self.walk.game.canonical_key() {
+        if let Some(key) = key {
             let first = *self.written.entry(key).or_insert(self.steps.len());
             let circular = matches!(self.goal, Goal::Win(_)) && self.path.contains(&first);
             if first < self.steps.len() && !circular {
@@ -88,28 +97,29 @@ impl<G: Game> Exporter<'_, '_, G> {
         let settled_at = |child: Option<NodeId>| {
             child.filter(|&id| self.holds_at(id)).map(|id| self.graph.nodes[id].settled_at)
         };
-        let good = moves.into_iter().filter(|next| settled_at(next.2).is_some());
-        match good.min_by_key(|next| settled_at(next.2)) {
+        let good = moves.into_iter().filter(|next| settled_at(next.2.node).is_some());
+        match good.min_by_key(|next| settled_at(next.2.node)) {
             Some(next) => self.pending.push(next),
             None => return Err(self.walk.fail_with(SolveError::contradiction)),
         }
         Ok(())
     }
 
-    /// The node that `mv` leads to from the current position, an image of `node`. A win that was
+    /// Where `mv` leads from the current position, an image of `node`. A win that was
     /// settled later is no guide, since it may owe its proof to this position.
-    fn child(&mut self, node: NodeId, mv: &G::Move) -> Step<Option<NodeId>> {
+    fn child(&mut self, node: NodeId, mv: &G::Move) -> Step<Reached> {
         let graph = self.graph;
         let is_earlier = |id: NodeId| graph.nodes[id].settled_at < graph.nodes[node].settled_at;
         let walk = &mut *self.walk;
         walk.play(mv.clone());
-        let child =
-            settled(walk, graph.attacker, false)?.or_else(|| match walk.game.canonical_key() {
-                Some(key) => graph.nodes.find(key),
-                // Without keys there are no images, so the edges' moves are this position's.
-                None => graph.edges_of(node).iter().find(|edge| edge.mv == *mv)?.child,
-            });
+        let key = walk.game.canonical_key();
+        let child = settled(walk, graph.attacker, false)?.or_else(|| match key {
+            Some(key) => graph.nodes.find(key),
+            // Without keys there are no images, so the edges' moves are this position's.
+            None => graph.edges_of(node).iter().find(|edge| edge.mv == *mv)?.child,
+        });
         walk.undo();
-        Ok(child.filter(|&id| matches!(self.goal, Goal::AvoidLoss(_)) || is_earlier(id)))
+        let node = child.filter(|&id| matches!(self.goal, Goal::AvoidLoss(_)) || is_earlier(id));
+        Ok(Reached { node, key })
     }
 }
