@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::{Game, Limits, MAX_MOVES, SeededRng, Turn, draw_outcome};
 
 /// The clock is never shared among more moves than this. Later ones get a share of what is left.
-const LONGEST_HORIZON: f64 = 25.0;
+const LONGEST_HORIZON: f64 = 60.0;
 /// The share of a player's remaining choices that need thought. The last are mostly proved.
 const UNPROVED: f64 = 0.6;
 /// A close game lasts longer than a random one, so this many moves are always added.
