@@ -15,6 +15,8 @@ use super::entry::Entry;
 const WAYS: usize = 3;
 const FEWEST_BUCKETS: usize = 64;
 const GROWTH: usize = 4;
+/// A table of fewer buckets lies in the nearest caches, where room costs nothing.
+const CACHED_BUCKETS: usize = 1 << 12;
 /// Up to this size, zeroing the buckets in use is quicker than mapping new memory.
 const MOST_BYTES_TO_ZERO: usize = 1 << 20;
 
@@ -205,9 +207,11 @@ impl TableView<'_> {
         self.usage.buckets.load(Relaxed) / 4 + 1
     }
 
-    /// Grows the table until `entries` would leave it half empty, or it has all its memory.
+    /// Grows the table for `entries`, as far as its memory goes. A small one stays half empty. A
+    /// large one first gives up its cheapest entries, which costs less than fresh memory does.
     pub(crate) fn reserve(&mut self, entries: usize) {
-        let (old, wanted) = (self.usage.buckets.load(Relaxed), entries / WAYS * 2);
+        let (old, roomy) = (self.usage.buckets.load(Relaxed), entries / WAYS * 2);
+        let wanted = if old < CACHED_BUCKETS { roomy } else { roomy / 3 };
         let new = wanted.max(old.saturating_mul(GROWTH)).min(self.buckets.len());
         let grows = wanted > old && new > old;
         if grows && self.usage.buckets.compare_exchange(old, new, Relaxed, Relaxed).is_ok() {
