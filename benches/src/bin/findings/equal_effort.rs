@@ -16,6 +16,8 @@ use mimav_benches::{Target as Goal, report, timed};
 use crate::solved::{self, Puzzle};
 
 const PUZZLES: usize = 2_000;
+/// A band of confidence holds few of the decisions, so that check takes more.
+const CONFIDENCE_PUZZLES: usize = 10_000;
 const BUDGETS: [u64; 6] = [30, 100, 300, 1_000, 3_000, 10_000];
 /// The engine goes on to this, to show what it needs to catch up.
 const LARGEST_BUDGET: u64 = 30_000;
@@ -45,7 +47,8 @@ struct Point {
 }
 
 pub(crate) fn run() -> Result<()> {
-    let puzzles = solved::puzzles(PUZZLES)?;
+    let all = solved::puzzles(CONFIDENCE_PUZZLES)?;
+    let puzzles = &all[..PUZZLES];
     let slow = || BUDGETS.into_iter().filter(|budget| *budget <= SLOW_BUDGET);
     let engines = [(false, false), (true, false), (true, true)].map(|(a, b)| Shape::Engine(a, b));
     let searchers: [(&str, &[Shape], Vec<u64>); 5] = [
@@ -62,7 +65,7 @@ pub(crate) fn run() -> Result<()> {
     for (name, settings, budgets) in searchers {
         let mut curve = Vec::new();
         for budget in budgets {
-            let points = settings.iter().map(|&shape| measure(shape, &puzzles, budget));
+            let points = settings.iter().map(|&shape| measure(shape, puzzles, budget));
             let points = points.collect::<Result<Vec<_>>>()?.into_iter();
             let best = points.max_by(|a, b| a.right.value.total_cmp(&b.right.value));
             let best @ Point { right, evaluations, nodes, micros, .. } =
@@ -77,7 +80,7 @@ pub(crate) fn run() -> Result<()> {
         curves.push(curve);
     }
     curves[0][1..].iter().for_each(|guided| compare(guided, &curves[1]));
-    [100, 300, 1_000].into_iter().try_for_each(|budget| check_confidence(&puzzles, budget))?;
+    [100, 300, 1_000].into_iter().try_for_each(|budget| check_confidence(&all, budget))?;
     std::fs::write(FIGURE, chart.to_svg()?).context("writing the figure")
 }
 

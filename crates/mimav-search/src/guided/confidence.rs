@@ -1,18 +1,22 @@
 //! The chance that the chosen move is right.
 //!
 //! The beliefs are shaped to guide the search, and are no probabilities of a right move as they
-//! stand. A logistic curve, fitted on solved positions, makes one of the regret that they expect.
+//! stand. A logistic curve, fitted on solved positions, makes one of the regret that they expect,
+//! the number of moves that are left in the race, and the size of the search.
 
 use mimav_core::Side;
 
 use super::backup::Model;
+use super::belief::Lanes;
 use super::graph::Visit;
 use crate::common::ROOT;
 
-/// The log-odds of a right move are `INTERCEPT − SLOPE · ln(regret + LEAST_REGRET)`.
-const INTERCEPT: f64 = 0.15;
-const SLOPE: f64 = 0.376;
+/// The weights of the terms in [`Model::log_odds`], fitted on 14,000 positions of Connect Four.
+const WEIGHTS: [f64; 6] = [1.837, -0.513, -0.721, -1.458, 0.034, 0.0266];
+/// The terms are held within the range that those positions cover.
 const LEAST_REGRET: f64 = 1e-4;
+const MOST_CANDIDATES: usize = 7;
+const NODES: (usize, usize) = (50, 20_000);
 /// In a game with chance the odds of the lead are raised to this power, and the confidence stops
 /// here. Both were fitted on Pig.
 const SHARPENING: f64 = 2.5;
@@ -30,15 +34,20 @@ impl<M: Clone> Model<M> {
             let [right, wrong] = [chance, 1.0 - chance].map(|part| libm::pow(part, SHARPENING));
             return (right / (right + wrong)).max(chance).min(SUREST);
         }
-        let log_odds = INTERCEPT - SLOPE * libm::log(self.regret(side, leader) + LEAST_REGRET);
-        1.0 / (1.0 + libm::exp(-log_odds))
+        1.0 / (1.0 + libm::exp(-self.log_odds(side, leader)))
     }
 
-    /// The share of the thresholds that a rival can be expected to pass, and the leader to miss.
-    fn regret(&self, side: Side, leader: usize) -> f64 {
+    /// The log-odds that the leader is right, in a game without chance.
+    fn log_odds(&self, side: Side, leader: usize) -> f64 {
+        let root = &self.graph[ROOT];
         let (leader_short, rivals_short) = self.standings(side, leader);
-        let chances = (leader_short * (1.0 - rivals_short)).to_array();
-        f64::from(chances.iter().sum::<f32>()).max(0.0) / chances.len() as f64
+        // The share of the thresholds that a rival can be expected to pass, and the leader to miss.
+        let regret = libm::log(mean(leader_short * (1.0 - rivals_short)) + LEAST_REGRET);
+        let candidates = self.contenders(root, side).count() + self.graph.unopened(root).len();
+        let candidates = libm::log(candidates.clamp(1, MOST_CANDIDATES) as f64);
+        let size = libm::log(self.graph.nodes.len().clamp(NODES.0, NODES.1) as f64);
+        let terms = [1.0, regret, candidates, mean(leader_short), size, regret * size];
+        terms.iter().zip(WEIGHTS).map(|(term, weight)| term * weight).sum()
     }
 
     /// The leader's part of all the moves' chances to beat the best of the others.
@@ -47,4 +56,10 @@ impl<M: Clone> Model<M> {
         self.weigh_branches(Visit::ROOT, |_, share| shares.push(f64::from(share)));
         shares[leader] / shares.iter().sum::<f64>()
     }
+}
+
+/// The mean of some chances, one at each threshold.
+fn mean(chances: Lanes) -> f64 {
+    let chances = chances.to_array();
+    f64::from(chances.iter().sum::<f32>()).max(0.0) / chances.len() as f64
 }
