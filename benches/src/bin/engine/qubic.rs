@@ -35,10 +35,11 @@ impl PeerGame for Qubic {
     }
 }
 
-pub(crate) fn positions() -> [Qubic; 6] {
+/// The positions, each cut off after so many stones.
+pub(crate) fn positions(stones: usize) -> [Qubic; 6] {
     POSITIONS.map(|(cells, _)| {
         let mut game = Qubic::new();
-        cells.iter().for_each(|cell| game.play(cell));
+        cells.iter().take(stones).for_each(|cell| game.play(cell));
         game
     })
 }
@@ -96,7 +97,7 @@ where
         let engine = Engine::new(LineEvaluator).quiescence(0);
         Ok(engine.limits(Limits::new().depth(DEPTH.into())).search(&mut wrap(game))?.value)
     };
-    best_of(5, || positions().into_iter().map(search).collect())
+    best_of(5, || positions(usize::MAX).into_iter().map(search).collect())
 }
 
 /// The peer's values and time, without making its table. It shuffles the root, so its time varies.
@@ -107,7 +108,7 @@ fn theirs(options: IterativeOptions) -> (Vec<Score>, f64) {
         let (_, seconds) = timed(|| peer.choose_move(&game));
         (Score::new(peer.root_value().into()), seconds)
     };
-    let (values, seconds): (_, Vec<_>) = positions().into_iter().map(search).unzip();
+    let (values, seconds): (_, Vec<_>) = positions(usize::MAX).into_iter().map(search).unzip();
     (values, seconds.iter().sum())
 }
 

@@ -31,7 +31,8 @@ where
 }
 
 pub(crate) fn threads() -> Result<()> {
-    speed_up("Qubic", &qubic::positions(), LineEvaluator, 10)?;
+    // The whole positions are won in a few milliseconds, before a second thread could help.
+    speed_up("Qubic", &qubic::positions(4), LineEvaluator, 9)?;
     let openings = CONNECT_FOUR_OPENINGS.iter().map(|moves| moves.parse());
     speed_up("Connect Four", &openings.collect::<Result<Vec<ConnectFour>, _>>()?, Threats, 17)
 }
@@ -64,7 +65,7 @@ pub(crate) fn clock() -> Result<()> {
         Threats.evaluate(game)
     };
     for (name, (share, basis)) in [
-        ("Qubic", worst_overrun(qubic::positions()[0], LineEvaluator)?),
+        ("Qubic", worst_overrun(qubic::positions(usize::MAX)[0], LineEvaluator)?),
         ("Connect Four", worst_overrun(ConnectFour::new(), Threats)?),
         ("Chess", worst_overrun(Chess::new(), Material)?),
         ("A slow evaluator", worst_overrun(ConnectFour::new(), slow)?),
