@@ -2,7 +2,7 @@
 
 use mimav_core::Scalar;
 use mimav_core::text::{excerpt, lines};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::contents::{Contents, Request};
 use super::error::{LineFault, ReadError};
@@ -117,13 +117,14 @@ impl Layout {
             }
             captions += 1;
         };
-        let (titles, mut rows) = (top.0, vec![top.1]);
+        let (mut titles, mut rows) = (top.0, vec![top.1]);
         // Nodes that are never entered have rows, but need no columns.
         while grid.advance().ok()? {
             rows.push(
                 Some(Outline::of(&grid.cells())).filter(|_| rows.len() <= 4 * titles.len() + 4)?,
             );
         }
+        match_case(&mut titles, &rows[1..]);
         let is_regular = rows[1..].iter().all(|row| row.could_be_arc);
         let resembles_arcs = is_regular && rows[0].could_be_arc && !titles[0].is_empty();
         let top = Top { separator, captions, titles, resembles_arcs, has_any_sums };
@@ -196,6 +197,20 @@ impl Top {
             has_names_twice,
             resembles_arcs,
         })
+    }
+}
+
+/// Spells the titles beside a blank corner as the rows' names are spelt, if none is so already.
+fn match_case(titles: &mut [String], body: &[Outline]) {
+    if !titles[0].is_empty() || body.iter().any(|row| titles[1..].contains(&row.first)) {
+        return;
+    }
+    let names: FxHashMap<_, _> =
+        body.iter().map(|row| (row.first.to_lowercase(), &row.first)).collect();
+    for title in titles {
+        if let Some(name) = names.get(&title.to_lowercase()) {
+            title.clone_from(name);
+        }
     }
 }
 

@@ -129,6 +129,7 @@ fn edge_lists_and_matrices_give_the_same_chain() {
             "mid",
         ),
         (",a,b,c\n0,0,.25,.75\n1,0,0,1\n2,0,0,1", Format::Matrix, "b"),
+        (",B,C\na,.25,.75\nb,0,1", Format::Matrix, "b"),
         (",0,1,2\na,0,.25,.75\nb,0,0,1\nc,0,0,1", Format::Matrix, "b"),
         (",source,target,0\n0,0,1,.25\n1,0,2,.75", Format::Table, "1"),
         (MARKET, Format::MatrixMarket, "2"),
