@@ -154,7 +154,9 @@ impl Format {
             || words.preview().map(|row| (row.cells()[0], row.cells()[1], row.ends_blank()));
         let count = pairs().count();
         let is_counted = pairs().next().is_some_and(|pair| pair.1.parse() == Ok(count - 1));
-        if pairs().any(|pair| !is_number(pair.1))
+        // A number that is out of range is still no name.
+        let is_name = |cell: &str| !is_number(cell) && cell.parse::<f64>().is_err();
+        if pairs().any(|pair| is_name(pair.1))
             && !pairs().any(|pair| pair.2 || pair.1.contains(','))
         {
             Ok(Self::EdgeList)

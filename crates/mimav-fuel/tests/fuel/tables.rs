@@ -109,6 +109,13 @@ fn costs_count_against_the_walk_either_way() {
 }
 
 #[test]
+fn a_payoff_out_of_range_does_not_make_an_edge_list() {
+    for text in ["win 1e999999999", "win 1\nlose -inf"] {
+        assert!(refusal(text).starts_with("line "), "{}", refusal(text));
+    }
+}
+
+#[test]
 fn edge_lists_and_matrices_give_the_same_chain() {
     let array = "%%MatrixMarket matrix array real general\n3 3\n0\n0\n0\n.25\n0\n0\n.75\n1\n0";
     for (text, format, target) in [
