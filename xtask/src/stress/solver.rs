@@ -30,7 +30,7 @@ pub(super) fn cases() -> Vec<Case> {
             let solver = WholeGame::new().memory_limit(256 << 20);
             Ok(solver.solve(&mut Pig::with_goal(1_000)).map(drop)?)
         }),
-        Case::refusal("solver/long-game", "past the limit", || {
+        Case::refusal("solver/long-game", "raise `table_bytes`", || {
             Ok(Solver::new().value(&mut Layers::new(1, u32::MAX)).map(drop)?)
         }),
         Case::refusal("solver/depth", "past the limit", || {

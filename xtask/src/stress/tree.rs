@@ -114,8 +114,8 @@ fn game_refusals() -> Vec<Case> {
             let tree: Tree<Rational> = "avg(1e-20: 0, 0.99999999999999999999: 1)".parse()?;
             Ok(tree.game().map(drop)?)
         }),
-        Case::refusal("tree/payoff-beyond-a-score", "the payoff 1000001", || {
-            let tree: Tree = "max(0, 1000001)".parse()?;
+        Case::refusal("tree/payoff-beyond-a-score", "the payoff", || {
+            let tree: Tree = "max(0, 1e305)".parse()?;
             Solver::new().solve(&mut tree.game()?)?;
             Ok(())
         }),
