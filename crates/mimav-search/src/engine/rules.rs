@@ -1,8 +1,9 @@
 //! What one search of the root is asked to do.
 
-use mimav_core::{Game, MAX_MOVES, Side};
+use mimav_core::{Game, Side};
 
 use super::extensions::ExtensionPolicy;
+use super::move_list::index_of;
 use super::node::Window;
 
 /// The settings that every thread follows, checked.
@@ -43,9 +44,7 @@ impl<M: Clone> Task<M> {
     where
         M: PartialEq,
     {
-        self.translate(game, |game, mv| {
-            Some((game.moves().take(MAX_MOVES).position(|legal| legal == *mv)?, mv.clone()))
-        })
+        self.translate(game, |game, mv| Some((index_of(mv, game.moves())?.into(), mv.clone())))
     }
 
     /// `name` gives a move's new form, and the move itself.

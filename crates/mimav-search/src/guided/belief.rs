@@ -75,9 +75,14 @@ impl Belief {
     /// The number of thresholds that `side` can expect to miss.
     #[inline]
     pub(super) fn shortfall(&self, side: Side) -> f32 {
-        // Unlike `reduce_add`, this adds in the same order on every processor.
-        self.short_of(side).to_array().iter().sum()
+        total(self.short_of(side))
     }
+}
+
+/// The sum over the thresholds. Unlike `reduce_add`, it adds in the same order on every processor.
+#[inline]
+pub(super) fn total(lanes: Lanes) -> f32 {
+    lanes.to_array().iter().sum()
 }
 
 /// Turns the chances to be above the thresholds into those that `side` falls short, or back.

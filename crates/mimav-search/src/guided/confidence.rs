@@ -7,7 +7,7 @@
 use mimav_core::Side;
 
 use super::backup::Model;
-use super::belief::Lanes;
+use super::belief::{Lanes, total};
 use super::graph::Visit;
 use crate::common::ROOT;
 
@@ -60,6 +60,5 @@ impl<M: Clone> Model<M> {
 
 /// The mean of some chances, one at each threshold.
 fn mean(chances: Lanes) -> f64 {
-    let chances = chances.to_array();
-    f64::from(chances.iter().sum::<f32>()).max(0.0) / chances.len() as f64
+    f64::from(total(chances)).max(0.0) / chances.to_array().len() as f64
 }
