@@ -29,7 +29,7 @@ pub(super) fn outline<G: Game>(
 struct Reached {
     /// The node that guides the proof from there.
     node: Option<NodeId>,
-    /// Its canonical key, which is too costly to find twice.
+    /// Its canonical key, which is too costly to find twice. A finished position needs none.
     key: Option<u128>,
 }
 
@@ -112,8 +112,9 @@ impl<G: Game> Exporter<'_, '_, G> {
         let is_earlier = |id: NodeId| graph.nodes[id].settled_at < graph.nodes[node].settled_at;
         let walk = &mut *self.walk;
         walk.play(mv.clone());
-        let key = walk.game.canonical_key();
-        let child = settled(walk, graph.attacker, false)?.or_else(|| match key {
+        let end = settled(walk, graph.attacker, false)?;
+        let key = if end.is_none() { walk.game.canonical_key() } else { None };
+        let child = end.or_else(|| match key {
             Some(key) => graph.nodes.find(key),
             // Without keys there are no images, so the edges' moves are this position's.
             None => graph.edges_of(node).iter().find(|edge| edge.mv == *mv)?.child,
