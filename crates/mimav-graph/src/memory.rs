@@ -38,7 +38,8 @@ impl Memory {
 #[cfg(feature = "chance")]
 pub fn with_copy<R>(values: &[f64], job: impl FnOnce(&mut [f64]) -> R) -> R {
     const LARGE: usize = 1 << 22;
-    let mut memory = Memory::zeroed(Some(size_of_val(values)).filter(|&n| n >= LARGE).unwrap_or(0));
+    let bytes = size_of_val(values);
+    let mut memory = Memory::zeroed(if bytes >= LARGE { bytes } else { 0 });
     match <[f64] as zerocopy::FromBytes>::mut_from_bytes_with_elems(memory.bytes(), values.len()) {
         Ok(copy) => {
             copy.copy_from_slice(values);

@@ -82,25 +82,26 @@ impl Stopping<'_> {
                 return Ok(false);
             }
             best.iter_mut().zip(&*self.values).for_each(|(best, value)| *best = best.max(*value));
-            let ahead = self.look_ahead();
-            (0..best.len()).for_each(|node| self.stops[node] = self.clearly_stops(node, &ahead));
+            let stops = self.look_ahead();
+            self.stops.copy_from_slice(&stops);
         }
     }
 
-    /// The values after some Gauss-Seidel sweeps. They stay below the optimum, and show at once
-    /// switches that would take a solve each.
-    fn look_ahead(&self) -> Vec<f64> {
-        let start: Vec<_> = self.values.iter().zip(self.reward).map(|(v, r)| v.max(*r)).collect();
-        with_copy(&start, |values| {
+    /// The clear stops after some Gauss-Seidel sweeps. Their values stay below the optimum, and
+    /// show at once switches that would take a solve each.
+    fn look_ahead(&self) -> Vec<bool> {
+        let size = self.values.len();
+        with_copy(self.values, |values| {
+            values.iter_mut().zip(self.reward).for_each(|(v, r)| *v = v.max(*r));
             let mut raise = |node: usize| {
                 let drift = self.solver.mean(node, self.inflow, values);
                 values[node] = if drift > self.reward[node] { drift } else { self.reward[node] };
             };
             for _ in 0..(self.solver.sweeps_in_a_solve() / 4).max(1) {
-                (0..start.len()).for_each(&mut raise);
-                (0..start.len()).rev().for_each(&mut raise);
+                (0..size).for_each(&mut raise);
+                (0..size).rev().for_each(&mut raise);
             }
-            values.to_vec()
+            (0..size).map(|node| self.clearly_stops(node, values)).collect()
         })
     }
 
