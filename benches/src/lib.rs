@@ -117,3 +117,10 @@ pub fn report_speed_up<T: PartialEq + Send>(
     );
     Ok(())
 }
+
+/// The most bytes that the process has held, where the system tells.
+pub fn peak_memory() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(line.trim_end_matches("kB").trim().parse::<f64>().ok()? * 1024.0)
+}

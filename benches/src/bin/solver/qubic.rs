@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use mimav::games::qubic::Qubic;
 use mimav::search::solver::{Goal, Prover};
 use mimav::tree::Side;
-use mimav_benches::{Target, report, timed};
+use mimav_benches::{Target, peak_memory, report, timed};
 
 pub(crate) fn prove() -> Result<()> {
     let mut game = Qubic::new();
@@ -16,15 +16,9 @@ pub(crate) fn prove() -> Result<()> {
     let basis = format!("{} moves, checked in {check_seconds:.1} s", proof.size());
     report("Qubic, expansions", attempt.expansions() as f64, Target::AtMost(25_000.0), &basis);
     report("Qubic, seconds to prove", seconds, Target::AtMost(30.0), &basis);
-    match peak_megabytes() {
+    match peak_memory().map(|bytes| bytes / 1e6) {
         Some(peak) => report("Qubic, MB to prove and check", peak, Target::AtMost(512.0), &basis),
         None => println!("Qubic, MB to prove and check: measured only on Linux"),
     }
     Ok(())
-}
-
-fn peak_megabytes() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
-    Some(peak.trim().parse::<f64>().ok()? * 1_024.0 / 1e6)
 }

@@ -7,7 +7,7 @@ mod random;
 use anyhow::{Result, ensure};
 use clap::Parser;
 use mimav::search::whole_game::GameTable;
-use mimav_benches::{Target, report};
+use mimav_benches::{Target, peak_memory, report};
 
 #[derive(Parser)]
 struct Args {
@@ -51,11 +51,4 @@ fn report_peak(name: &str) {
         let what = format!("whole game: {name}, peak GB");
         report(&what, bytes / 1e9, Target::AtMost(1.5), "the whole process so far");
     }
-}
-
-/// The most bytes that the process has held, where the system tells.
-fn peak_memory() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(line.trim_end_matches("kB").trim().parse::<f64>().ok()? * 1024.0)
 }
