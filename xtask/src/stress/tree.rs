@@ -114,7 +114,7 @@ fn game_refusals() -> Vec<Case> {
             let tree: Tree<Rational> = "avg(1e-20: 0, 0.99999999999999999999: 1)".parse()?;
             Ok(tree.game().map(drop)?)
         }),
-        Case::refusal("tree/payoff-beyond-a-score", "the payoff", || {
+        Case::refusal("tree/payoff-beyond-a-score", "the payoff 1000000000", || {
             let tree: Tree = "max(0, 1e305)".parse()?;
             Solver::new().solve(&mut tree.game()?)?;
             Ok(())
