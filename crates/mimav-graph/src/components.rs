@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::giant::giant_component;
 use crate::rows::Rows;
 
 const UNSEEN: u32 = 0;
@@ -12,7 +13,8 @@ const DONE: u32 = 1 << 31;
 ///
 /// The *height* of a component is the most components that a walk can pass after it. Within a
 /// component the nodes are in depth-first postorder, so only an arc that closes a cycle leads to a
-/// node that is not earlier.
+/// node that is not earlier. The giant component of a large random graph has no useful order, and
+/// its nodes descend.
 #[derive(Clone, Debug)]
 pub struct Components {
     nodes: Vec<u32>,
@@ -34,7 +36,9 @@ impl Components {
     /// Tarjan's algorithm in Pearce's form, in linear time. It keeps its own stack, where
     /// petgraph's recurses and so does not survive a long path.
     pub fn of<T>(rows: &Rows<T>) -> Self {
-        let mut found = SearchOrder::without(rows, &[]).0;
+        let mut search = Search::new(rows, &[]);
+        giant_component(rows).inspect(|members| search.add_component(members));
+        let mut found = search.finish();
         found.spans.sort_by_key(|&(_, height)| height);
         found
     }
@@ -64,48 +68,92 @@ impl SearchOrder {
     /// Finds the components as [`Components::of`] does, but leaves out the nodes that are marked
     /// as `solved`.
     pub fn without<T>(rows: &Rows<T>, solved: &[bool]) -> Self {
-        let (mut nodes, mut spans) = (Vec::with_capacity(rows.len()), Vec::new());
-        // For an open node, the time at which it was met.
-        let (mut marks, mut clock) = (vec![UNSEEN; rows.len()], UNSEEN);
+        Self(Search::new(rows, solved).finish())
+    }
+}
+
+struct Search<'a, T> {
+    rows: &'a Rows<T>,
+    /// For an open node, the time at which it was met.
+    marks: Vec<u32>,
+    clock: u32,
+    path: Vec<Visit>,
+    /// The nodes that have left the path, and are in no component yet.
+    finished: Vec<u32>,
+    found: Components,
+}
+
+impl<'a, T> Search<'a, T> {
+    fn new(rows: &'a Rows<T>, solved: &[bool]) -> Self {
+        let mut marks = vec![UNSEEN; rows.len()];
         marks.iter_mut().zip(solved).for_each(|(mark, &is)| *mark = if is { DONE } else { UNSEEN });
-        let (mut path, mut finished) = (Vec::<Visit>::new(), Vec::new());
-        // Most graphs list successors later, so from this end a search jumps about less in memory.
-        for root in (0..rows.len() as u32).rev() {
-            let mut entered = (marks[root as usize] == UNSEEN).then_some(root);
-            loop {
-                if let Some(node) = entered.take() {
-                    clock += 1;
-                    marks[node as usize] = clock;
-                    path.push(Visit { node, followed: 0, low: clock, height: 0 });
-                }
-                let Some(visit) = path.last_mut() else { break };
-                for &target in &rows.target_ids(visit.node as usize)[visit.followed as usize..] {
-                    match marks[target as usize] {
-                        UNSEEN => entered = Some(target),
-                        mark @ DONE.. => visit.height = visit.height.max(mark - DONE + 1),
-                        mark => visit.low = visit.low.min(mark),
-                    }
-                    if entered.is_some() {
-                        break;
-                    }
-                    visit.followed += 1;
-                }
-                let Some(Visit { node, low, height, .. }) = path.pop_if(|_| entered.is_none())
-                else {
-                    continue;
-                };
-                finished.push(node);
-                if low == marks[node as usize] {
-                    let others = finished.iter().rposition(|&other| marks[other as usize] < low);
-                    let start = nodes.len();
-                    nodes.extend(finished.drain(others.map_or(0, |last| last + 1)..));
-                    nodes[start..].iter().for_each(|&node| marks[node as usize] = DONE + height);
-                    spans.push((start as u32..nodes.len() as u32, height));
-                } else if let Some(parent) = path.last_mut() {
-                    (parent.low, parent.height) = (parent.low.min(low), parent.height.max(height));
-                }
+        let found = Components { nodes: Vec::with_capacity(rows.len()), spans: Vec::new() };
+        Self { rows, marks, clock: UNSEEN, path: Vec::new(), finished: Vec::new(), found }
+    }
+
+    /// Completes a component that is known already, after all that it leads to.
+    fn add_component(&mut self, is_member: &[bool]) {
+        let (rows, mut height) = (self.rows, 0);
+        let members = (0..rows.len() as u32).rev().filter(|&node| is_member[node as usize]);
+        for member in members.clone() {
+            for exit in rows.targets(member as usize).filter(|&target| !is_member[target]) {
+                self.explore(exit as u32);
+                height = height.max(self.marks[exit] - DONE + 1);
             }
         }
-        Self(Components { nodes, spans })
+        self.finished.extend(members);
+        self.complete(0, height);
+    }
+
+    fn finish(mut self) -> Components {
+        // Most graphs list successors later, so from this end a search jumps about less in memory.
+        (0..self.rows.len() as u32).rev().for_each(|root| self.explore(root));
+        self.found
+    }
+
+    /// Completes all components that `root` leads to.
+    #[inline]
+    fn explore(&mut self, root: u32) {
+        let mut entered = (self.marks[root as usize] == UNSEEN).then_some(root);
+        loop {
+            if let Some(node) = entered.take() {
+                self.clock += 1;
+                self.marks[node as usize] = self.clock;
+                self.path.push(Visit { node, followed: 0, low: self.clock, height: 0 });
+            }
+            let Some(visit) = self.path.last_mut() else { break };
+            for &target in &self.rows.target_ids(visit.node as usize)[visit.followed as usize..] {
+                match self.marks[target as usize] {
+                    UNSEEN => entered = Some(target),
+                    mark @ DONE.. => visit.height = visit.height.max(mark - DONE + 1),
+                    mark => visit.low = visit.low.min(mark),
+                }
+                if entered.is_some() {
+                    break;
+                }
+                visit.followed += 1;
+            }
+            let Some(Visit { node, low, height, .. }) = self.path.pop_if(|_| entered.is_none())
+            else {
+                continue;
+            };
+            self.finished.push(node);
+            if low == self.marks[node as usize] {
+                let last = self.finished.iter().rposition(|&node| self.marks[node as usize] < low);
+                self.complete(last.map_or(0, |last| last + 1), height);
+            } else if let Some(parent) = self.path.last_mut() {
+                (parent.low, parent.height) = (parent.low.min(low), parent.height.max(height));
+            }
+        }
+    }
+
+    /// Makes a component of the finished nodes from `first` on.
+    #[inline]
+    fn complete(&mut self, first: usize, height: u32) {
+        let Components { nodes, spans } = &mut self.found;
+        let start = nodes.len();
+        nodes.extend(self.finished.drain(first..));
+        nodes[start..].iter().for_each(|&node| self.marks[node as usize] = DONE + height);
+        spans.push((start as u32..nodes.len() as u32, height));
     }
 }

@@ -113,6 +113,37 @@ impl<V> Graph<V> {
         self.push(Kind::Unbounded(side), 0, [])
     }
 
+    /// Adds the nodes of a part that was built apart, such as on another thread. Its arcs name
+    /// their successors by the numbers that those have in the whole graph.
+    ///
+    /// ```
+    /// let [mut graph, mut part] = [(); 2].map(|()| mimav_graph::Graph::new());
+    /// graph.push_terminal(1.0)?;
+    /// part.push_terminal(2.0)?;
+    /// part.push_decision(mimav_core::Side::Max, [0, 1])?;
+    /// graph.append(part)?;
+    /// assert_eq!((graph.payoff(1), graph.successors(2)), (Some(&2.0), &[0, 1][..]));
+    /// # Ok::<(), mimav_graph::GraphError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the graph would pass 2³¹ − 1 nodes or 2³² − 1 arcs.
+    pub fn append(&mut self, part: Self) -> Result<(), GraphError> {
+        let (numbers, small_weights) = (self.numbers.len(), self.small_weights.len());
+        NODES.check(self.node_count() as u64 + part.node_count() as u64)?;
+        ARCS.check(self.arc_count() as u64 + part.arc_count() as u64)?;
+        ARCS.check(numbers as u64 + part.numbers.len() as u64)?;
+        self.offsets.extend(part.kinds.iter().zip(part.offsets).map(|(&kind, offset)| {
+            offset + if kind == Kind::SmallWeights { small_weights } else { numbers } as u32
+        }));
+        self.arcs.append(part.arcs);
+        self.kinds.extend(part.kinds);
+        self.numbers.extend(part.numbers);
+        self.small_weights.extend(part.small_weights);
+        self.needed = self.needed.max(part.needed);
+        Ok(())
+    }
+
     /// Adds a node, or leaves the graph as it was.
     pub(crate) fn push(
         &mut self,

@@ -4,6 +4,7 @@
 mod chance;
 mod components;
 mod error;
+mod giant;
 mod graph;
 #[cfg(feature = "chance")]
 pub mod linear;

@@ -165,14 +165,39 @@ fn notify(
     waiting: &mut [u32],
     found: &mut Vec<u32>,
 ) {
-    for &node in layer {
-        for &predecessor in predecessors.target_ids(node as usize) {
-            if let Some(left) = waiting.get_mut(predecessor.wrapping_sub(first) as usize) {
-                if *left == 1 {
-                    found.push(predecessor);
-                }
-                *left = left.saturating_sub(1);
-            }
+    const BATCH: usize = 64;
+    // Each stage asks for the memory of a later one, so that many cache misses overlap.
+    let mut own = Vec::new();
+    for (index, &node) in layer.iter().enumerate() {
+        if let Some(&[soon, .., later]) = layer.get(index + 8..index + 24) {
+            predecessors.prefetch_span(later as usize);
+            predecessors.prefetch(soon as usize);
+        }
+        let (row, mut kept) = (predecessors.target_ids(node as usize), own.len());
+        own.extend_from_slice(row);
+        for place in row.iter().map(|predecessor| predecessor.wrapping_sub(first)) {
+            own[kept] = place;
+            kept += usize::from((place as usize) < waiting.len());
+        }
+        own.truncate(kept);
+        if index % BATCH == BATCH - 1 || index + 1 == layer.len() {
+            count_down(&mut own, waiting);
+            found.extend(own.drain(..).map(|place| first + place));
         }
     }
+}
+
+/// Lowers the count at each of the `places`, and keeps those where that ends the wait.
+fn count_down(places: &mut Vec<u32>, waiting: &mut [u32]) {
+    let mut kept = 0;
+    for index in 0..places.len() {
+        if let Some(&later) = places.get(index + 48) {
+            prefetch_index::prefetch_index(&*waiting, later as usize);
+        }
+        let left = &mut waiting[places[index] as usize];
+        places[kept] = places[index];
+        kept += usize::from(*left == 1);
+        *left = left.saturating_sub(1);
+    }
+    places.truncate(kept);
 }

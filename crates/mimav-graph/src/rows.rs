@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use prefetch_index::prefetch_index;
+
 /// The distance of a node that a search does not reach.
 pub const UNREACHED: u32 = u32::MAX;
 
@@ -64,6 +66,14 @@ impl<T> Rows<T> {
         &mut self.weights[span]
     }
 
+    /// Adds the rows of `other`, whose targets keep their numbers.
+    pub(crate) fn append(&mut self, other: Self) {
+        let arcs = self.arc_count() as u32;
+        self.starts.extend(other.starts[1..].iter().map(|start| arcs + start));
+        self.targets.extend(other.targets);
+        self.weights.extend(other.weights);
+    }
+
     /// Drops the arcs of the row that is being written.
     pub(crate) fn cancel_row(&mut self) {
         self.targets.truncate(self.starts[self.len()] as usize);
@@ -92,6 +102,20 @@ impl<T> Rows<T> {
     #[inline]
     pub fn target_ids(&self, row: usize) -> &[u32] {
         &self.targets[self.span(row)]
+    }
+
+    /// Asks for a row's targets, which will soon be read.
+    #[inline]
+    pub(crate) fn prefetch(&self, row: usize) {
+        let span = self.span(row);
+        prefetch_index(&self.targets, span.start);
+        prefetch_index(&self.targets, span.end);
+    }
+
+    /// Asks for a row's place among the arcs, which [`prefetch`](Self::prefetch) will soon read.
+    #[inline]
+    pub(crate) fn prefetch_span(&self, row: usize) {
+        prefetch_index(&self.starts, row);
     }
 
     /// Where all arcs lead, row after row.

@@ -1,5 +1,7 @@
 //! One node's value from those of its successors, with a bound on the rounding.
 
+use std::ops::Index;
+
 use mimav_core::Side;
 
 use crate::error::GraphError;
@@ -142,7 +144,11 @@ impl<T: Real> Graph<T> {
     /// The mean at a chance node. It is formed from differences to the first successor, so equal
     /// values have exactly that mean, and close ones lose less to rounding.
     #[inline(always)]
-    pub(super) fn mean(&self, node: usize, values: &[T]) -> Mean<T> {
+    pub(super) fn mean(
+        &self,
+        node: usize,
+        values: &(impl Index<usize, Output = T> + ?Sized),
+    ) -> Mean<T> {
         let targets = self.arcs.target_ids(node);
         let first = &values[targets[0] as usize];
         let (mut sum, mut least, mut most) = (T::ZERO, first.clone(), first.clone());
@@ -168,7 +174,12 @@ impl<T: Real> Graph<T> {
 
     /// The value of the successor that `side` likes best.
     #[inline(always)]
-    pub(super) fn best(&self, node: usize, side: Side, values: &[T]) -> T {
+    pub(super) fn best(
+        &self,
+        node: usize,
+        side: Side,
+        values: &(impl Index<usize, Output = T> + ?Sized),
+    ) -> T {
         let targets = self.arcs.target_ids(node);
         let better = |best: T, &target: &u32| match &values[target as usize] {
             value if prefers(side, value, &best) => value.clone(),

@@ -105,7 +105,8 @@ impl<T: Real> Component<'_, T> {
         }
         // In the members' order one pass closes most nodes, and needs no reversed arcs.
         let mut any_open = false;
-        for node in self.nodes() {
+        for (place, node) in self.nodes().enumerate() {
+            self.prefetch_after(place, values);
             let mut moves = graph.arcs.targets(node).filter(|&target| keeps_value(node, target));
             let is_closed = |target: usize| !is_open(&open, target);
             if !open[node] {

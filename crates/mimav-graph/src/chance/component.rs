@@ -2,6 +2,7 @@
 
 use mimav_core::work::TooLarge;
 use mimav_core::{Side, Stop};
+use prefetch_index::prefetch_index;
 
 use super::backup::size;
 use crate::error::GraphError;
@@ -56,6 +57,8 @@ pub(super) struct Terms<'a> {
     pub(super) tolerance: f64,
     /// The largest payoff, reward or value that is known so far.
     pub(super) scale: f64,
+    /// The threads that a huge component may use.
+    pub(super) threads: usize,
     pub(super) stop: &'a Stop,
 }
 
@@ -72,14 +75,19 @@ impl<T: Real> Component<'_, T> {
         self.members.iter().map(|&node| node as usize)
     }
 
-    /// In a component too large for the cache, asks for the values that a sweep will read a few
-    /// nodes after this `place` among the members.
-    #[inline]
+    /// In a component too large for the cache, asks for what a sweep will read after this `place`
+    /// among the members. The members may descend, which the processor does not foresee.
+    #[inline(always)]
     pub(super) fn prefetch_after(&self, place: usize, values: &[T]) {
-        if let Some(&node) = self.members.get(place + 8).filter(|_| is_huge(self.members)) {
-            let targets = self.graph.arcs.targets(node as usize);
-            targets.for_each(|target| prefetch_index::prefetch_index(values, target));
-        }
+        let ahead = self.members.get(place..=place + 96).filter(|_| is_huge(self.members));
+        let Some(ahead) = ahead else { return };
+        let ([next, soon, later], graph) = ([24, 48, 96].map(|by| ahead[by] as usize), self.graph);
+        graph.arcs.prefetch_span(later);
+        prefetch_index(&graph.kinds, later);
+        prefetch_index(&graph.offsets, later);
+        graph.arcs.prefetch(soon);
+        prefetch_index(&graph.small_weights, graph.offsets[soon] as usize);
+        graph.arcs.targets(next).for_each(|target| prefetch_index(values, target));
     }
 
     /// The error that is allowed, now that the values are roughly known.

@@ -50,7 +50,13 @@ pub(super) fn solve<T: Precision>(
     let mut run = Run {
         graph,
         loops: &loops,
-        terms: Terms { must_end, tolerance, scale: size(stakes), stop: &solver.stop },
+        terms: Terms {
+            must_end,
+            tolerance,
+            scale: size(stakes),
+            threads: solver.threads,
+            stop: &solver.stop,
+        },
         positions: vec![SOLVED; nodes],
         solution: Solution {
             values,

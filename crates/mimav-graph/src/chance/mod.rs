@@ -21,6 +21,7 @@ mod solution;
 mod solve;
 mod step;
 mod strategy_iteration;
+mod sweep;
 mod value_iteration;
 
 pub use objective::{Endless, Objective};

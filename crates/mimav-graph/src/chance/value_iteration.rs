@@ -4,10 +4,12 @@
 use mimav_core::Side;
 
 use super::backup::shifted;
-use super::component::{Component, Failure};
+use super::component::{Component, Failure, is_huge};
 use super::newton;
+use super::sweep::Sweeper;
 use crate::graph::Kind;
 use crate::memory::with_copy;
+use crate::threads;
 
 /// The sweeps over which the rate of convergence is measured.
 const ROUND: usize = 4;
@@ -27,13 +29,14 @@ pub(super) fn solve(
             result => return result,
         }
     }
-    let mut sweeps = 0;
+    let (mut sweeper, mut sweeps) = (Sweeper::new(component, &feedback), 0);
     loop {
-        converge(component, budget, &mut sweeps, values)?;
+        converge(component, &mut sweeper, budget, &mut sweeps, values)?;
         // A cycle can keep a value that an exit had only for a while, or that the start gave it.
         let slack = component.allowance(values) / 4.0;
-        let stale =
-            [Side::Max, Side::Min].map(|side| component.stalling(side, values, slack, choices));
+        let stale = for_both_sides(component, choices, |side, choices| {
+            component.stalling(side, values, slack, choices)
+        });
         if stale.iter().all(Option::is_none) {
             return prove(component, values, (&feedback, sweeps + 2 * ROUND), choices);
         } else if component.terms.must_end.is_some() {
@@ -48,6 +51,7 @@ pub(super) fn solve(
 /// Sweeps until the rest of the way looks short, or is seen to be past the budget.
 fn converge(
     component: &Component<'_, f64>,
+    sweeper: &mut Sweeper<'_>,
     budget: usize,
     sweeps: &mut usize,
     values: &mut [f64],
@@ -59,7 +63,7 @@ fn converge(
         for _ in 0..ROUND {
             component.check_stop()?;
             *sweeps += 1;
-            if !sweep(component, values) {
+            if !sweeper.sweep(values) {
                 return Ok(());
             }
         }
@@ -120,34 +124,36 @@ impl Change {
     }
 }
 
-/// A Gauss-Seidel sweep. Returns whether it changed a value.
-fn sweep(component: &Component<'_, f64>, values: &mut [f64]) -> bool {
-    let (graph, mut changed) = (component.graph, false);
-    for (place, node) in component.nodes().enumerate() {
-        component.prefetch_after(place, values);
-        let value = match graph.kinds[node] {
-            Kind::Decision(side) => graph.best(node, side, values),
-            _ => graph.mean(node, values).value,
-        };
-        changed |= value != std::mem::replace(&mut values[node], value);
-    }
-    changed
-}
-
 fn prove(
     component: &Component<'_, f64>,
     values: &[f64],
     effort: (&[bool], usize),
     choices: &mut [u32],
 ) -> Result<f64, Failure> {
-    let (allowance, mut error) = (component.allowance(values), 0.0);
-    for side in [Side::Max, Side::Min] {
-        let gap = with_copy(values, |bound| {
+    let allowance = component.allowance(values);
+    let [upper, lower] = for_both_sides(component, choices, |side, choices| {
+        with_copy(values, |bound| {
             let shift = |node: usize| bound[node] = shifted(&values[node], side, allowance / 2.0);
             component.nodes().for_each(shift);
             component.prove(side, bound, values, effort, choices)
-        });
-        error = gap?.max(error);
-    }
+        })
+    });
+    let error = upper?.max(lower?);
     if error <= allowance && error.is_finite() { Ok(error) } else { Err(Failure::Unproved) }
+}
+
+/// Runs a job for Max and for Min, side by side if that pays. Each sets its opponent's `choices`.
+fn for_both_sides<R: Send>(
+    component: &Component<'_, f64>,
+    choices: &mut [u32],
+    job: impl Fn(Side, &mut [u32]) -> R + Sync,
+) -> [R; 2] {
+    if component.terms.threads == 1 || !is_huge(component.members) {
+        return [Side::Max, Side::Min].map(|side| job(side, choices));
+    }
+    let mut of_max = choices.to_vec();
+    let results = threads::join(2, || job(Side::Max, choices), || job(Side::Min, &mut of_max));
+    let is_max = |&node: &usize| component.graph.kinds[node] == Kind::Decision(Side::Max);
+    component.nodes().filter(is_max).for_each(|node| choices[node] = of_max[node]);
+    results.into()
 }

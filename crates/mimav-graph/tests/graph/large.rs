@@ -1,8 +1,12 @@
 //! Graphs too large to enumerate, whose values are known in other ways.
 
+use std::collections::BTreeSet;
+
 use mimav_core::Side::{Max, Min};
 use mimav_core::{Rational, Scalar, SeededRng, Side, Stop, ratio};
-use mimav_graph::{Endless, Graph, GraphError, Objective, Solution, Solver};
+use mimav_graph::{
+    Components, Endless, Graph, GraphError, Objective, Rows, SearchOrder, Solution, Solver,
+};
 
 #[track_caller]
 fn assert_close(solution: &Solution, node: u32, expected: f64) {
@@ -143,6 +147,54 @@ fn a_random_game_with_rare_exits_nears_its_limit() {
     let [rare, rarer, rarest] = [1_000_000, 10_000_000, 1_000_000_000_000].map(solve);
     let gap = |solution: &Solution| solution.value(0).unwrap() - rarest.value(0).unwrap();
     assert!((gap(&rare) - 10.0 * gap(&rarer)).abs() < 1e-9 && gap(&rare).abs() > 1e-8);
+}
+
+#[test]
+fn a_huge_random_game_has_the_values_of_plain_iteration_on_any_number_of_threads() {
+    let decisions = 300_000;
+    let graph = random_game(decisions, 1);
+    let mut values = Vec::from_iter(
+        (0..graph.node_count() as u32).map(|node| graph.payoff(node).copied().unwrap_or(0.0)),
+    );
+    // Half of all throws end the game, so each round halves the error.
+    for node in (0..50).flat_map(|_| (0..2 * decisions).rev()) {
+        let next = graph.successors(node).iter().map(|&to| values[to as usize]);
+        values[node as usize] = match node {
+            _ if node >= decisions => next.zip([4., 1., 1., 1., 1.]).map(|(x, w)| x * w / 8.).sum(),
+            _ if node % 2 == 0 => next.fold(-1.0, f64::max),
+            _ => next.fold(1.0, f64::min),
+        };
+    }
+    let [one, three] = [1, 3].map(|n| Solver::new().threads(n).solve(&graph).unwrap());
+    assert!(one == three && one.error_bound() <= 1e-9);
+    for node in 0..decisions {
+        let played = graph.successors(node)[one.best_move(node).unwrap()];
+        assert_close(&one, node, values[node as usize]);
+        assert_close(&one, node, values[played as usize]);
+    }
+}
+
+#[test]
+fn a_giant_component_is_the_one_that_depth_first_search_finds() {
+    for (seed, most_arcs) in [(1, 4), (2, 6), (3, 12)] {
+        let (mut rng, mut rows) = (SeededRng::new(seed), Rows::with_capacity(0, 0));
+        for _ in 0..150_000 {
+            (0..rng.index(most_arcs + 1)).for_each(|_| rows.push(rng.index(150_000), ()));
+            rows.end_row();
+        }
+        let sorted = |(height, members): (usize, &[u32])| {
+            (height, BTreeSet::from_iter(members.iter().copied()))
+        };
+        let (found, searched) = (Components::of(&rows), SearchOrder::without(&rows, &[]));
+        let found = (0..).zip(found.layers()).flat_map(|(at, layer)| layer.map(move |m| (at, m)));
+        let found = Vec::from_iter(found);
+        let giant = found.iter().map(|(_, members)| members).max_by_key(|members| members.len());
+        assert!(giant.unwrap().is_sorted_by(|a, b| a > b), "it was not found in passes");
+        assert!(
+            BTreeSet::from_iter(found.into_iter().map(sorted))
+                == searched.iter().map(sorted).collect()
+        );
+    }
 }
 
 #[test]
