@@ -174,7 +174,8 @@ impl<'a, G: Game> Explorer<'a, G> {
         let (census, has_images) =
             (self.census(), self.workers.iter().any(|worker| worker.has_images));
         let records = self.workers.drain(..).map(|worker| worker.records).collect();
-        let sorted = std::mem::take(&mut self.ledger.seen).sorted(positions);
+        let sorted =
+            std::mem::take(&mut self.ledger.seen).sorted(positions, self.ledger.settings.threads);
         Listing::new(records, census, sorted, std::mem::take(&mut self.roots), has_images)
     }
 }

@@ -3,6 +3,7 @@
 //! It probes linearly from the slot that a hash's leading bits name. So the slots are nearly in
 //! the order of their hashes, and growing and sorting both stream through memory.
 
+use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
@@ -19,7 +20,7 @@ const EMPTY: u64 = 0;
 const CLAIMED: u64 = 1;
 /// The slots of one cache line, at the start of which every probe begins.
 const LINE: usize = 4;
-/// The slots that a thread takes at a time while the table grows.
+/// The slots that a thread takes at a time while the table grows or is sorted.
 const SHARE: usize = 1 << 16;
 
 /// A canonical key, as the table compares it.
@@ -76,26 +77,17 @@ impl Seen {
     }
 
     /// The index of the `len` positions, with the node of each of its rows.
-    pub(super) fn sorted(mut self, len: usize) -> (Index, Vec<u32>) {
-        const BLOCK: usize = 256;
-        let (view, mut block) = (self.view(), Vec::new());
+    pub(super) fn sorted(mut self, len: usize, threads: usize) -> (Index, Vec<u32>) {
         let (mut index, mut nodes) = (Index::with_room(len), Vec::with_capacity(len));
-        for first in (0..view.slots.len()).step_by(BLOCK) {
-            // The hashes that belong to a block may lie beyond it, up to the next empty slot.
-            for place in first.. {
-                let [hash, tag] = view.slot(place).each_ref().map(|word| word.load(Relaxed));
-                if tag == EMPTY && place >= first + BLOCK {
-                    break;
-                } else if tag != EMPTY && view.home(hash) / BLOCK == first / BLOCK {
-                    block.push((hash, node_of(tag)));
-                }
-            }
-            block.sort_unstable_by_key(|&(hash, _)| hash);
-            for (hash, node) in block.drain(..) {
+        let view = self.view();
+        let shares = (0..view.slots.len()).step_by(SHARE);
+        let share = |first| view.sorted(first..view.slots.len().min(first + SHARE));
+        threads::in_order(threads, shares, share, |entries| {
+            for (hash, node) in entries {
                 index.push(hash);
                 nodes.push(node);
             }
-        }
+        });
         (index, nodes)
     }
 }
@@ -121,6 +113,29 @@ impl SeenView<'_> {
     #[inline]
     fn slot(&self, place: usize) -> &Slot {
         &self.slots[place & (self.slots.len() - 1)]
+    }
+
+    /// The hashes that belong to these slots, in ascending order and with their nodes.
+    fn sorted(&self, homes: Range<usize>) -> Vec<(u64, u32)> {
+        let mut entries: Vec<(u64, u32)> = Vec::with_capacity(homes.len());
+        // They may lie beyond those slots, up to the next empty one.
+        for place in homes.start.. {
+            let [hash, tag] = self.slot(place).each_ref().map(|word| word.load(Relaxed));
+            // A probe wraps round the end of the table, and its slot counts only when so reached.
+            let is_reached = place.wrapping_sub(self.home(hash)) < self.slots.len();
+            if tag == EMPTY && place >= homes.end {
+                break;
+            } else if tag != EMPTY && is_reached && homes.contains(&self.home(hash)) {
+                entries.push((hash, node_of(tag)));
+                // They come nearly in order, so each sinks only a few places.
+                let mut at = entries.len() - 1;
+                while at > 0 && entries[at - 1].0 > hash {
+                    entries.swap(at - 1, at);
+                    at -= 1;
+                }
+            }
+        }
+        entries
     }
 
     #[inline]

@@ -35,7 +35,8 @@ fn without_chance<S: Scalar>(
     solver: &Solver<'_>,
     settings: &Settings,
 ) -> Result<Contents, WholeGameError> {
-    let (graph, Directory { index, nodes }) = listing.into_graph(|end| S::from_value(&end))?;
+    let (graph, Directory { index, nodes }) =
+        listing.into_graph(settings.threads, |end| S::from_value(&end))?;
     let solved = solver.retrograde(&graph)?;
     let (zero, all) = (S::zero(), 0..graph.node_count() as u32);
     let mut payoffs: Vec<_> = all.clone().filter_map(|node| graph.payoff(node)).collect();
@@ -45,9 +46,10 @@ fn without_chance<S: Scalar>(
 
     let rank = |node| payoffs.partition_point(|payoff| solved.value(node).exceeds(payoff)) as u32;
     let distance = |node| solved.distance(node).unwrap_or(0);
-    let [values, steps] = both(
+    let (values, steps) = threads::join(
         settings.threads,
-        [&|| by_row(&nodes, all.clone().map(rank)), &|| by_row(&nodes, all.clone().map(distance))],
+        || by_row(&nodes, all.clone().map(rank)),
+        || by_row(&nodes, all.clone().map(distance)),
     );
     let points: Vec<_> = payoffs.iter().map(|payoff| payoff.as_f64()).collect();
     let fractions = payoffs.iter().filter_map(|payoff| payoff.as_exact().cloned()).collect();
@@ -64,7 +66,7 @@ fn with_chance<S: Scalar>(
     let (census, bounds) = (listing.census, settings.bounds);
     let [low, high] =
         if bounds.is_stated() { [*bounds.low(), *bounds.high()] } else { [-1.0, 1.0] };
-    let (graph, directory) = listing.into_graph(|end| {
+    let (graph, directory) = listing.into_graph(settings.threads, |end| {
         S::from_value(if end.abs() != WIN {
             &end
         } else if end > 0.0 {
@@ -94,19 +96,12 @@ fn with_chance<S: Scalar>(
             Column::gathered(&directory.nodes, u64::MAX, |node| value(node).as_f64().to_bits())
         }
     };
-    let [values, steps] =
-        both(settings.threads, [&values, &|| choices(&graph, &solution, &directory)]);
+    let (values, steps) =
+        threads::join(settings.threads, values, || choices(&graph, &solution, &directory));
     let Directory { index, nodes } = directory;
     let exact = nodes.iter().filter(|_| S::EXACT).map(|&node| value(node));
     let (points, fractions) = exact.map(|value| (value.as_f64(), value.as_rational())).unzip();
     Ok(Contents { origin, index, values, steps, points, fractions, chance, scale })
-}
-
-/// The results of two jobs, which run side by side if there are threads for it.
-fn both(threads: usize, jobs: [&(dyn Fn() -> Column + Sync); 2]) -> [Column; 2] {
-    let mut columns = [(); 2].map(|()| Column::with_room(0, 0));
-    threads::for_each(threads, columns.iter_mut().zip(jobs), |(column, job)| *column = job());
-    columns
 }
 
 /// A number for each node, in the order of the rows, which have these `nodes`.
