@@ -97,7 +97,7 @@ impl Stopping<'_> {
                 let drift = self.solver.mean(node, self.inflow, values);
                 values[node] = if drift > self.reward[node] { drift } else { self.reward[node] };
             };
-            for _ in 0..(self.solver.sweeps_in_a_solve() / 4).max(1) {
+            for _ in 0..(self.solver.sweeps_between_solves() / 2).max(1) {
                 (0..size).for_each(&mut raise);
                 (0..size).rev().for_each(&mut raise);
             }

@@ -44,13 +44,14 @@ impl FloatSolver {
         Self { block, method }
     }
 
-    /// How many sweeps over the arcs cost about as much as one solve.
-    pub fn sweeps_in_a_solve(&self) -> u64 {
+    /// How many sweeps over the arcs are worth trying, if they may save a solve.
+    pub fn sweeps_between_solves(&self) -> u64 {
         match &self.method {
-            Method::Iteration(_) => 40,
+            // Where a walk mixes quickly, a few sweeps tell all that more would.
+            Method::Iteration(_) => 4,
             // Large fronts multiply faster than a sweep does, so the factors' size is the guide.
             Method::Plain(plan, ..) | Method::Wide(plan, ..) => {
-                6 * plan.entries / self.block.arcs.arc_count() as u64
+                3 * plan.entries / self.block.arcs.arc_count() as u64
             }
         }
     }

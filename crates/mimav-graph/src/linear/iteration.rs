@@ -3,15 +3,21 @@
 //! Elimination fills such a component in completely. But if what a walk collects at step k is,
 //! from every start, between `low` and `high` times its chance of ending at step k, then the same
 //! holds for all later steps. The bounds close at the rate of mixing, however rare the exits are.
+//!
+//! The nodes are cut into a few parts, and a step goes on while each move leads to an earlier part.
+//! That is Gauss-Seidel iteration, but with a limit on the moves whose rounding adds up in a step.
 
 use super::block::Block;
 use super::real::Real;
 
-/// The chance of not moving in a step, which keeps a periodic walk from swinging.
-const LAZINESS: f64 = 0.125;
+/// The chance that a step ends in place of a move, which keeps a periodic walk from swinging.
+const LAZINESS: f64 = 0.0625;
 /// How many arcs ahead a successor is fetched, so that many cache misses overlap.
-const AHEAD: usize = 32;
+const AHEAD: usize = 64;
+const MOST_PARTS: usize = 4;
 const MOST_STEPS: usize = 1_000;
+/// The bounds cost a good part of a step, so they are taken only once in so many.
+const STEPS_BETWEEN_BOUNDS: usize = 4;
 /// The steps within which the gap must halve, for the iteration to go on.
 const PATIENCE: usize = 64;
 /// The gap between the bounds, in rounding units, at which the iteration ends.
@@ -19,9 +25,8 @@ const GAP: f64 = 32.0;
 /// The relative rounding error that it may gather before it gives up.
 const ROUNDING: f64 = 1e-10;
 
-/// What happens at one step of the walk from some node: what it collects, its chance of ending, and
-/// its chance of not having ended before.
-type Step<T> = [T; 3];
+/// What the walk from some node collects, and its chance of ending.
+type Step<T> = [T; 2];
 
 /// Solves x = inflow + Px at the nodes that are not fixed, and bounds the error. If the bounds
 /// close too slowly, it leaves `values` as they were.
@@ -31,86 +36,111 @@ pub(super) fn solve<T: Real>(
     fixed: &[bool],
     values: &mut [T],
 ) -> Option<f64> {
-    let moving = T::from_f64(1.0 - LAZINESS);
-    let first = |node: usize| match fixed[node] {
-        true => [values[node].clone(), T::ONE, T::ONE],
-        false => [moving.times(&inflow[node]), moving.times(&block.exits[node]), T::ONE],
-    };
-    let twice = (0..block.len()).chain(0..block.len()).flat_map(first).collect();
-    T::with_random_access(twice, |twice| {
-        iterate(block, fixed, twice.as_chunks_mut().0.split_at_mut(block.len()), values)
-    })
-}
-
-fn iterate<'a, T: Real>(
-    block: &Block<T>,
-    fixed: &[bool],
-    (mut steps, mut next): (&'a mut [Step<T>], &'a mut [Step<T>]),
-    values: &mut [T],
-) -> Option<f64> {
-    let mut sums = vec![T::ZERO; block.len()];
-    let degree = (0..block.len()).map(|node| block.arcs.span(node).len()).max()?;
-    let step_rounding = (degree + 4) as f64 * T::EPSILON;
-    let mut earlier_gap = f64::INFINITY;
-    for taken in 1..=MOST_STEPS.min((ROUNDING / step_rounding) as usize) {
-        if let Some((middle, gap)) = remainder(steps) {
-            let estimates =
-                sums.iter().zip(&*steps).map(|(sum, [.., alive])| sum.plus(&middle.times(alive)));
+    let terms = 4 + (0..block.len()).map(|node| block.arcs.span(node).len()).max()?;
+    // Long rows round more, and leave room for fewer parts.
+    let parts = (128 / terms).clamp(1, MOST_PARTS);
+    let step_rounding = (parts * terms) as f64 * T::EPSILON;
+    T::with_random_access(vec![T::ZERO; 2 * block.len()], |steps| {
+        let (steps, sums) = (steps.as_chunks_mut().0, vec![[T::ZERO, T::ZERO]; block.len()]);
+        let mut walk = Walk { block, fixed, parts, steps, sums, part: Vec::new() };
+        let moving = T::from_f64(1.0 - LAZINESS);
+        walk.advance(|node| match fixed[node] {
+            true => [values[node].clone(), T::ONE],
+            false => [moving.times(&inflow[node]), moving.times(&block.exits[node])],
+        });
+        let mut earlier_gap = f64::INFINITY;
+        for taken in 2..=MOST_STEPS.min((ROUNDING / step_rounding) as usize) {
+            walk.advance(|_| [T::ZERO, T::ZERO]);
+            let rounding = taken as f64 * step_rounding;
+            let is_due = taken % STEPS_BETWEEN_BOUNDS == 0;
+            let Some(rest) = is_due.then(|| walk.rest(rounding)).flatten() else { continue };
+            let estimates = walk.estimates(&rest.rate);
             let scale = estimates.clone().map(|value| value.to_f64().abs()).fold(0.0, f64::max);
-            if gap <= GAP * T::EPSILON * scale {
+            if rest.gap <= GAP * T::EPSILON * scale && rest.largest_rate <= 16.0 * scale {
                 values.iter_mut().zip(estimates).for_each(|(value, estimate)| *value = estimate);
-                return Some(gap + taken as f64 * step_rounding * scale);
+                return Some(rest.gap + rounding * (scale + 2.0 * rest.largest_rate));
             }
-            if taken % PATIENCE == 0 && std::mem::replace(&mut earlier_gap, gap) < 2.0 * gap {
+            if taken % PATIENCE == 0
+                && std::mem::replace(&mut earlier_gap, rest.gap) < 2.0 * rest.gap
+            {
                 return None;
             }
         }
-        sums.iter_mut().zip(&*steps).for_each(|(sum, [collected, ..])| sum.increase(collected));
-        advance(block, fixed, steps, next);
-        std::mem::swap(&mut steps, &mut next);
-    }
-    None
+        None
+    })
 }
 
-/// Finds the `next` step from every node.
-fn advance<T: Real>(block: &Block<T>, fixed: &[bool], steps: &[Step<T>], next: &mut [Step<T>]) {
-    let (staying, moving) = (T::from_f64(LAZINESS), T::from_f64(1.0 - LAZINESS));
-    let targets = block.arcs.all_targets();
-    for (node, next) in next.iter_mut().enumerate() {
-        let mut sum = [T::ZERO, T::ZERO, T::ZERO];
-        let mut add = |weight: &T, step: &Step<T>| {
-            sum.iter_mut().zip(step).for_each(|(sum, part)| sum.accumulate(weight, part));
+/// The walks from all nodes.
+struct Walk<'a, T> {
+    block: &'a Block<T>,
+    fixed: &'a [bool],
+    parts: usize,
+    /// The last step. Only this is read at random.
+    steps: &'a mut [Step<T>],
+    /// All steps so far.
+    sums: Vec<Step<T>>,
+    /// The new step of the part at hand.
+    part: Vec<Step<T>>,
+}
+
+/// What a walk that has not ended will collect.
+struct Rest<T> {
+    rate: T,
+    /// How far off that can leave any value, apart from rounding.
+    gap: f64,
+    /// The largest size that the rate may have.
+    largest_rate: f64,
+}
+
+impl<T: Real> Walk<'_, T> {
+    /// Takes the next step, which gets `source` from each node that it moves from.
+    fn advance(&mut self, source: impl Fn(usize) -> Step<T>) {
+        let Self { block: Block { arcs, .. }, fixed, parts, steps, sums, part } = self;
+        let (staying, moving) = (T::from_f64(LAZINESS), T::from_f64(1.0 - LAZINESS));
+        let (targets, size) = (arcs.all_targets(), arcs.len().div_ceil(*parts));
+        let add = |sum: &mut Step<T>, weight: &T, step: &Step<T>| {
+            sum.iter_mut().zip(step).for_each(|(sum, term)| sum.accumulate(weight, term));
         };
-        if !fixed[node] {
-            for arc in block.arcs.span(node) {
-                if let Some(&later) = targets.get(arc + AHEAD) {
-                    prefetch_index::prefetch_index(steps, later as usize);
+        for (first, sums) in (0..).step_by(size).zip(sums.chunks_mut(size)) {
+            part.extend((first..).zip(sums).map(|(node, sum)| {
+                let (mut step, mut onward) = (source(node), [T::ZERO, T::ZERO]);
+                if !fixed[node] {
+                    for (arc, (target, weight)) in arcs.span(node).zip(arcs.row(node)) {
+                        let later = targets.get(arc + AHEAD).map_or(0, |&later| later as usize);
+                        prefetch_index::prefetch_index(&**steps, later);
+                        add(&mut onward, weight, &steps[target]);
+                    }
+                    add(&mut step, &moving, &onward);
+                    add(&mut step, &staying, &steps[node]);
                 }
-                add(&moving.times(&block.arcs.weights[arc]), &steps[targets[arc] as usize]);
-            }
-            add(&staying, &steps[node]);
+                sum.iter_mut().zip(&step).for_each(|(sum, term)| sum.increase(term));
+                step
+            }));
+            steps[first..].iter_mut().zip(part.drain(..)).for_each(|(old, new)| *old = new);
         }
-        *next = sum;
     }
-}
 
-/// What a walk that is still alive will collect, and how far off that can leave any value.
-fn remainder<T: Real>(steps: &[Step<T>]) -> Option<(T, f64)> {
-    let alive = steps.iter().map(|[.., alive]| alive.to_f64()).fold(0.0, f64::max);
-    if alive == 0.0 {
-        return Some((T::ZERO, 0.0));
-    }
-    let mut range = None;
-    for [collected, ending, _] in steps.iter().filter(|step| !step[..2].iter().all(T::vanishes)) {
-        let rate = (!ending.vanishes()).then(|| collected.over(ending))?;
-        let (low, high) = range.get_or_insert_with(|| (rate.clone(), rate.clone()));
-        if rate < *low {
-            *low = rate;
-        } else if rate > *high {
-            *high = rate;
+    /// Bounds the steps to come, if the last one allows that. The chances of having ended may be
+    /// off by `rounding`.
+    fn rest(&self, rounding: f64) -> Option<Rest<T>> {
+        let alive = self.sums.iter().map(|[_, ended]| T::ONE.minus(ended).to_f64());
+        let (alive, mut range) = ((alive.fold(0.0, f64::max) - rounding).max(0.0), None);
+        for [collected, ending] in self.steps.iter().filter(|step| !step.iter().all(T::vanishes)) {
+            let rate = (!ending.vanishes()).then(|| collected.over(ending))?;
+            let (low, high) = range.get_or_insert_with(|| (rate.clone(), rate.clone()));
+            if rate < *low {
+                *low = rate;
+            } else if rate > *high {
+                *high = rate;
+            }
         }
+        let (low, high) = range.or((alive == 0.0).then_some((T::ZERO, T::ZERO)))?;
+        let (rate, gap) = (low.plus(&high).times(&T::from_f64(0.5)), high.minus(&low).to_f64());
+        let largest_rate = low.to_f64().abs().max(high.to_f64().abs());
+        gap.is_finite().then_some(Rest { rate, gap: gap * alive, largest_rate })
     }
-    let (low, high) = range?;
-    let gap = high.minus(&low).to_f64() * alive;
-    gap.is_finite().then(|| (low.plus(&high).times(&T::from_f64(0.5)), gap))
+
+    fn estimates(&self, rate: &T) -> impl Iterator<Item = T> + Clone {
+        self.sums.iter().map(|[collected, ended]| collected.plus(&rate.times(&T::ONE.minus(ended))))
+    }
 }

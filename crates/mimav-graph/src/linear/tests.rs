@@ -74,17 +74,35 @@ fn iteration_counts_what_is_collected_far_from_an_exit() {
     }
     let mut steps = [0.0; 64];
     let bound = iteration::solve(&block, &[1.0; 64], &[false; 64], &mut steps).unwrap();
-    assert!(distance(&steps, &[15.0, 16.0].repeat(32)) <= bound && bound < 1e-11);
+    assert!(distance(&steps, &[15.0, 16.0].repeat(32)) <= bound && bound < 16.0 * 1e-11);
 }
 
 #[test]
 fn iteration_counts_the_rounding_of_each_step() {
-    // With the chance 1/8 of staying, one step takes both nodes to the same distribution. So the
-    // bounds meet at the second step, and each step of one arc rounds by 5ε.
+    // A row of one arc rounds by 5ε in each of four parts, and the bounds first come at step 4.
     let (block, mut values) = (block(2, 6.0 / 7.0, |node| vec![1 - node]), [0.0; 2]);
     let bound = iteration::solve(&block, &[48.0, 0.0], &[false; 2], &mut values).unwrap();
     assert!(distance(&values, &[49.0, 7.0]) <= bound);
-    assert!((10.0..10.5).contains(&(bound / EPSILON / 49.0)), "{}", bound / EPSILON / 49.0);
+    assert!((4.0 * 20.0 * EPSILON * 49.0..1e-10).contains(&bound), "{bound}");
+}
+
+#[test]
+fn iteration_agrees_with_elimination_however_rare_the_exits() {
+    for (seed, exit) in (0..).zip([0.9, 0.1, 1e-3, 1e-12, 1e-100]) {
+        let (mut block, mut rng) = (random(200, exit), SeededRng::new(seed));
+        for node in (0..200).filter(|node| node % 9 != 0) {
+            let span = block.arcs.span(node);
+            block.arcs.weights[span].fill(0.25);
+            block.exits[node] = 0.0;
+        }
+        let inflow = Vec::from_iter((0..200).map(|_| exit * (rng.index(9) as f64 - 2.0)));
+        let (plan, mut factors, mut truth) = (plan(&block), Factors::new(), inflow.clone());
+        factors.update(&plan, &block, &[false; 200]);
+        factors.solve(&plan, &mut truth);
+        let mut values = [0.0; 200];
+        let bound = iteration::solve(&block, &inflow, &[false; 200], &mut values).unwrap();
+        assert!(distance(&values, &truth) <= bound && bound < 1e-11 * magnitude(&truth), "{exit}");
+    }
 }
 
 #[test]
