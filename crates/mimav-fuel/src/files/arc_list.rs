@@ -1,6 +1,7 @@
 //! Lines `FROM TO PROBABILITY` and `SINK PAYOFF`.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::fmt::Write;
 
 use mimav_core::text::excerpt;
@@ -26,13 +27,21 @@ const BLANK: &str = "may be an arc whose probability is blank: fill it in, or wr
 const THOUSANDS: &str = "may be a payoff with a separator between thousands: remove that, or write \
                          an arc's weight as a fraction, such as 200/1";
 
+const AHEAD: usize = 8;
+
 pub(super) fn read<S: Scalar>(text: &str) -> Result<Contents<S>, ReadError> {
     let (words, mut nodes, digits) = (Words::new(text), Names::default(), digit_allowance(text));
-    let mut node = |cell| nodes.number(&unquoted(cell));
     let (mut moves, mut sinks, mut doubtful) = (MoveList::new(), Vec::new(), Vec::new());
     let (heading, mut arc_width) = (heading_rows(&words)?, 3);
-    for row in words.clone().skip(heading) {
-        let row = row?;
+    let (mut rows, mut ahead) = (words.clone().skip(heading).fuse(), VecDeque::new());
+    loop {
+        // Rows are split a little ahead, so that the cache misses of their targets overlap.
+        for row in rows.by_ref().take(AHEAD - ahead.len()) {
+            row.iter().flat_map(|row| row.cells().get(1)).for_each(|to| nodes.prefetch(to));
+            ahead.push_back(row);
+        }
+        let Some(row) = ahead.pop_front().transpose()? else { break };
+        let mut node = |cell| nodes.number(&unquoted(cell));
         let at = |fault: LineFault| fault.at(row.line);
         match *row.cells() {
             [from, to, probability] => {
