@@ -139,6 +139,9 @@ impl<'a> Block<'a> {
         if let Some(payoff) = self.model.payoffs[node] {
             self.values[node] = payoff;
             return Some(0.0);
+        } else if let Some((row, value)) = self.plain_step(node) {
+            (self.values[node], self.picks[node]) = (value, Pick::Row(row));
+            return Some(0.0);
         }
         (self.widest, self.turnover) = (0, 0.0);
         let mut best = (f64::NEG_INFINITY, Pick::Nothing);
@@ -148,6 +151,21 @@ impl<'a> Block<'a> {
         (self.values[node], self.picks[node]) =
             if best.0.is_finite() { best } else { (best.0, Pick::Nothing) };
         Some(self.rounding(0.0))
+    }
+
+    /// The row and the value of a node that only leads on to one other, at no cost. Most states of a
+    /// protocol do.
+    #[inline]
+    fn plain_step(&self, node: usize) -> Option<(u32, f64)> {
+        let Model { moves, rows, discount, .. } = self.model;
+        let &[row] = rows.target_ids(node) else { return None };
+        let mut outcomes = moves.outcomes(row as usize);
+        let (Some((target, 1.0, 0.0)), None) = (outcomes.next(), outcomes.next()) else {
+            return None;
+        };
+        let is_free = self.offers.is_none() && *discount == 1.0 && moves.price(row as usize) == 0;
+        let value = self.values[target];
+        (is_free && target != node && value.is_finite()).then_some((row, value))
     }
 
     /// Copies the options that do not risk −∞. Returns whether none of them leads to +∞.
