@@ -1,27 +1,19 @@
 //! Growing the graph: a node's moves, and how promising each is.
 
-use std::cmp::Reverse;
-
 use mimav_core::{Game, GameError, MAX_MOVES, Outcome, Score, Side, Turn, check_moves};
 
 use super::forcing::Effort;
 use super::graph::{Edge, Graph, HELD, Node, Numbers, WON};
+use super::ranking::rank_attacks;
 use super::worker::Worker;
 use crate::common::{NodeId, ROOT, Step};
 use crate::solver::error::{SolveError, SolverWalk};
 use crate::solver::proof::Goal;
 
-/// How hard a win by force is looked for: by the mover of a node, after each reply of the
-/// defender, and after an idle reply. A miss costs most where it adds a node to the proof.
+/// How hard a win by force is looked for: by the mover of a node, and after each reply of the
+/// defender. A miss costs most where it adds a node to the proof.
 const AT_NODE: Effort = Effort::of(30);
 const AFTER_REPLY: Effort = Effort::of(1_000);
-const AFTER_IDLING: Effort = Effort::of(200);
-/// How many of the attacker's moves are tested for being threats.
-const TESTED: usize = 8;
-/// What each place further down the order adds to the proof number of a quiet move.
-const PENALTY_PER_RANK: usize = 20;
-/// A move with one reply looks cheap, but those that win are found without the graph.
-const FORCING_PENALTY: u16 = 10;
 
 /// What a leaf turns out to hold.
 pub(super) enum Expansion<M> {
@@ -42,9 +34,11 @@ pub(super) enum Reply {
 }
 
 /// Looks at the moves of the position at hand. This is the costly part, and it needs no graph.
+/// The `killers` have won in like positions.
 pub(super) fn examine<G: Game>(
     worker: &mut Worker<'_, G>,
     attacker: Side,
+    killers: &[G::Move],
 ) -> Step<Expansion<G::Move>> {
     let walk = &mut worker.walk;
     let mover = walk.game.turn().side().ok_or_else(|| walk.fail_with(SolveError::chance))?;
@@ -52,7 +46,7 @@ pub(super) fn examine<G: Game>(
     if worker.forcing.wins(walk, mover, AT_NODE)? {
         Ok(Expansion::Win(worker.forcing.line().next().cloned()))
     } else if mover == attacker {
-        attacks(worker, attacker).map(Expansion::Attacks)
+        attacks(worker, attacker, killers).map(Expansion::Attacks)
     } else {
         defences(worker, attacker).map(Expansion::Defences)
     }
@@ -123,7 +117,11 @@ fn defences<G: Game>(
 }
 
 /// The attacker's moves. None is left out, so a disproof is as sound as a proof.
-fn attacks<G: Game>(worker: &mut Worker<'_, G>, attacker: Side) -> Step<Vec<Edge<G::Move>>> {
+fn attacks<G: Game>(
+    worker: &mut Worker<'_, G>,
+    attacker: Side,
+    killers: &[G::Move],
+) -> Step<Vec<Edge<G::Move>>> {
     let (walk, mut edges) = (&mut worker.walk, Vec::new());
     for mv in walk.game.sensible_moves() {
         walk.play(mv.clone());
@@ -134,7 +132,7 @@ fn attacks<G: Game>(worker: &mut Worker<'_, G>, attacker: Side) -> Step<Vec<Edge
         let estimate = replies.clamp(1, u16::MAX.into()) as u16;
         edges.push(Edge { mv, child, estimate, penalty: 0 });
     }
-    rank_attacks(worker, attacker, &mut edges)?;
+    rank_attacks(worker, attacker, killers, &mut edges)?;
     Ok(edges)
 }
 
@@ -156,41 +154,6 @@ pub(super) fn child_of<G: Game>(
     let child = graph.nodes.node_of(walk.game, id, &mv, node);
     graph.edges[index as usize].child = Some(child);
     child
-}
-
-/// Puts threats first, and then the quiet moves by priority. An edge comes in with the number of
-/// its replies as its estimate.
-fn rank_attacks<G: Game>(
-    worker: &mut Worker<'_, G>,
-    attacker: Side,
-    edges: &mut [Edge<G::Move>],
-) -> Step<()> {
-    let game = &*worker.walk.game;
-    let forcing_penalty = if edges.len() > 1 { FORCING_PENALTY } else { 0 };
-    edges.sort_by_cached_key(|edge| (edge.estimate == 1, Reverse(game.priority(&edge.mv))));
-    for (rank, edge) in edges.iter_mut().enumerate().filter(|(_, edge)| edge.child.is_none()) {
-        if edge.estimate == 1 {
-            edge.penalty = forcing_penalty;
-        } else if rank < TESTED && is_threat(worker, attacker, &edge.mv)? {
-            edge.estimate = 1;
-        } else {
-            edge.penalty = u16::try_from(rank * PENALTY_PER_RANK).unwrap_or(u16::MAX);
-        }
-    }
-    Ok(())
-}
-
-/// Whether the attacker would win by force if the defender passed after `mv`. The rules have no
-/// pass, so the reply of the lowest priority stands in for one.
-fn is_threat<G: Game>(worker: &mut Worker<'_, G>, attacker: Side, mv: &G::Move) -> Step<bool> {
-    let (ply, walk) = (worker.walk.ply(), &mut worker.walk);
-    walk.play(mv.clone());
-    let replies = walk.game.sensible_moves().take(MAX_MOVES);
-    let idle = replies.min_by_key(|reply| walk.game.priority(reply));
-    let wins = idle.map(|idle| walk.play(idle)).is_some()
-        && worker.forcing.wins(walk, attacker, AFTER_IDLING)?;
-    walk.rewind(ply);
-    Ok(wins)
 }
 
 /// [`WON`] or [`HELD`], if the position needs no search.

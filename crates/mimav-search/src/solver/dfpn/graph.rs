@@ -106,6 +106,14 @@ impl<M: Clone + PartialEq> Graph<M> {
         earliest.or_else(|| self.forced_win.clone())
     }
 
+    /// The moves with which the attacker has won after the other replies at a defender's node.
+    pub(super) fn winning_answers(&self, id: NodeId) -> Vec<M> {
+        let proved = |edge: &Edge<M>| edge.child.filter(|&id| self.nodes[id].numbers.proof == 0);
+        let answer = |id| self.edges_of(id).iter().find(|edge| proved(edge).is_some());
+        let answers = self.edges_of(id).iter().filter_map(proved).filter_map(answer);
+        answers.map(|edge| edge.mv.clone()).collect()
+    }
+
     pub(super) fn bytes(&self) -> usize {
         self.nodes.bytes() + 2 * size_of_val(&self.edges[..])
     }

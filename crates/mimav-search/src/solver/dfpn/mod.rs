@@ -9,6 +9,7 @@ mod forced_lines;
 mod forcing;
 mod graph;
 mod questions;
+mod ranking;
 mod search;
 mod worker;
 

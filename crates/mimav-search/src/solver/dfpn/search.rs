@@ -104,9 +104,11 @@ impl<'a, 'b, G: Game> Descent<'a, 'b, G> {
         self.worker.terms.take_expansion(self.graph.bytes())?;
         self.worker.walk.visit()?;
         self.graph.nodes.go_to(&mut self.worker.walk, id);
-        self.enter(id);
         let attacker = self.graph.attacker;
-        let expansion = self.graph.without(|| examine(self.worker, attacker))?;
+        let parent = self.path.last().filter(|_| self.graph.nodes[id].attacking);
+        let killers = parent.map_or_else(Vec::new, |&parent| self.graph.winning_answers(parent));
+        self.enter(id);
+        let expansion = self.graph.without(|| examine(self.worker, attacker, &killers))?;
         self.leave();
         attach(&mut self.graph, id, expansion, &self.path);
         Ok(())
@@ -135,7 +137,7 @@ impl<'a, 'b, G: Game> Descent<'a, 'b, G> {
         let (best, chosen, second) = free.unwrap_or_else(|| choose(false));
         // The margin over the second best saves switching back and forth (Pawlewicz and Lew).
         let mut limit = own(Numbers {
-            proof: own(limit).proof.min(second + second / 10 + 1),
+            proof: own(limit).proof.min(second + second / 100 + 1),
             disproof: own(limit).disproof - own(numbers).disproof + chosen.disproof,
         });
         limit.proof -= u64::from(self.graph.edges[best as usize].penalty);
