@@ -1,6 +1,6 @@
 //! The 192 ways to rearrange the cells that keep the lines.
 
-use mimav_core::Side;
+use mimav_core::{SeededRng, Side};
 
 use super::position::{Qubic, cells};
 
@@ -29,14 +29,16 @@ static IMAGES: [[u8; 64]; COUNT] = {
     images
 };
 
-/// The same by cell and as bits, so that a stone is added to all the images in one pass.
-static BITS: [[u64; COUNT]; 64] = {
-    let (mut bits, mut pair) = ([[0; COUNT]; 64], 0);
+/// For each cell, a scrambled number for each of its images. So one pass adds a stone to the
+/// checksums of all images of a position.
+static MARKS: [[i16; COUNT]; 64] = {
+    let (mut marks, mut pair) = ([[0; COUNT]; 64], 0);
     while pair < COUNT * 64 {
-        bits[pair % 64][pair / 64] = 1 << IMAGES[pair / 64][pair % 64];
+        marks[pair % 64][pair / 64] =
+            SeededRng::derive(0, IMAGES[pair / 64][pair % 64] as u64) as i16;
         pair += 1;
     }
-    bits
+    marks
 };
 
 /// One of the 192 permutations of the cells that map lines to lines. The default is the identity.
@@ -86,16 +88,23 @@ impl Qubic {
         Self::with_stones(self.canonical_stones())
     }
 
-    /// The least image of Max's and Min's stones.
+    /// Max's and Min's stones in the image of the greatest checksum. The stones break a tie.
     pub(super) fn canonical_stones(&self) -> [u64; 2] {
-        let mut images = [0; COUNT];
-        for cell in cells(self.stones(Side::Max)) {
-            let bits = &BITS[usize::from(cell)];
-            images.iter_mut().zip(bits).for_each(|(image, bit)| *image |= bit);
+        let mut sums = [0i16; COUNT];
+        for (side, factor) in [(Side::Max, 1), (Side::Min, 3)] {
+            for cell in cells(self.stones(side)) {
+                for (sum, mark) in sums.iter_mut().zip(&MARKS[usize::from(cell)]) {
+                    *sum = sum.wrapping_add(mark.wrapping_mul(factor));
+                }
+            }
         }
-        let max = images.into_iter().fold(u64::MAX, u64::min);
-        let tied = Symmetry::all().zip(images).filter(|&(_, image)| image == max);
-        let min = tied.map(|(symmetry, _)| symmetry.cells(self.stones(Side::Min)));
-        [max, min.fold(u64::MAX, u64::min)]
+        let greatest = sums.iter().copied().fold(i16::MIN, i16::max);
+        let mut best = [0; 2];
+        for (symmetry, &sum) in Symmetry::all().zip(&sums) {
+            if sum == greatest {
+                best = best.max(symmetry.stones(self));
+            }
+        }
+        best
     }
 }
