@@ -2,39 +2,46 @@
 
 use mimav_core::Side;
 
-use super::bitboard::{BOARD, BOTTOM, ODD_ROWS, ROWS, above, playable, several};
-use super::completions::completions;
+use super::bitboard::{BOARD, ODD_ROWS, STRIDE, above, playable, several};
+use super::completions::{completions, groups_worth};
 use super::position::ConnectFour;
 
-const TOP_ROW: u64 = BOTTOM << (ROWS - 1);
+/// What each row is worth to Max and to Min, from the bottom up.
+const ROW_WORTH: [[i8; STRIDE as usize]; 2] =
+    [[4, 16, 8, 29, 1, 55, 0], [-35, -7, -11, 0, -29, 31, 0]];
+const CENTRE_WORTH: i32 = 32;
 
 impl ConnectFour {
     /// How promising a stone in `column` is for the mover.
     #[inline(always)]
     pub(super) fn promise(&self, column: u8) -> i32 {
         let (cell, [ours, theirs]) = (self.landing(column), self.threats());
-        let occupied = self.occupied | cell;
-        let made = completions(self.own | cell, cell) & (BOARD ^ occupied) & !ours;
-        let mut sum = -i32::from(column.abs_diff(4));
+        let row = cell.trailing_zeros() % STRIDE;
+        let mut sum = groups_worth(self.own, self.other(), cell)
+            + i32::from(ROW_WORTH[self.mover() as usize][row as usize])
+            + CENTRE_WORTH * i32::from(column == 4);
         let mut add = |weight: i32, cells: u64| sum += weight * i32::from(cells != 0);
         if (ours | theirs | theirs >> 1) & cell != 0 {
             // It wins, blocks, or lets the opponent win.
-            add(3_000, ours & cell);
-            add(2_000, theirs & cell);
-            return sum - 1_000;
+            add(30_000, ours & cell);
+            add(20_000, theirs & cell);
+            return sum - 10_000;
         }
-        // A stone below one's own threat gives it away.
-        add(-16, ours >> 1 & cell);
-        add(2, (TOP_ROW | ours >> 2) & cell);
+        // A stone just below one's own threat gives it away. One further below closes the column.
+        add(-180, ours >> 1 & cell);
+        add(128, ours >> 2 & cell);
+        let occupied = self.occupied | cell;
+        let made = completions(self.own | cell, cell) & (BOARD ^ occupied) & !ours;
         if made != 0 {
             // As the board fills up, the first player gets the odd rows and the second the even.
             let own_rows = if self.mover() == Side::Max { ODD_ROWS } else { !ODD_ROWS };
             let (open, shadowed) = (playable(occupied), above(theirs));
-            add(14, made & open);
-            add(8, made & !open);
-            add(6, several(made).into());
-            add(2, made & !open & own_rows & !shadowed);
-            add(-8, made & shadowed);
+            add(170, made & open);
+            add(72, made & cell << 1);
+            add(104, made & !open);
+            add(66, several(made).into());
+            add(49, made & !open & own_rows & !shadowed);
+            add(-89, made & shadowed);
         }
         sum
     }

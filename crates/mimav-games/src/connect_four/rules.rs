@@ -69,8 +69,8 @@ impl Game for ConnectFour {
         Some(self.own + self.occupied)
     }
 
-    /// Wins first, then blocks, then by the threats that a move makes or gives away, and the centre
-    /// before the edge.
+    /// Wins first, then blocks, then by the threats that a move makes or gives away, and the groups
+    /// of four cells that it joins or spoils.
     #[inline(always)]
     fn priority(&self, column: &u8) -> i32 {
         self.promise(*column)
