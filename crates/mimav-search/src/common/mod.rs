@@ -37,6 +37,6 @@ pub(crate) use positions::{Cursor, NodeId, PositionGraph, ROOT};
 pub(crate) use pv::PrincipalVariation;
 pub(crate) use region::{Region, RegionValues};
 pub(crate) use sharing::Sharing;
-pub(crate) use table::{Table, TableView};
+pub(crate) use table::{Table, TableView, hash, index};
 pub(crate) use threads::{check_threads, shared_table_bytes, with_helpers};
 pub(crate) use walk::{Halt, Step, Walk};

@@ -44,12 +44,12 @@ fn write(bucket: &Bucket, way: usize, (hash, value, details): (u64, u64, u32)) {
 
 /// Spreads a key over the high bits, which pick its bucket. No two keys share a hash.
 #[inline]
-fn hash(key: u64) -> u64 {
+pub(crate) fn hash(key: u64) -> u64 {
     (key ^ key >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 #[inline]
-fn index(hash: u64, len: usize) -> usize {
+pub(crate) fn index(hash: u64, len: usize) -> usize {
     ((u128::from(hash) * len as u128) >> 64) as usize
 }
 
@@ -135,6 +135,11 @@ impl TableView<'_> {
     pub(crate) fn next_pass(&mut self) {
         self.generation = self.usage.next_generation();
         self.passes += 1;
+    }
+
+    /// The bytes that are in use, and those that it may grow to.
+    pub(crate) fn bytes(&self) -> [usize; 2] {
+        [self.usage.buckets.load(Relaxed), self.buckets.len()].map(|n| n * size_of::<Bucket>())
     }
 
     /// Whether an earlier pass of this search wrote the entry.

@@ -6,20 +6,18 @@
 
 use std::cmp::Reverse;
 
-use mimav_core::{
-    Banked, Bounds, Game, GameError, MAX_MOVES, OnProgress, Outcome, Score, Turn, Value,
-};
+use mimav_core::{Bounds, Game, GameError, MAX_MOVES, OnProgress, Outcome, Score, Turn, Value};
 use rustc_hash::FxHashSet;
 
 use super::questions::Span;
 use super::sizes::{Level, Sizes};
-use super::transpositions::{Answer, Transpositions, answer_of, slot_of};
+use super::transpositions::{Answer, Slot, Transpositions, answer_of};
 use crate::common::{Entry, Sharing, Step, TableView, peek};
 use crate::solver::error::{SolveError, SolverWalk};
 use crate::solver::progress::Progress;
 
 /// Progress is reported each time that this many more nodes have been visited.
-const REPORT_INTERVAL: u64 = 1 << 18;
+const REPORT_INTERVAL: u64 = 1 << 16;
 /// Below this expected size, the table and the sorting of moves cost more than they save.
 const SMALL: u64 = 12;
 /// A search that was expected to be small gets them after all, once it has this many nodes.
@@ -32,7 +30,7 @@ const LARGE: u64 = 1_000;
 /// A move whose answer takes a search.
 struct Candidate<M> {
     mv: M,
-    slot: Option<Banked>,
+    slot: Option<Slot>,
     priority: i32,
     /// Where it stands in the list of sensible moves.
     index: u16,
@@ -53,7 +51,7 @@ pub(in crate::solver) struct Search<'a, G: Game> {
     pub(in crate::solver) walk: SolverWalk<'a, G>,
     pub(super) tt: Transpositions<'a>,
     pub(super) sizes: Sizes,
-    pub(super) sharing: Sharing<(Banked, Score), Score>,
+    pub(super) sharing: Sharing<(Slot, Score), Score>,
     pub(super) depth_limit: u32,
     /// Whether the game ends in payoffs. Its hints then settle few questions, and the move that
     /// met one threshold tends to meet the next.
@@ -116,7 +114,7 @@ impl<'a, G: Game> Search<'a, G> {
         Self {
             may_cycle: walk.may_cycle(),
             walk,
-            tt: Transpositions(table),
+            tt: Transpositions::new(table),
             sizes: Sizes::new(),
             sharing: Sharing::alone(),
             depth_limit,
@@ -132,6 +130,7 @@ impl<'a, G: Game> Search<'a, G> {
 
     pub(super) fn report(&mut self) {
         let nodes = self.walk.budget.nodes();
+        self.tt.adapt();
         self.next_report = nodes + REPORT_INTERVAL;
         self.progress.report(&Progress::new(nodes, self.span.range()));
     }
@@ -147,7 +146,8 @@ impl<'a, G: Game> Search<'a, G> {
 
     /// The answer to the same question after a move, if it takes no search.
     pub(super) fn known_after(&mut self, mv: &G::Move, threshold: Score) -> Option<Score> {
-        let (span, slot) = peek(self.walk.game, mv, |game| (known_span(game), slot_of(game)));
+        let look = |game: &mut G| (known_span(game), self.tt.slot(game, u64::MAX));
+        let (span, slot) = peek(self.walk.game, mv, look);
         span.ok()?.answer(threshold).or_else(|| self.tt.answer(slot?, threshold))
     }
 
@@ -214,7 +214,7 @@ impl<'a, G: Game> Search<'a, G> {
     /// The full search of a position that is expected to take `size` nodes.
     fn node(&mut self, threshold: Score, size: u64) -> Step<Score> {
         // Step 1. The table may know the answer, or at least a good move.
-        let slot = slot_of(self.walk.game);
+        let slot = self.tt.slot(self.walk.game, size);
         let entry = slot.and_then(|slot| self.tt.get(slot));
         if let Some(bound) = entry.and_then(|entry| answer_of(entry, threshold)) {
             return Ok(bound);
@@ -356,11 +356,12 @@ impl<'a, G: Game> Search<'a, G> {
         &mut self,
         mv: &G::Move,
         threshold: Score,
-    ) -> Step<(Option<Score>, Option<Banked>)> {
+    ) -> Step<(Option<Score>, Option<Slot>)> {
         // A closure for `peek` would not be inlined.
         self.walk.game.play(mv);
         let game = &*self.walk.game;
-        let (span, slot) = (known_span(game), slot_of(game));
+        let size = self.sizes.expected(Level::of(game, self.walk.ply() + 1));
+        let (span, slot) = (known_span(game), self.tt.slot(game, size));
         let is_drawn = game.plies_left().is_none() && game.turn() == Turn::Over(Outcome::Draw);
         self.walk.game.undo(mv);
         // Rules that draw by repetition make the answer depend on the line.

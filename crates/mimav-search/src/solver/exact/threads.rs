@@ -41,7 +41,8 @@ pub(in crate::solver) fn ask_together<G: Game + Clone + Send>(
     main.walk.visit()?;
 
     main.sharing = Sharing::with_others();
-    let (table, sizes, sharing) = (main.tt.0.clone(), main.sizes.clone(), main.sharing.clone());
+    let (table, sizes, sharing) =
+        (main.tt.shared.clone(), main.sizes.clone(), main.sharing.clone());
     let (depth_limit, is_about_points) = (main.depth_limit - ply, main.is_about_points);
     let share = main.walk.budget.split(threads);
     let help = |mut game: G, stop: &Stop| {

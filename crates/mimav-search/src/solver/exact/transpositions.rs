@@ -2,13 +2,20 @@
 
 use mimav_core::{Banked, Game, Score, Value};
 
-use crate::common::{Entry, TableView};
+use crate::common::{Entry, TableView, hash, index};
 
-/// Where a position is filed. The table holds its value less the banked points.
-#[inline]
-pub(super) fn slot_of<G: Game>(game: &G) -> Option<Banked> {
-    let banked = game.banked().filter(|_| game.plies_left().is_some());
-    banked.or_else(|| Some(Banked { points: 0, key: game.key()? }))
+/// The entries of a thread's own table, which then fits in a core's cache.
+const OWN: usize = 1 << 15;
+/// A search of fewer nodes is not worth a trip to main memory.
+const SMALL: u64 = 200;
+
+/// Where a position is filed. The table holds its value less the banked `points`.
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
+    pub(super) key: u64,
+    points: i32,
+    /// Whether it lies among the thread's own recent positions, and not in the shared table.
+    is_own: bool,
 }
 
 #[inline]
@@ -32,24 +39,66 @@ pub(super) struct Answer {
 }
 
 /// One thread's use of the transposition table.
-#[derive(Clone)]
-pub(super) struct Transpositions<'a>(pub(super) TableView<'a>);
+///
+/// A large table costs a trip to main memory at each look. A small search is not worth that, and is
+/// met again soon if at all. So in a long solve those go to a table that stays in the cache.
+pub(super) struct Transpositions<'a> {
+    pub(super) shared: TableView<'a>,
+    own: Vec<(u64, Entry)>,
+    /// Searches of fewer nodes go to the own table. It is 0 until there is one.
+    small: u64,
+}
 
-impl Transpositions<'_> {
+impl<'a> Transpositions<'a> {
+    pub(super) fn new(shared: TableView<'a>) -> Self {
+        let mut tables = Self { shared, own: Vec::new(), small: 0 };
+        tables.adapt();
+        tables
+    }
+
+    /// Makes the own table, once the shared one has outgrown it. A tight limit on memory allows none.
+    pub(super) fn adapt(&mut self) {
+        let (bytes, [used, most]) = (OWN * size_of::<(u64, Entry)>(), self.shared.bytes());
+        if self.own.is_empty() && used > bytes && most > 16 * bytes {
+            let blank = Entry::new(Score::ZERO, false, false, 0);
+            (self.own, self.small) = (vec![(0, blank); OWN], SMALL);
+        }
+    }
+
+    /// The slot of a position whose search is expected to take `size` nodes.
     #[inline]
-    pub(super) fn prefetch(&self, slot: Banked) {
-        self.0.prefetch(slot.key);
+    pub(super) fn slot<G: Game>(&self, game: &G, size: u64) -> Option<Slot> {
+        let banked = game.banked().filter(|_| game.plies_left().is_some());
+        let Banked { points, key } =
+            banked.or_else(|| Some(Banked { points: 0, key: game.key()? }))?;
+        Some(Slot { key, points, is_own: size < self.small })
     }
 
     #[inline]
-    pub(super) fn get(&self, slot: Banked) -> Option<Entry> {
-        let mut entry = self.0.get(slot.key)?;
+    fn own_index(&self, slot: Slot) -> usize {
+        index(hash(slot.key), self.own.len())
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, slot: Slot) {
+        match slot.is_own {
+            true => prefetch_index::prefetch_index(&self.own, self.own_index(slot)),
+            false => self.shared.prefetch(slot.key),
+        }
+    }
+
+    #[inline]
+    pub(super) fn get(&self, slot: Slot) -> Option<Entry> {
+        let mut entry = match slot.is_own {
+            true => Some(self.own[self.own_index(slot)]).filter(|held| held.0 == slot.key)?.1,
+            false => self.shared.get(slot.key)?,
+        };
         entry.value = plus(entry.value, slot.points.into());
         Some(entry)
     }
 
     #[inline]
-    pub(super) fn answer(&self, slot: Banked, threshold: Score) -> Option<Score> {
+    pub(super) fn answer(&self, slot: Slot, threshold: Score) -> Option<Score> {
         answer_of(self.get(slot)?, threshold)
     }
 
@@ -57,7 +106,7 @@ impl Transpositions<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn store(
         &mut self,
-        (slot, old): (Banked, Option<Entry>),
+        (slot, old): (Slot, Option<Entry>),
         threshold: Score,
         &Answer { bound, best }: &Answer,
         nodes: u64,
@@ -68,6 +117,12 @@ impl Transpositions<'_> {
         let at_least = bound >= threshold || same.is_some_and(Entry::is_lower_bound);
         let at_most = bound < threshold || same.is_some_and(Entry::is_upper_bound);
         let entry = Entry::new(plus(bound, -f64::from(slot.points)), at_least, at_most, effort);
-        self.0.store(slot.key, entry.with_move(best.or_else(|| old?.best_move())));
+        let entry = entry.with_move(best.or_else(|| old?.best_move()));
+        if slot.is_own {
+            let index = self.own_index(slot);
+            self.own[index] = (slot.key, entry);
+        } else {
+            self.shared.store(slot.key, entry);
+        }
     }
 }
