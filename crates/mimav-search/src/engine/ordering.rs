@@ -58,14 +58,20 @@ impl<M: Clone + PartialEq> MoveOrderer<M> {
         Self { stack: MoveStack::new(), history: History::default(), killers: Vec::new(), seed }
     }
 
-    /// Gets ready to hand out a list. A move that has just won at this ply goes first.
+    /// The move that won the last position at this node's ply at once, if one did.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn begin(&mut self, node: Node, list: &mut MoveList) {
+    pub(super) fn winner(&mut self, node: Node) -> &mut Option<M> {
         let ply = usize::from(node.ply);
         while self.killers.len() <= ply {
             self.killers.push(Killers::NONE);
         }
-        if let Some(winner) = self.killers[ply].winner.take() {
+        &mut self.killers[ply].winner
+    }
+
+    /// Gets ready to hand out a list. A move that has just won at this ply goes first.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn begin(&mut self, node: Node, list: &mut MoveList) {
+        if let Some(winner) = self.winner(node).take() {
             self.stack.put_first(list, &winner);
         }
     }

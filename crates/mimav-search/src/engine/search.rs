@@ -163,7 +163,13 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
             return ControlFlow::Break(self.leaf(draw));
         }
 
-        // Step 5. Scoring the last ply in place costs less than a look at the table.
+        // Step 5. Two things cost less than a look at the table: a move that has just won at once in
+        // a like position, and scoring the last ply in place.
+        if !node.is_pv && self.wins_again(side, node) {
+            return ControlFlow::Break(
+                self.walk.visit().and(self.leaf(Finding::certain(node.quickest_win()))),
+            );
+        }
         if self.seen.estimates_in_place && node.depth() < 2 * PLY && !node.is_pv {
             return ControlFlow::Break(self.last_ply(side, window, node));
         }
@@ -185,6 +191,21 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
             return ControlFlow::Break(Err(halt));
         }
         ControlFlow::Continue(Opened { entry, is_shared: shared.is_some() })
+    }
+
+    /// Whether the move that won the last position at this ply wins here too.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn wins_again(&mut self, side: Side, node: Node) -> bool {
+        let (game, winner) = (&mut *self.walk.game, self.orderer.winner(node));
+        let mut wins = |mv: &G::Move| {
+            game.try_play(mv).is_ok() && {
+                let turn = game.turn();
+                game.undo(mv);
+                turn == Turn::Over(Outcome::Win(side))
+            }
+        };
+        winner.take_if(|mv| !wins(mv));
+        winner.is_some()
     }
 
     /// Step 8. The best of `found` and the listed moves.
@@ -401,7 +422,10 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
             self.statistics.leaves += scored as u64;
             self.walk.budget.take_nodes(scored as u64).then_some(()).ok_or(Halt)?;
             let Some(mv) = to_play else { break };
-            played = played.max(self.after(mv, side, Window::FULL, node.child())?);
+            played = played.max(self.after(mv.clone(), side, Window::FULL, node.child())?);
+            if played.value == node.quickest_win() {
+                *self.orderer.winner(node) = Some(mv);
+            }
         }
         self.walk.check(check_move_count(legal))?;
         let is_estimated = best > -INFINITY && played.value < window.beta;
