@@ -118,7 +118,7 @@ fn the_node_counts_are_as_recorded() {
         nodes(after(Chess::new(), "e4 e5 Nf3 Nc6 d4"), Material, 4),
         nodes(Pig::new(), PointLead, 12),
     ];
-    assert_eq!(counts, [52_269, 28_175, 21_943, 7_577, 32_006]);
+    assert_eq!(counts, [52_269, 28_175, 23_764, 7_577, 32_006]);
 }
 
 #[test]

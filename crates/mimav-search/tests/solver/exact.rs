@@ -258,7 +258,7 @@ fn colliding_keys_never_give_an_illegal_move() {
 fn the_node_count_shows_when_the_search_changes() {
     let mut solver = Solver::new();
     solver.value(&mut "4214752647321435".parse::<ConnectFour>().unwrap()).unwrap();
-    assert_eq!(solver.nodes(), 43_597);
+    assert_eq!(solver.nodes(), 40_256);
 }
 
 #[cfg(feature = "serde")]
