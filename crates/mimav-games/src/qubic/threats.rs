@@ -46,11 +46,14 @@ impl Qubic {
     /// By Erdős and Selfridge's theorem, a blocker who moves first stops every line if the sum of
     /// 2^-(free cells) over the open lines is below 1; moving second, if it is below 1/2.
     pub(super) fn best_hope(&self, side: Side) -> Score {
-        let (own, other) = (self.stones(side), self.stones(side.opponent()));
-        let open = LINES.iter().filter(|&line| line & other == 0);
-        let held = open.map(|line| (line & own).count_ones());
-        let (sixteenths, most) =
-            held.fold((0, 0), |(sum, most), held| (sum + (1 << held), held.max(most)));
+        let (mut sixteenths, mut most) = (0, 0u32);
+        for held in 0..=4 {
+            let [low, high] = self.open_lines(side, held as u8);
+            // The states after the last line are padding, which looks like empty lines.
+            let lines = low.count_ones() + (high % (1 << (LINES.len() - 64))).count_ones();
+            (sixteenths, most) =
+                (sixteenths + (lines << held), if lines > 0 { held } else { most });
+        }
         let moves_first = side == self.mover();
         if sixteenths < if moves_first { 8 } else { 16 } {
             return Score::ZERO;
