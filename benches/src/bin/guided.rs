@@ -42,7 +42,7 @@ fn main() -> Result<()> {
     let chosen = Args::parse().part;
     for &part in chosen.as_ref().map_or(Part::value_variants(), std::slice::from_ref) {
         if part == Part::Pig {
-            value_lost_in_pig()?;
+            value_lost_in_pig(300, 4_000).and_then(|()| value_lost_in_pig(3_000, 1_000))?;
             continue;
         }
         Contest { name: "Connect Four", start: ConnectFour::new(), evaluator: Threats, pairs: 400 }
@@ -211,15 +211,14 @@ impl<G: Game + Clone, E: Evaluator<G, Value = Score> + Copy> Contest<G, E> {
 }
 
 /// The chance to win that is given away with a move, in positions from perfect play.
-fn value_lost_in_pig() -> Result<()> {
-    const POSITIONS: usize = 4_000;
+fn value_lost_in_pig(evaluations: u64, positions: usize) -> Result<()> {
     let table = WholeGame::new().solve(&mut Pig::new())?;
-    let (limits, calls) = (Limits::new().evaluations(300), Cell::new(0));
+    let (limits, calls) = (Limits::new().evaluations(evaluations), Cell::new(0));
     let mut engine = Engine::new(Counted(PointLead, &calls)).limits(limits.clone());
     let mut guided = Guided::new(PointLead).limits(limits);
     let (mut game, mut rng) = (Pig::new(), SeededRng::new(15));
     let [mut ours, mut theirs, mut saved, mut stated, mut right] = [Sample::default(); 5];
-    for _ in 0..POSITIONS {
+    for _ in 0..positions {
         // One position in seven or so, so that neighbours in a game do not count as independent.
         while game.turn().side().is_none() || game.moves().count() == 1 || rng.below(7) > 0 {
             match game.turn() {
@@ -256,7 +255,7 @@ fn value_lost_in_pig() -> Result<()> {
     let (ours, theirs, saved) = (mean(ours)?.value, mean(theirs)?.value, mean(saved)?);
     let basis = format!("{ours:.5} / {theirs:.5}; saved {saved:.5}");
     report(
-        "guided: Pig, chance lost a move over the engine's",
+        &format!("guided: Pig at {evaluations} evaluations, chance lost a move over the engine's"),
         ours / theirs,
         Target::AtMost(1.0),
         &basis,

@@ -60,7 +60,7 @@ impl<M: Clone> Model<M> {
     #[inline]
     pub(super) fn update_rest(&mut self, id: NodeId) {
         if self.graph[id].has_unopened() {
-            self.graph[id].rest = self.scale.rest(&self.graph[id]);
+            self.graph[id].rest = self.scale.rest(&self.graph[id], self.graph.has_chance);
         }
     }
 
@@ -257,6 +257,9 @@ impl<M: Clone> Model<M> {
             // the stake. So the node's own estimate stands until nearly all are opened.
             let cube = (1.0 - last_share) * (1.0 - last_share) * (1.0 - last_share);
             sum.mean = node.rest.mean + (sum.mean - node.rest.mean) * cube * cube;
+        }
+        if node.mover.is_none() && node.is_estimated() {
+            sum.damp(&self.scale.own(node));
         }
         let Proved { low, high } = node.proved;
         let limit = |bound: Score| self.scale.placed(bound);

@@ -7,9 +7,14 @@
 pub(super) const NARROWING: f32 = 0.8;
 /// An evaluator can err alike over a whole run of throws, which no single move shows. So in
 /// comparing two moves the deviations count this many times over.
-const CAUTION: f32 = 3.5;
+const CAUTION: f32 = 2.0;
+
+/// An evaluator's bias swings from turn to turn, and two moves are seldom searched to the same turn.
+/// So a chance node keeps this share of its own estimate, which averages over the depths.
+const DAMPING: f32 = 0.15;
 
 #[derive(Clone, Copy, Debug, Default)]
+
 pub(super) struct Moments {
     pub(super) mean: f32,
     pub(super) deviation: f32,
@@ -29,6 +34,13 @@ impl Moments {
         let doubt = self.deviation * self.deviation + other.deviation * other.deviation;
         let length = (gap * gap + doubt * (CAUTION * CAUTION)).sqrt();
         if length > 0.0 { 0.5 + 0.5 * gap / length } else { 0.5 }
+    }
+
+    /// Pulls a sum of outcomes toward the node's `own` estimate. The pull fades with the doubt that
+    /// is left, so that values still converge.
+    pub(super) fn damp(&mut self, own: &Self) {
+        let doubt = (self.deviation / (NARROWING * own.deviation)).min(1.0);
+        self.mean += DAMPING * doubt * (own.mean - self.mean);
     }
 
     /// Adds an outcome of this probability to a sum.

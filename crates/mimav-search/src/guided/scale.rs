@@ -14,9 +14,10 @@ use crate::common::ROOT;
 
 /// The deviation of an estimate whose evaluator states none.
 pub(super) const DEVIATION: f32 = 1.13;
-/// How many times wider the deviation of the unopened moves is, for a player and for chance.
-const UNOPENED_WIDENING: f32 = 2.8;
-const UNDRAWN_WIDENING: f32 = 1.5;
+/// How many times wider the deviation of the unopened moves is: for a player in a game without
+/// chance and with it, and for chance itself.
+const UNOPENED_WIDENING: [f32; 2] = [2.8, 1.5];
+const UNDRAWN_WIDENING: f32 = 2.5;
 /// The thresholds stay around a draw, which matters most, while the root's value is this near.
 const REACH: f64 = 5.0;
 
@@ -82,14 +83,20 @@ impl Scale {
             .map_or_else(|| self.scaled(score.as_f64()), |side| sign(side) as f32 * FURTHEST)
     }
 
-    /// The best of a node's unopened moves, as one estimate. Each move that was opened before them
-    /// makes them less likely to matter, the more so if the game ranks its moves.
-    pub(super) fn rest(&self, node: &Node) -> Moments {
-        let own = self.scaled(node.estimate + self.calibration.bonus(node));
+    /// What a node's own estimate says.
+    #[inline]
+    pub(super) fn own(&self, node: &Node) -> Moments {
         let deviation = match node.uncertainty {
             0.0 => DEVIATION,
             stated => ((stated / self.unit) as f32).clamp(1e-3, 1e6),
         };
+        Moments::estimate(self.scaled(node.estimate + self.calibration.bonus(node)), deviation)
+    }
+
+    /// The best of a node's unopened moves, as one estimate. Each move that was opened before them
+    /// makes them less likely to matter, the more so if the game ranks its moves.
+    pub(super) fn rest(&self, node: &Node, has_chance: bool) -> Moments {
+        let Moments { mean: own, deviation, .. } = self.own(node);
         if node.opened == 0 {
             return Moments::estimate(own, deviation);
         }
@@ -100,7 +107,7 @@ impl Scale {
         if node.opened > 1 {
             lag += lag_growth * libm::logf(node.opened as f32);
         }
-        let deviation = deviation * UNOPENED_WIDENING;
+        let deviation = deviation * UNOPENED_WIDENING[usize::from(has_chance)];
         Moments { mean: own - sign(side) as f32 * lag, deviation, relevance: deviation * share }
     }
 

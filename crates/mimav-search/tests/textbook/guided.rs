@@ -266,3 +266,18 @@ fn it_beats_the_engine_at_equal_evaluations() {
     }
     assert!(lead >= 15, "{lead}");
 }
+
+#[test]
+fn a_larger_budget_does_not_make_it_hold_too_soon_in_pig() {
+    use mimav_games::pig::{Move, Pig, PointLead};
+    // Perfect play rolls on at the start until it has 21 points at stake.
+    for dice in [&[6, 6][..], &[6, 6, 2], &[6, 6, 4]] {
+        let mut game = Pig::new();
+        dice.iter().flat_map(|&die| [Move::Roll, Move::Die(die)]).for_each(|mv| game.play(&mv));
+        for evaluations in [300, 2_000, 4_000, 10_000] {
+            let mut guided = Guided::new(PointLead).limits(Limits::new().evaluations(evaluations));
+            let decision = guided.search(&mut game).unwrap();
+            assert_eq!(decision.best_move(), Some(&Move::Roll), "{dice:?}, {evaluations}");
+        }
+    }
+}
