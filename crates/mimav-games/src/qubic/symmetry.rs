@@ -1,6 +1,6 @@
 //! The 192 ways to rearrange the cells that keep the lines.
 
-use mimav_core::{SeededRng, Side};
+use mimav_core::Side;
 
 use super::position::{Qubic, cells};
 
@@ -29,16 +29,15 @@ static IMAGES: [[u8; 64]; COUNT] = {
     images
 };
 
-/// For each cell, a scrambled number for each of its images. So one pass adds a stone to the
-/// checksums of all images of a position.
-static MARKS: [[i16; COUNT]; 64] = {
-    let (mut marks, mut pair) = ([[0; COUNT]; 64], 0);
+/// The same by cell, as bits of the upper two layers, so that a stone is added to that half of all
+/// the images in one pass.
+static UPPER_BITS: [[u32; COUNT]; 64] = {
+    let (mut bits, mut pair) = ([[0; COUNT]; 64], 0);
     while pair < COUNT * 64 {
-        marks[pair % 64][pair / 64] =
-            SeededRng::derive(0, IMAGES[pair / 64][pair % 64] as u64) as i16;
+        bits[pair % 64][pair / 64] = (1u64 << IMAGES[pair / 64][pair % 64] >> 32) as u32;
         pair += 1;
     }
-    marks
+    bits
 };
 
 /// One of the 192 permutations of the cells that map lines to lines. The default is the identity.
@@ -88,23 +87,20 @@ impl Qubic {
         Self::with_stones(self.canonical_stones())
     }
 
-    /// Max's and Min's stones in the image of the greatest checksum. The stones break a tie.
+    /// The least image of Max's and Min's stones. Stored fingerprints rest on that choice.
     pub(super) fn canonical_stones(&self) -> [u64; 2] {
-        let mut sums = [0i16; COUNT];
-        for (side, factor) in [(Side::Max, 1), (Side::Min, 3)] {
-            for cell in cells(self.stones(side)) {
-                for (sum, mark) in sums.iter_mut().zip(&MARKS[usize::from(cell)]) {
-                    *sum = sum.wrapping_add(mark.wrapping_mul(factor));
-                }
+        let mut halves = [0; COUNT];
+        for cell in cells(self.stones(Side::Max)) {
+            let bits = &UPPER_BITS[usize::from(cell)];
+            halves.iter_mut().zip(bits).for_each(|(half, bit)| *half |= bit);
+        }
+        let (least_half, mut least) =
+            (halves.iter().copied().fold(u32::MAX, u32::min), [u64::MAX; 2]);
+        for (symmetry, &half) in Symmetry::all().zip(&halves) {
+            if half == least_half && symmetry.cells(self.stones(Side::Max)) <= least[0] {
+                least = least.min(symmetry.stones(self));
             }
         }
-        let greatest = sums.iter().copied().fold(i16::MIN, i16::max);
-        let mut best = [0; 2];
-        for (symmetry, &sum) in Symmetry::all().zip(&sums) {
-            if sum == greatest {
-                best = best.max(symmetry.stones(self));
-            }
-        }
-        best
+        least
     }
 }

@@ -118,3 +118,16 @@ fn the_board_is_drawn_layer_by_layer() {
     let first = " X  112 113 114 | 211  O  213 214 | 311 312 313 314 | 411 412 413 414";
     assert_eq!((board.lines().next(), board.lines().count()), (Some(first), 4));
 }
+
+#[test]
+fn the_canonical_position_is_the_least_image() {
+    let stones = |game: &Qubic| [Side::Max, Side::Min].map(|side| game.stones(side));
+    for seed in 0..20 {
+        let (mut game, mut rng) = (Qubic::new(), SeededRng::new(seed));
+        while let Some(cell) = rng.choose(&Vec::from_iter(game.moves())).copied() {
+            let images = Symmetry::all().map(|symmetry| stones(&game.transformed(symmetry)));
+            assert_eq!(Some(stones(&game.canonical())), images.min());
+            game.play(&cell);
+        }
+    }
+}
