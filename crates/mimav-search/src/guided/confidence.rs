@@ -13,6 +13,9 @@ use crate::common::ROOT;
 
 /// The weights of the terms in [`Model::log_odds`], fitted on 14,000 positions of Connect Four.
 const WEIGHTS: [f64; 6] = [1.837, -0.513, -0.721, -1.458, 0.034, 0.0266];
+/// Below these log-odds the curve is too sure, and falls faster by this slope. Both were fitted on
+/// 18,000 further positions.
+const DOUBTFUL: (f64, f64) = (0.8, 1.4);
 /// The terms are held within the range that those positions cover.
 const LEAST_REGRET: f64 = 1e-4;
 const MOST_CANDIDATES: usize = 7;
@@ -47,7 +50,8 @@ impl<M: Clone> Model<M> {
         let candidates = libm::log(candidates.clamp(1, MOST_CANDIDATES) as f64);
         let size = libm::log(self.graph.nodes.len().clamp(NODES.0, NODES.1) as f64);
         let terms = [1.0, regret, candidates, mean(leader_short), size, regret * size];
-        terms.iter().zip(WEIGHTS).map(|(term, weight)| term * weight).sum()
+        let odds: f64 = terms.iter().zip(WEIGHTS).map(|(term, weight)| term * weight).sum();
+        odds - DOUBTFUL.1 * (DOUBTFUL.0 - odds).max(0.0)
     }
 
     /// The leader's part of all the moves' chances to beat the best of the others.
