@@ -8,7 +8,7 @@
 //! | [`Sharing`] | How the threads of a depth-first search divide its moves. |
 //! | [`PrincipalVariation`] | The best line below each ply. |
 //! | [`Arena`] | The tree of a searcher that keeps every line apart. |
-//! | [`PositionGraph`] | The positions of a searcher that keeps each one once, by its key. |
+//! | [`Cursor`] | The way to any node of a searcher that keeps each position once. |
 //! | [`Region`] | The values of a game with cycles or long lines, by retrograde analysis. |
 //! | [`Deadline`] | The quickest way to a payoff, so that play does not go round in circles. |
 //!
@@ -17,6 +17,7 @@
 
 mod arena;
 mod budget;
+mod cursor;
 mod deadline;
 mod entry;
 mod moves;
@@ -30,10 +31,11 @@ mod walk;
 
 pub(crate) use arena::Arena;
 pub(crate) use budget::Budget;
+pub(crate) use cursor::{Cursor, Origin};
 pub(crate) use deadline::Deadline;
 pub(crate) use entry::Entry;
 pub(crate) use moves::{likeliest_move, peek, possible_outcomes, static_value};
-pub(crate) use positions::{Cursor, NodeId, PositionGraph, ROOT};
+pub(crate) use positions::{NodeId, ROOT};
 pub(crate) use pv::PrincipalVariation;
 pub(crate) use region::{Region, RegionValues};
 pub(crate) use sharing::Sharing;

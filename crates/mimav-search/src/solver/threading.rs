@@ -36,6 +36,6 @@ impl<G: Game> Sealed<G> for OneThread {
     const METHODS: Methods<G> = Methods { ask: ask_alone, crew: Crew::ALONE };
 }
 
-impl<G: Game<Move: Send> + Clone + Send> Sealed<G> for ManyThreads {
+impl<G: Game<Move: Send + Sync> + Clone + Send> Sealed<G> for ManyThreads {
     const METHODS: Methods<G> = Methods { ask: ask_together, crew: Crew::TOGETHER };
 }

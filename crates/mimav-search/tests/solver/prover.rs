@@ -8,19 +8,19 @@ use mimav_search::{Limits, Stop};
 use mimav_tree::{Constant, Game, GameError, Outcome, Score, Side, Turn};
 
 use crate::games::{SIDES, TOO_DEEP, after, corridor, late_position, message, outcome_of};
-use crate::support::{Graph, Node, Shape, Wide, cyclic, minimax};
+use crate::support::{Graph, Node, Shape, Wide, cyclic, long_winded, minimax};
 
 /// Checks the decision and all four goals, with their proofs, against an oracle for the value.
 fn assert_agrees<G>(game: &mut G, mut value: impl FnMut(&mut G) -> Score)
 where
-    G: Game<Move: Send> + Clone + Send,
+    G: Game<Move: Send + Sync> + Clone + Send,
 {
     [1, 3].into_iter().for_each(|threads| assert_agrees_with(threads, game, &mut value));
 }
 
 fn assert_agrees_with<G>(threads: usize, game: &mut G, mut value: impl FnMut(&mut G) -> Score)
 where
-    G: Game<Move: Send> + Clone + Send,
+    G: Game<Move: Send + Sync> + Clone + Send,
 {
     let (outcome, prover) = (outcome_of(value(game)), Prover::new().threads(threads));
     let decision = prover.decide(game).unwrap();
@@ -61,6 +61,26 @@ fn games_with_cycles_agree_with_value_iteration() {
     }
 }
 
+/// A small game is often proved before a helper has started.
+#[test]
+fn threads_agree_on_searches_that_are_long_enough_to_share() {
+    let mut long_searches = 0;
+    for seed in 0..40 {
+        let (mut game, values) = long_winded(seed, 400);
+        assert_agrees_with(4, &mut game, |game| values[game.index()]);
+        long_searches += u32::from(Prover::new().decide(&mut game).unwrap().expansions() > 100);
+    }
+    assert!(long_searches >= 10, "{long_searches}");
+}
+
+#[test]
+fn threads_keep_within_the_limit_on_expansions() {
+    let prover = Prover::new().threads(3).limits(Limits::new().nodes(5_001));
+    let decision = prover.decide(&mut ConnectFour::new()).unwrap();
+    assert_eq!(decision.outcome(), None);
+    assert!((4_900..=5_001).contains(&decision.expansions()), "{}", decision.expansions());
+}
+
 #[test]
 fn board_games_agree_with_the_solver() {
     assert_agrees(&mut TicTacToe::new(), solved);
@@ -78,7 +98,7 @@ fn an_early_qubic_win_is_proved_through_symmetries_and_forced_wins() {
     let together = Prover::new().threads(2).prove(&mut game, Goal::Win(Side::Max)).unwrap();
     assert_eq!(together.proof().unwrap().check(&mut game), Ok(()));
     // A signature, which shows when the search changes.
-    assert_eq!((attempt.expansions(), attempt.proof().unwrap().size()), (32, 10_906));
+    assert_eq!((attempt.expansions(), attempt.proof().unwrap().size()), (33, 10_932));
 }
 
 #[test]

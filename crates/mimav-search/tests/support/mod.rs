@@ -8,7 +8,7 @@ pub(crate) mod matches;
 mod oracle;
 mod wide;
 
-pub(crate) use cyclic::{cyclic, misleading};
+pub(crate) use cyclic::{cyclic, long_winded, misleading};
 pub(crate) use graph::{Estimates, Graph, Node, Shape, estimate};
 use mimav_search::SearchError;
 use mimav_tree::GameError;

@@ -1,56 +1,61 @@
-//! The two jobs of a prover that threads can share: the search, and writing out the forced wins.
+//! The two jobs of a prover that threads can share: the search, and writing out the proof.
 
 use std::sync::Mutex;
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{TrySendError, sync_channel};
 
 use mimav_core::{Game, Stop};
 
-use super::access::Access;
-use super::forced_lines::{Outline, PIECE, Piece, write_pieces};
+use super::export::outline;
+use super::forced_lines::{ForcedLines, Gap, complete};
 use super::forcing::Forcing;
 use super::graph::Graph;
 use super::search::{Descent, advance};
 use super::worker::Worker;
 use crate::common::{Halt, Step, Walk, with_helpers};
 use crate::solver::error::SolveError;
+use crate::solver::proof::{Goal, ProofMove};
 
-type SharedGraph<G> = Mutex<Graph<<G as Game>::Move>>;
-type Pieces<G> = Step<Vec<Piece<<G as Game>::Move>>>;
+/// A thread takes so many gaps of a proof at a time.
+const BATCH: usize = 512;
+
+type GraphOf<G> = Graph<<G as Game>::Move>;
+type Steps<G> = Step<Vec<ProofMove<<G as Game>::Move>>>;
 
 pub(in crate::solver) struct Crew<G: Game> {
     /// Does a share of the search.
-    pub(super) advance: fn(&mut Worker<'_, G>, &SharedGraph<G>) -> Step<()>,
-    /// Gives the pieces of a proof, in any order.
-    pub(super) write: fn(&mut Worker<'_, G>, &Outline<G::Move>) -> Pieces<G>,
+    pub(super) advance: fn(&mut Worker<'_, G>, &GraphOf<G>) -> Step<()>,
+    /// Gives the steps of the proof that a settled graph holds.
+    pub(super) write: fn(&mut Worker<'_, G>, &GraphOf<G>, Goal) -> Steps<G>,
 }
 
 impl<G: Game> Crew<G> {
-    pub(in crate::solver) const ALONE: Self =
-        Self { advance, write: |main, outline| write_pieces(main, outline, &AtomicUsize::new(0)) };
+    pub(in crate::solver) const ALONE: Self = Self { advance, write: write_alone };
 }
 
-impl<G: Game<Move: Send> + Clone + Send> Crew<G> {
+impl<G: Game<Move: Send + Sync> + Clone + Send> Crew<G> {
     pub(in crate::solver) const TOGETHER: Self =
         Self { advance: advance_together, write: write_together };
 }
 
 /// Helpers only add to the graph, so one that fails does no harm. If its fault matters, the main
 /// thread meets it too.
-fn advance_together<G>(main: &mut Worker<'_, G>, graph: &SharedGraph<G>) -> Step<()>
+fn advance_together<G>(main: &mut Worker<'_, G>, graph: &GraphOf<G>) -> Step<()>
 where
-    G: Game<Move: Send> + Clone + Send,
+    G: Game<Move: Send + Sync> + Clone + Send,
 {
-    // Most searches are over after the first round, and before a thread would have started.
-    if Access::new(graph).expansions == 0 {
+    // The first round only expands the root, which cannot be shared.
+    if graph.expansions.load(Relaxed) == 0 {
         return advance(main, graph);
     }
     main.walk.rewind(0);
     let (terms, budget) = (main.terms, main.walk.budget.clone());
     main.helpers.resize_with(terms.threads - 1, Forcing::new);
-    let kits = main.helpers.drain(..).map(|forcing| (main.walk.game.clone(), forcing)).collect();
-    let help = |(mut game, forcing): (G, _), dismissal: &Stop| {
+    let kit = |(thread, forcing)| (main.walk.game.clone(), forcing, thread);
+    let kits = (1..).zip(main.helpers.drain(..)).map(kit).collect();
+    let help = |(mut game, forcing, thread): (G, _, _), dismissal: &Stop| {
         let walk = Walk::new(&mut game, budget.until(dismissal));
-        let mut helper = Worker { walk, forcing, terms, helpers: Vec::new() };
+        let mut helper = Worker { walk, forcing, terms, thread, helpers: Vec::new() };
         while let Ok(true) = Descent::round(&mut helper, graph) {}
         helper.forcing
     };
@@ -59,24 +64,51 @@ where
     if has_grown? { Ok(()) } else { advance(main, graph) }
 }
 
-/// Every piece is needed, so a helper ends its own before it leaves, and its fault counts.
-fn write_together<G>(main: &mut Worker<'_, G>, outline: &Outline<G::Move>) -> Pieces<G>
+fn write_alone<G: Game>(worker: &mut Worker<'_, G>, graph: &GraphOf<G>, goal: Goal) -> Steps<G> {
+    let mut lines = ForcedLines::new(goal.side());
+    let outline = outline(worker, graph, goal, |worker, after| lines.fill_here(worker, after))?;
+    Ok(complete(&outline, &[lines]))
+}
+
+/// The main thread writes the outline, and queues its gaps for the helpers. It fills those for which
+/// the queue has no room. Every gap must be filled, so a helper's fault counts.
+fn write_together<G>(main: &mut Worker<'_, G>, graph: &GraphOf<G>, goal: Goal) -> Steps<G>
 where
-    G: Game<Move: Send> + Clone + Send,
+    G: Game<Move: Send + Sync> + Clone + Send,
 {
     main.walk.rewind(0);
-    let (terms, budget, next) = (main.terms, main.walk.budget.clone(), AtomicUsize::new(0));
-    let helpers = (terms.threads - 1).min(outline.gaps.len() / PIECE);
-    let kits = (0..helpers).map(|_| (main.walk.game.clone(), outline.clone())).collect();
-    let help = |(mut game, outline): (G, _), _: &Stop| -> Result<_, SolveError> {
-        let mut helper = Worker::new(Walk::new(&mut game, budget.clone()), terms);
-        let pieces = write_pieces(&mut helper, &outline, &next);
-        helper.walk.finish(pieces)
+    let (terms, budget) = (main.terms, main.walk.budget.clone());
+    let (sender, queue) = sync_channel(2 * (terms.threads - 1));
+    let queue = Mutex::new(queue);
+    let empty_queue = |worker: &mut Worker<'_, G>, mut lines: ForcedLines<_>| {
+        let mut batches = std::iter::from_fn(|| queue.lock().ok()?.recv().ok());
+        batches.try_for_each(|gaps| lines.fill(worker, gaps)).map(|()| lines)
     };
-    let (pieces, helpers) = with_helpers(kits, help, || write_pieces(main, outline, &next));
-    helpers.into_iter().try_fold(pieces?, |mut pieces, more| {
-        let more = more.map_err(|error| main.walk.fail_with(|_| error))?;
-        pieces.extend(more.ok_or(Halt)?);
-        Ok(pieces)
-    })
+    let help = |mut game: G, _: &Stop| -> Result<_, SolveError> {
+        let mut helper = Worker::new(Walk::new(&mut game, budget.clone()), terms);
+        let lines = empty_queue(&mut helper, ForcedLines::new(goal.side()));
+        helper.walk.finish(lines)
+    };
+    let copies = vec![main.walk.game.clone(); terms.threads - 1];
+    let (own, helpers) = with_helpers(copies, help, || {
+        let (mut lines, mut gaps) = (ForcedLines::new(goal.side()), Vec::new());
+        let outline = outline(main, graph, goal, |main, after| {
+            gaps.push(Gap { after, line: main.walk.line().to_vec() });
+            if gaps.len() == BATCH
+                && let Err(TrySendError::Full(gaps)) = sender.try_send(std::mem::take(&mut gaps))
+            {
+                lines.fill(main, gaps)?;
+            }
+            Ok(())
+        });
+        drop(sender);
+        let outline = outline?;
+        lines.fill(main, gaps)?;
+        Ok((outline, vec![empty_queue(main, lines)?]))
+    });
+    let (outline, mut parts) = own?;
+    for lines in helpers {
+        parts.push(lines.map_err(|error| main.walk.fail_with(|_| error))?.ok_or(Halt)?);
+    }
+    Ok(complete(&outline, &parts))
 }

@@ -1,12 +1,13 @@
-//! Growing the graph: a node's moves, and how promising each is.
+//! Examining a leaf: its moves, and how promising each is.
 
 use mimav_core::{Game, GameError, MAX_MOVES, Outcome, Score, Side, Turn, check_moves};
 
 use super::forcing::Effort;
-use super::graph::{Edge, Graph, HELD, Node, Numbers, WON};
+use super::graph::{HELD, WON};
+use super::node::{Edge, NodeId};
 use super::ranking::rank_attacks;
 use super::worker::Worker;
-use crate::common::{NodeId, ROOT, Step};
+use crate::common::Step;
 use crate::solver::error::{SolveError, SolverWalk};
 use crate::solver::proof::Goal;
 
@@ -33,8 +34,7 @@ pub(super) enum Reply {
     },
 }
 
-/// Looks at the moves of the position at hand. This is the costly part, and it needs no graph.
-/// The `killers` have won in like positions.
+/// Looks at the moves of the position at hand. The `killers` have won in like positions.
 pub(super) fn examine<G: Game>(
     worker: &mut Worker<'_, G>,
     attacker: Side,
@@ -50,44 +50,6 @@ pub(super) fn examine<G: Game>(
     } else {
         defences(worker, attacker).map(Expansion::Defences)
     }
-}
-
-/// Gives a leaf its moves, one for each set of images among the defender's, or settles it.
-pub(super) fn attach<M: Clone + PartialEq>(
-    graph: &mut Graph<M>,
-    id: NodeId,
-    expansion: Expansion<M>,
-    path: &[NodeId],
-) {
-    graph.expansions += 1;
-    let first = graph.edges.len();
-    match expansion {
-        Expansion::Win(mv) => {
-            if id == ROOT {
-                graph.forced_win = mv;
-            }
-            return graph.update(id, Numbers::PROVED.for_mover(graph.nodes[id].attacking));
-        }
-        Expansion::Attacks(edges) => graph.edges.extend(edges),
-        Expansion::Defences(replies) => {
-            for (mv, reply) in replies {
-                let child = Some(match reply {
-                    Reply::End(end) => end,
-                    Reply::Open { key, attacking } => graph.nodes.node_with_key(
-                        key,
-                        id,
-                        &mv,
-                        Node::new(Numbers::UNKNOWN, attacking),
-                    ),
-                });
-                if graph.edges[first..].iter().all(|edge| edge.child != child) {
-                    graph.edges.push(Edge { mv, child, estimate: 1, penalty: 0 });
-                }
-            }
-        }
-    }
-    graph.nodes[id].edges = first as u32..graph.edges.len() as u32;
-    graph.update(id, graph.backed_up(id, path));
 }
 
 /// The defender's replies, up to the first that holds.
@@ -130,30 +92,10 @@ fn attacks<G: Game>(
             if child.is_some() { 1 } else { walk.game.sensible_moves().take(MAX_MOVES).count() };
         walk.undo();
         let estimate = replies.clamp(1, u16::MAX.into()) as u16;
-        edges.push(Edge { mv, child, estimate, penalty: 0 });
+        edges.push(Edge::new(mv, child, estimate));
     }
     rank_attacks(worker, attacker, killers, &mut edges)?;
     Ok(edges)
-}
-
-/// Finds the node that an edge of `id` leads to.
-pub(super) fn child_of<G: Game>(
-    graph: &mut Graph<G::Move>,
-    walk: &mut SolverWalk<'_, G>,
-    id: NodeId,
-    index: u32,
-) -> NodeId {
-    let Edge { mv, child, estimate, .. } = &graph.edges[index as usize];
-    if let Some(child) = child {
-        return *child;
-    }
-    let (mv, numbers) = (mv.clone(), Numbers { proof: (*estimate).into(), disproof: 1 });
-    graph.nodes.go_to(walk, id);
-    walk.play(mv.clone());
-    let node = Node::new(numbers, walk.game.turn().side() == Some(graph.attacker));
-    let child = graph.nodes.node_of(walk.game, id, &mv, node);
-    graph.edges[index as usize].child = Some(child);
-    child
 }
 
 /// [`WON`] or [`HELD`], if the position needs no search.

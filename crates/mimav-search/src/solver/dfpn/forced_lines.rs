@@ -1,6 +1,6 @@
 //! Writing out the wins by force, which end most lines of a proof and make up most of its moves.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::ops::Range;
 
 use mimav_core::{Game, Side};
 
@@ -12,64 +12,80 @@ use crate::solver::proof::ProofMove;
 
 /// Short lines make a small proof.
 const SHORT: Effort = Effort { nodes: 30, plies: 9 };
-/// A thread takes so many of an outline's positions at a time.
-pub(super) const PIECE: usize = 2_048;
 
-/// A proof without its wins by force.
-#[derive(Clone)]
-pub(super) struct Outline<M> {
-    pub(super) winner: Side,
-    pub(super) steps: Vec<ProofMove<M>>,
-    /// For the root and for the position after each step, whether such a win is missing there.
-    pub(super) gaps: Vec<bool>,
+/// A position at which the outline of a proof lacks a win by force.
+pub(super) struct Gap<M> {
+    /// How many of the outline's steps come before it.
+    pub(super) after: usize,
+    /// The moves that lead to it.
+    pub(super) line: Vec<M>,
 }
 
-/// A stretch of a whole proof, and the first of the outline's positions that it covers.
-pub(super) type Piece<M> = (usize, Vec<ProofMove<M>>);
-
-/// Writes pieces, each from the position that `next` hands out, until none is left.
-pub(super) fn write_pieces<G: Game>(
-    worker: &mut Worker<'_, G>,
-    outline: &Outline<G::Move>,
-    next: &AtomicUsize,
-) -> Step<Vec<Piece<G::Move>>> {
-    let (mut pieces, mut played) = (Vec::new(), 0);
-    worker.walk.rewind(0);
-    loop {
-        let (first, mut piece) = (next.fetch_add(PIECE, Relaxed), Vec::new());
-        if first >= outline.gaps.len() {
-            return Ok(pieces);
-        }
-        for (position, &is_gap) in outline.gaps.iter().enumerate().skip(first).take(PIECE) {
-            // The steps of other threads' pieces must be played too, for the way to this one.
-            for step in &outline.steps[played..position] {
-                worker.walk.rewind(step.depth);
-                worker.walk.play(step.mv.clone());
-            }
-            played = position;
-            piece.extend(outline.steps[..position].last().cloned());
-            if is_gap {
-                write_forced_win(worker, outline.winner, &mut piece)?;
-            }
-        }
-        pieces.push((first, piece));
-    }
-}
-
-fn write_forced_win<G: Game>(
-    Worker { walk, forcing, .. }: &mut Worker<'_, G>,
+/// The wins by force that one thread has written.
+pub(super) struct ForcedLines<M> {
     winner: Side,
-    steps: &mut Vec<ProofMove<G::Move>>,
-) -> Step<()> {
-    // The win is known to exist, so the later tries have no bound.
-    let any = Effort::of(u64::MAX);
-    if !forcing.wins(walk, winner, SHORT)? && !forcing.wins(walk, winner, any)? {
-        forcing.forget_failures();
-        if !forcing.wins(walk, winner, any)? {
-            return Err(walk.fail_with(SolveError::contradiction));
-        }
+    steps: Vec<ProofMove<M>>,
+    /// For each gap, how many of the outline's steps come before it, and which `steps` fill it.
+    fillings: Vec<(usize, Range<usize>)>,
+}
+
+impl<M: Clone + PartialEq> ForcedLines<M> {
+    pub(super) fn new(winner: Side) -> Self {
+        Self { winner, steps: Vec::new(), fillings: Vec::new() }
     }
-    let line = (walk.ply()..).zip(forcing.line());
-    steps.extend(line.map(|(depth, mv)| ProofMove { depth, mv: mv.clone(), shared: false }));
-    Ok(())
+
+    /// Fills the gap at the position at hand.
+    pub(super) fn fill_here<G: Game<Move = M>>(
+        &mut self,
+        Worker { walk, forcing, .. }: &mut Worker<'_, G>,
+        after: usize,
+    ) -> Step<()> {
+        // The win is known to exist, so the later tries have no bound.
+        let (winner, any) = (self.winner, Effort::of(u64::MAX));
+        if !forcing.wins(walk, winner, SHORT)? && !forcing.wins(walk, winner, any)? {
+            forcing.forget_failures();
+            if !forcing.wins(walk, winner, any)? {
+                return Err(walk.fail_with(SolveError::contradiction));
+            }
+        }
+        let (first, line) = (self.steps.len(), (walk.ply()..).zip(forcing.line().cloned()));
+        self.steps.extend(line.map(|(depth, mv)| ProofMove { depth, mv, shared: false }));
+        self.fillings.push((after, first..self.steps.len()));
+        Ok(())
+    }
+
+    /// Fills several gaps, and leaves the walk at the last.
+    pub(super) fn fill<G: Game<Move = M>>(
+        &mut self,
+        worker: &mut Worker<'_, G>,
+        gaps: Vec<Gap<M>>,
+    ) -> Step<()> {
+        gaps.into_iter().try_for_each(|Gap { after, line }| {
+            let common = line.iter().zip(worker.walk.line()).take_while(|(a, b)| a == b).count();
+            worker.walk.rewind(common as u32);
+            line.into_iter().skip(common).for_each(|mv| worker.walk.play(mv));
+            self.fill_here(worker, after)
+        })
+    }
+}
+
+/// The steps of a whole proof: an outline with its gaps filled.
+pub(super) fn complete<M: Clone>(
+    outline: &[ProofMove<M>],
+    parts: &[ForcedLines<M>],
+) -> Vec<ProofMove<M>> {
+    let mut fillings = Vec::new();
+    for ForcedLines { steps, fillings: own, .. } in parts {
+        fillings.extend(own.iter().map(|(after, range)| (*after, &steps[range.clone()])));
+    }
+    fillings.sort_by_key(|(after, _)| *after);
+    let length = outline.len() + parts.iter().map(|part| part.steps.len()).sum::<usize>();
+    let (mut steps, mut taken) = (Vec::with_capacity(length), 0);
+    for (after, line) in fillings {
+        steps.extend_from_slice(&outline[taken..after]);
+        steps.extend_from_slice(line);
+        taken = after;
+    }
+    steps.extend_from_slice(&outline[taken..]);
+    steps
 }

@@ -1,6 +1,6 @@
 //! Who wins, by proof-number search.
 
-mod access;
+mod account;
 mod answers;
 mod crew;
 mod expand;
@@ -8,6 +8,7 @@ mod export;
 mod forced_lines;
 mod forcing;
 mod graph;
+mod node;
 mod questions;
 mod ranking;
 mod search;

@@ -1,17 +1,14 @@
 //! The prover's questions, each put as searches for one side's win.
 
-use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
 use mimav_core::{Game, Outcome, Score, Side};
 
-use super::access::Access;
 use super::crew::Crew;
 use super::expand::settled;
-use super::export::outline;
-use super::graph::Graph;
+use super::graph::{Graph, ROOT};
 use super::worker::Worker;
-use crate::common::{Deadline, ROOT, Region, Step};
+use crate::common::{Deadline, Region, Step};
 use crate::solver::proof::{Goal, Proof};
 
 /// An expansion costs about as much as so many steps of a search for the quickest win.
@@ -20,12 +17,12 @@ const STEPS_PER_EXPANSION: u64 = 1_000;
 const MOVERS_SHARE: u64 = 4;
 
 /// The graph of a new search for the win of `attacker`.
-fn graph_for<G: Game>(worker: &mut Worker<'_, G>, attacker: Side) -> Step<Mutex<Graph<G::Move>>> {
-    let mut graph = Graph::new(worker.walk.game, attacker);
+fn graph_for<G: Game>(worker: &mut Worker<'_, G>, attacker: Side) -> Step<Graph<G::Move>> {
+    let graph = Graph::new(worker.walk.game, attacker, worker.terms.threads);
     if let Some(end) = settled(&mut worker.walk, attacker, false)? {
-        graph.update(ROOT, graph.nodes[end].numbers);
+        graph.update(ROOT, graph[end].numbers());
     }
-    Ok(Mutex::new(graph))
+    Ok(graph)
 }
 
 pub(in crate::solver) fn find_proof<G: Game>(
@@ -38,17 +35,13 @@ pub(in crate::solver) fn find_proof<G: Game>(
         Goal::AvoidLoss(side) => (side.opponent(), false),
     };
     let graph = graph_for(worker, attacker)?;
-    while Access::new(&graph).verdict().is_none() {
+    while graph.verdict().is_none() {
         (crew.advance)(worker, &graph)?;
     }
-    if Access::new(&graph).verdict() != Some(wanted) {
+    if graph.verdict() != Some(wanted) {
         return Ok(None);
     }
-    let outline = outline(&mut worker.walk, &Access::new(&graph), goal)?;
-    drop(graph);
-    let mut pieces = (crew.write)(worker, &outline)?;
-    pieces.sort_unstable_by_key(|(first, _)| *first);
-    Ok(Some(Proof { goal, steps: pieces.into_iter().flat_map(|(_, steps)| steps).collect() }))
+    Ok(Some(Proof { goal, steps: (crew.write)(worker, &graph, goal)? }))
 }
 
 /// Searches for both sides' wins by turns, since proving one can be far easier than disproving
@@ -60,15 +53,16 @@ pub(in crate::solver) fn find_outcome<G: Game>(
     let mover = worker.walk.game.turn().side().unwrap_or(Side::Max);
     let graphs = [graph_for(worker, mover)?, graph_for(worker, mover.opponent())?];
     loop {
-        let [own, other] = graphs.each_ref().map(Access::new);
+        let [own, other] = &graphs;
         let is_own_turn = match (own.verdict(), other.verdict()) {
             (Some(true), _) => return Ok((Outcome::Win(mover), own.best_move())),
             (_, Some(true)) => return Ok((Outcome::Win(mover.opponent()), None)),
             (Some(_), Some(_)) => return Ok((Outcome::Draw, other.best_move())),
-            (None, None) => own.expansions <= MOVERS_SHARE * other.expansions,
+            (None, None) => {
+                own.expansions.load(Relaxed) <= MOVERS_SHARE * other.expansions.load(Relaxed)
+            }
             (own, _) => own.is_none(),
         };
-        drop((own, other));
         (crew.advance)(worker, &graphs[usize::from(!is_own_turn)])?;
     }
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use mimav_core::{Game, MAX_MOVES, Side};
 
 use super::forcing::Effort;
-use super::graph::Edge;
+use super::node::Edge;
 use super::worker::Worker;
 use crate::common::Step;
 use crate::solver::error::SolverWalk;
@@ -20,7 +20,7 @@ const DEFENCES: usize = 5;
 /// What each place further down the order adds to the proof number of a quiet move.
 const PENALTY_PER_RANK: usize = 20;
 /// A move with one reply looks cheap, but those that win are found without the graph.
-const FORCING_PENALTY: u16 = 20;
+const FORCING_PENALTY: u16 = 40;
 
 /// Puts threats first, and then the quiet moves: the `killers`, and the others by priority. An edge
 /// comes in with the number of its replies as its estimate.
@@ -36,7 +36,7 @@ pub(super) fn rank_attacks<G: Game>(
         let kills = killers.iter().filter(|&killer| killer == mv).count();
         (*estimate == 1, Reverse((kills, game.priority(mv))))
     });
-    for (rank, edge) in edges.iter_mut().enumerate().filter(|(_, edge)| edge.child.is_none()) {
+    for (rank, edge) in edges.iter_mut().enumerate().filter(|(_, edge)| edge.child().is_none()) {
         if edge.estimate == 1 {
             edge.penalty = forcing_penalty;
         } else if rank < TESTED

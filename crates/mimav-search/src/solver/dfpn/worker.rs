@@ -1,16 +1,12 @@
 //! One thread of a prover, and the terms on which all of them work.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
 
 use mimav_core::{Game, OnProgress};
 
 use super::forcing::Forcing;
-use crate::common::{Halt, Step};
 use crate::solver::error::SolverWalk;
 use crate::solver::progress::Progress;
-
-/// Progress is reported each time that this many more nodes have been expanded.
-const REPORT_INTERVAL: u64 = 256;
 
 /// What the threads of one call have in common, in the searches for both sides' wins.
 pub(in crate::solver) struct Terms<'a> {
@@ -25,31 +21,19 @@ pub(in crate::solver) struct Terms<'a> {
     pub(in crate::solver) progress: &'a OnProgress<'static, Progress>,
 }
 
-impl Terms<'_> {
-    pub(super) fn take_expansion(&self, graph_bytes: usize) -> Step<()> {
-        let may_go_on = |done| done < self.most_expansions && graph_bytes <= self.most_bytes;
-        let done = self
-            .expansions
-            .fetch_update(Relaxed, Relaxed, |done| may_go_on(done).then_some(done + 1));
-        let (Ok(nodes) | Err(nodes)) = done;
-        if nodes.is_multiple_of(REPORT_INTERVAL) {
-            self.progress.report(&Progress::new(nodes, Progress::ANY));
-        }
-        done.map(drop).map_err(|_| Halt)
-    }
-}
-
 pub(in crate::solver) struct Worker<'a, G: Game> {
     /// Its budget counts every position against the caller's clock and stop flag.
     pub(in crate::solver) walk: SolverWalk<'a, G>,
     pub(super) forcing: Forcing<G::Move>,
     pub(super) terms: &'a Terms<'a>,
+    /// Its number, which is 0 for the main thread.
+    pub(super) thread: usize,
     /// What its helpers have learned of forced wins, kept while they rest.
     pub(super) helpers: Vec<Forcing<G::Move>>,
 }
 
 impl<'a, G: Game> Worker<'a, G> {
     pub(in crate::solver) fn new(walk: SolverWalk<'a, G>, terms: &'a Terms<'a>) -> Self {
-        Self { walk, forcing: Forcing::new(), terms, helpers: Vec::new() }
+        Self { walk, forcing: Forcing::new(), terms, thread: 0, helpers: Vec::new() }
     }
 }
