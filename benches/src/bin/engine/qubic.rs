@@ -4,13 +4,14 @@ use anyhow::{Result, ensure};
 use mimav::games::qubic::{LineEvaluator, Qubic};
 use mimav::search::Limits;
 use mimav::search::engine::Engine;
-use mimav::tree::{Evaluator, Game, Score, Turn};
-use mimav_benches::{Target, best_of, report_ratio, timed};
+use mimav::tree::{Evaluator, Game, GameError, Score, Turn};
+use mimav_benches::{Target, report_ratio, timed};
 use minimax::{IterativeOptions, IterativeSearch, Strategy};
 
 use crate::peer::{self, Estimates, PeerGame};
 
 const DEPTH: u8 = 7;
+const ROUNDS: usize = 3;
 /// The cells played, and the value at that depth. Max is to move in each.
 const POSITIONS: [(&[u8], i32); 6] = [
     (&[7, 9, 27, 1, 62, 45, 24, 34], 28),
@@ -50,6 +51,7 @@ struct Unpruned(Qubic);
 impl Game for Unpruned {
     type Move = u8;
 
+    #[inline]
     fn turn(&self) -> Turn {
         self.0.turn()
     }
@@ -63,6 +65,10 @@ impl Game for Unpruned {
     #[inline(always)]
     fn undo(&mut self, cell: &u8) {
         self.0.undo(cell);
+    }
+    #[inline(always)]
+    fn try_play(&mut self, cell: &u8) -> Result<(), GameError> {
+        self.0.try_play(cell)
     }
     fn key(&self) -> Option<u64> {
         self.0.key()
@@ -97,7 +103,7 @@ where
         let engine = Engine::new(LineEvaluator).quiescence(0);
         Ok(engine.limits(Limits::new().depth(DEPTH.into())).search(&mut wrap(game))?.value)
     };
-    best_of(5, || positions(usize::MAX).into_iter().map(search).collect())
+    timed(|| positions(usize::MAX).into_iter().map(search).collect())
 }
 
 /// The peer's values and time, without making its table. It shuffles the root, so its time varies.
@@ -114,10 +120,6 @@ fn theirs(options: IterativeOptions) -> (Vec<Score>, f64) {
 
 pub(crate) fn compare() -> Result<()> {
     let expected = POSITIONS.map(|(_, points)| Score::new(points));
-    let ((values, our_seconds), (pruned_values, pruned_seconds)) =
-        (ours(Unpruned), ours(|game| game));
-    ensure!(values? == expected && pruned_values? == expected, "the engine's values are wrong");
-
     let ordered = peer::options().with_countermoves().with_countermove_history();
     let two_plies = ordered.with_double_step_increment();
     let settings = [
@@ -127,8 +129,15 @@ pub(crate) fn compare() -> Result<()> {
         ("those in steps of two plies with aspiration", two_plies.with_aspiration_window(10)),
         ("those in steps of two plies with MTD(f)", two_plies.with_mtdf()),
     ];
-    let mut best = f64::INFINITY;
-    for (name, options) in settings {
+    // The two sides take turns, so that a busy spell of the machine cannot cover all runs of one.
+    let [mut best, mut our_seconds, mut pruned_seconds] = [f64::INFINITY; 3];
+    for (name, options) in settings.into_iter().cycle().take(ROUNDS * settings.len()) {
+        for (least, (values, seconds)) in
+            [(&mut our_seconds, ours(Unpruned)), (&mut pruned_seconds, ours(|game| game))]
+        {
+            ensure!(values? == expected, "the engine's values are wrong");
+            *least = seconds.min(*least);
+        }
         let (values, seconds) = theirs(options);
         ensure!(values == expected, "the peer's values with {name} are {values:?}");
         println!("  minimax crate, {name}: {seconds:.3} s");
