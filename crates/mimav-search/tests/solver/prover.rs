@@ -98,7 +98,7 @@ fn an_early_qubic_win_is_proved_through_symmetries_and_forced_wins() {
     let together = Prover::new().threads(2).prove(&mut game, Goal::Win(Side::Max)).unwrap();
     assert_eq!(together.proof().unwrap().check(&mut game), Ok(()));
     // A signature, which shows when the search changes.
-    assert_eq!((attempt.expansions(), attempt.proof().unwrap().size()), (33, 10_932));
+    assert_eq!((attempt.expansions(), attempt.proof().unwrap().size()), (33, 9_982));
 }
 
 #[test]

@@ -10,8 +10,8 @@ use crate::common::Step;
 use crate::solver::error::SolveError;
 use crate::solver::proof::ProofMove;
 
-/// Short lines make a small proof.
-const SHORT: Effort = Effort { nodes: 30, plies: 9 };
+/// Short lines make a small proof, so the short ones among the latest wins are replayed first.
+const SHORT: Effort = Effort { nodes: 0, plies: 11 };
 
 /// A position at which the outline of a proof lacks a win by force.
 pub(super) struct Gap<M> {

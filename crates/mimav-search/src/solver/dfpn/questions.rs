@@ -14,7 +14,9 @@ use crate::solver::proof::{Goal, Proof};
 /// An expansion costs about as much as so many steps of a search for the quickest win.
 const STEPS_PER_EXPANSION: u64 = 1_000;
 /// While both sides may still win, the side to move gets this many times the other's work.
-const MOVERS_SHARE: u64 = 4;
+const MOVERS_SHARE: f64 = 4.0;
+/// A side whose win looks nearer gets up to this many times its share.
+const MOST_FAVOUR: f64 = 8.0;
 
 /// The graph of a new search for the win of `attacker`.
 fn graph_for<G: Game>(worker: &mut Worker<'_, G>, attacker: Side) -> Step<Graph<G::Move>> {
@@ -58,13 +60,19 @@ pub(in crate::solver) fn find_outcome<G: Game>(
             (Some(true), _) => return Ok((Outcome::Win(mover), own.best_move())),
             (_, Some(true)) => return Ok((Outcome::Win(mover.opponent()), None)),
             (Some(_), Some(_)) => return Ok((Outcome::Draw, other.best_move())),
-            (None, None) => {
-                own.expansions.load(Relaxed) <= MOVERS_SHARE * other.expansions.load(Relaxed)
-            }
+            (None, None) => is_movers_turn(own, other),
             (own, _) => own.is_none(),
         };
         (crew.advance)(worker, &graphs[usize::from(!is_own_turn)])?;
     }
+}
+
+/// Whether the search for the mover's win has had no more than its share of the work.
+fn is_movers_turn<M>(own: &Graph<M>, other: &Graph<M>) -> bool {
+    let work = |graph: &Graph<M>| graph.expansions.load(Relaxed) as f64;
+    let left = |graph: &Graph<M>| graph[ROOT].numbers().proof as f64;
+    let favour = (left(other) / left(own)).clamp(MOST_FAVOUR.recip(), MOST_FAVOUR);
+    work(own) <= MOVERS_SHARE * favour * work(other)
 }
 
 /// The first move of the mover's quickest win, if the root lies on a cycle. Two proofs may each
