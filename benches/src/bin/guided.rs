@@ -6,7 +6,9 @@ use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum};
 use mimav::games::chess::{Chess, Material};
 use mimav::games::connect_four::{ConnectFour, Threats};
+use mimav::games::einstein::{EinStein, Race};
 use mimav::games::kalah::{Kalah, StoreLead};
+use mimav::games::othello::{Mobility, Othello};
 use mimav::games::pig::{Pig, PointLead};
 use mimav::games::qubic::{LineEvaluator, Qubic};
 use mimav::prelude::*;
@@ -59,6 +61,10 @@ fn main() -> Result<()> {
         }
         if part == Part::Clock {
             Contest { name: "Pig", start: Pig::new(), evaluator: PointLead, pairs: 400 }
+                .run(part)?;
+            Contest { name: "Othello", start: Othello::new(), evaluator: Mobility, pairs: 400 }
+                .run(part)?;
+            Contest { name: "EinStein", start: EinStein::new(), evaluator: Race, pairs: 400 }
                 .run(part)?;
         }
     }
@@ -124,6 +130,7 @@ impl<G: Game + Clone, E: Evaluator<G, Value = Score> + Copy> Contest<G, E> {
                 let record = play_game(&mut self.opening(seed)?, max, min, LONGEST_GAME, seed);
                 anyhow::Ok(match record.map_err(|error| error.cause)?.outcome {
                     Some(Outcome::Win(side)) => f64::from(side == Side::Max),
+                    Some(Outcome::Payoff(points)) if points != 0.0 => f64::from(points > 0.0),
                     _ => 0.5,
                 })
             };

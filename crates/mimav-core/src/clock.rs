@@ -3,17 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::{Game, Limits, MAX_MOVES, SeededRng, Turn, draw_outcome};
-
-/// The clock is never shared among more moves than this. Later ones get a share of what is left.
-const LONGEST_HORIZON: f64 = 60.0;
-/// The share of a player's remaining choices that need thought. The last are mostly proved.
-const UNPROVED: f64 = 0.6;
-/// A close game lasts longer than a random one, so this many moves are always added.
-const SPARE_MOVES: f64 = 3.0;
-/// The random games that show how long a game may last, and the most plies of each.
-const PLAYOUTS: u32 = 6;
-const LONGEST_PLAYOUT: usize = 200;
+use crate::horizon::horizon;
+use crate::{Game, Limits};
 
 /// What one player has left for the rest of a game: time, or calls of the evaluator.
 ///
@@ -36,6 +27,7 @@ pub struct Clock {
     /// The moves in each period, and those still to go in this one. Without periods both are 0.
     period: u32,
     moves_to_go: u32,
+    moves_made: Option<u32>,
 }
 
 impl Clock {
@@ -46,13 +38,20 @@ impl Clock {
 
     /// So many calls of the evaluator, and an increment after each move.
     pub fn evaluations(left: u64, increment: u64) -> Self {
-        Self { counts_time: false, start: left, left, increment, period: 0, moves_to_go: 0 }
+        let (period, moves_to_go, moves_made) = (0, 0, None);
+        Self { counts_time: false, start: left, left, increment, period, moves_to_go, moves_made }
     }
 
     /// Adds the starting amount again each time that the player has made so many moves. With 0,
     /// as by default, it has to last for the whole game.
     pub fn moves_to_go(self, moves: u32) -> Self {
         Self { period: moves, moves_to_go: moves, ..self }
+    }
+
+    /// Says how many moves the player has made in this game. A clock that knows this saves on the
+    /// opening, where lookahead is worth least. Each move that is charged adds one.
+    pub fn moves_made(self, moves: u32) -> Self {
+        Self { moves_made: Some(moves), ..self }
     }
 
     /// Charges a move with the one of the two that this clock counts, and adds the increment.
@@ -62,6 +61,7 @@ impl Clock {
         let spent = if self.counts_time { nanos(time) } else { evaluations };
         let Some(left) = self.left.checked_sub(spent) else { return false };
         self.left = left.saturating_add(self.increment);
+        self.moves_made = self.moves_made.map(|moves| moves.saturating_add(1));
         if self.moves_to_go == 1 {
             (self.left, self.moves_to_go) = (self.left.saturating_add(self.start), self.period);
         } else {
@@ -88,7 +88,7 @@ impl Clock {
         game: &mut G,
         multiples: [f64; N],
     ) -> [Limits; N] {
-        let mut horizon = (SPARE_MOVES + UNPROVED * choices_left(game)).min(LONGEST_HORIZON);
+        let mut horizon = horizon(game, self.moves_made);
         if self.moves_to_go > 0 {
             horizon = horizon.min(self.moves_to_go.into());
         }
@@ -131,34 +131,4 @@ impl fmt::Display for Clock {
 
 fn nanos(time: Duration) -> u64 {
     time.as_nanos().try_into().unwrap_or(u64::MAX)
-}
-
-/// How often the mover has a choice in the rest of a game of random sensible moves, on average.
-fn choices_left<G: Game>(game: &mut G) -> f64 {
-    let (mover, mut rng) = (game.turn(), SeededRng::new(0));
-    let (mut line, mut moves, mut total) = (Vec::new(), Vec::new(), 0.0);
-    for _ in 0..PLAYOUTS {
-        let mut choices = 0.0;
-        while line.len() < LONGEST_PLAYOUT && UNPROVED * choices < LONGEST_HORIZON {
-            let turn = game.turn();
-            moves.clear();
-            match turn {
-                Turn::Over(_) => {}
-                Turn::Chance => moves.extend(draw_outcome(game, &mut rng).ok()),
-                Turn::Max | Turn::Min => moves.extend(game.sensible_moves().take(MAX_MOVES)),
-            }
-            // A broken position ends the playout. The search will report it, if it matters.
-            let Some(mv) = rng.choose(&moves).cloned() else { break };
-            choices += f64::from(turn == mover && moves.len() > 1);
-            game.play(&mv);
-            line.push(mv);
-        }
-        let is_over = game.turn().outcome().is_some();
-        line.drain(..).rev().for_each(|mv| game.undo(&mv));
-        if !is_over {
-            return f64::INFINITY;
-        }
-        total += choices;
-    }
-    total / f64::from(PLAYOUTS)
 }

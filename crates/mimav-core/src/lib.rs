@@ -31,6 +31,7 @@ mod digest;
 mod estimate;
 mod evaluator;
 mod game;
+mod horizon;
 mod limits;
 mod number;
 mod progress;

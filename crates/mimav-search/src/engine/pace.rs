@@ -8,9 +8,9 @@ use mimav_core::Limits;
 use crate::common::Budget;
 
 /// A depth that has begun may run on to this multiple of the share.
-pub(super) const OVERRUN: f64 = 1.95;
+pub(super) const OVERRUN: f64 = 1.6;
 /// No depth begins after this part of the share, once the best move has stood for 0, 1, 2 or more.
-const LAST_START: [f64; 4] = [1.95, 1.56, 1.17, 0.91];
+const LAST_START: [f64; 4] = [1.6, 1.5, 1.17, 0.91];
 
 pub(super) struct Pace<M> {
     share: Limits,

@@ -172,3 +172,15 @@ fn a_result_is_exact_only_if_it_owes_nothing_to_an_estimate() {
     let mut is_exact = |moves: &str| engine.search(&mut moves.parse().unwrap()).unwrap().is_exact;
     assert_eq!([is_exact("44"), is_exact("4455")], [false, true]);
 }
+
+#[test]
+fn a_clock_saves_on_the_opening_unless_the_game_is_for_points() {
+    fn share<G: Game>(mut game: G, moves_made: u32) -> u64 {
+        let clock = Clock::evaluations(100_000, 0).moves_made(moves_made);
+        clock.share(&mut game).evaluations.unwrap()
+    }
+    assert!(3 * share(ConnectFour::new(), 0) < share(ConnectFour::new(), 10));
+    let [first, later] = [0, 10].map(|made| share(mimav_games::othello::Othello::new(), made));
+    // Each side has about thirty moves, and the last need as much as the first.
+    assert!(first == later && (100_000 / 35..100_000 / 25).contains(&first), "{first}");
+}
