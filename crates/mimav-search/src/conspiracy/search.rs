@@ -8,7 +8,7 @@ use super::target::Target;
 use super::tree::{Node, ROOT, Tree};
 use crate::common::{Budget, Step, Walk, possible_outcomes, static_value};
 use crate::error::{SearchError, checked_depth};
-use crate::play::{Parameters, Player, first_of_line, only_move};
+use crate::play::{Parameters, Player, first_of_line, unless_forced};
 use crate::result::SearchResult;
 
 /// The tree stays in memory, so the search ends at this size whatever the limits.
@@ -105,16 +105,14 @@ impl<G: Game, V: Value, E: Evaluator<G, Value = V>> Player<G> for ConspiracySear
         game: &mut G,
         clock: &Clock,
     ) -> Result<(G::Move, u64), SearchError> {
-        game.turn().side().ok_or(SearchError::NobodyToMove)?;
-        if let Some(mv) = only_move(game.moves()) {
-            return Ok((mv, 0));
-        }
-        let own = self.limits.clone();
-        self.limits = own.clone().and(clock.share(game));
-        let result = self.search(game);
-        self.limits = own;
-        let ConspiracyResult { search, evaluations, .. } = result?;
-        Ok((search.line.into_iter().next().ok_or(SearchError::NobodyToMove)?, evaluations))
+        unless_forced(game, |game| {
+            let own = self.limits.clone();
+            self.limits = own.clone().and(clock.share(game));
+            let result = self.search(game);
+            self.limits = own;
+            let ConspiracyResult { search, evaluations, .. } = result?;
+            Ok((search.line, evaluations))
+        })
     }
 
     fn parameters(&self) -> String {

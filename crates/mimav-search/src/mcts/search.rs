@@ -11,7 +11,7 @@ use super::threads::{Job, OneThread, Threads, Workers};
 use super::tree::Tree;
 use crate::common::Budget;
 use crate::error::SearchError;
-use crate::play::{Parameters, Player, only_move};
+use crate::play::{Parameters, Player, unless_forced};
 use crate::result::SearchResult;
 use crate::session::Session;
 
@@ -219,12 +219,10 @@ impl<E, W> Mcts<E, W> {
         E: Evaluator<G>,
         W: Workers<G, E>,
     {
-        game.turn().side().ok_or(SearchError::NobodyToMove)?;
-        if let Some(mv) = only_move(game.moves()) {
-            return Ok((mv, 0));
-        }
-        let MctsReport { search, evaluations, .. } = self.go_on(game, true, limits)?;
-        Ok((search.line.into_iter().next().ok_or(SearchError::NobodyToMove)?, evaluations))
+        unless_forced(game, |game| {
+            let MctsReport { search, evaluations, .. } = self.go_on(game, true, limits)?;
+            Ok((search.line, evaluations))
+        })
     }
 }
 

@@ -10,5 +10,5 @@ pub use on_clock::OnClock;
 pub use one_game::{GameRecord, PlayError, play_game};
 pub(crate) use parameters::Parameters;
 pub use player::Player;
-pub(crate) use player::{first_of_line, only_move};
+pub(crate) use player::{first_of_line, only_move, unless_forced};
 pub use random::RandomPlayer;

@@ -104,6 +104,19 @@ pub(crate) fn first_of_line<G: Game>(
     search(game)?.into_iter().next().ok_or(SearchError::NobodyToMove)
 }
 
+/// The same for a `search` that also gives the evaluations that it took. A forced move takes none.
+pub(crate) fn unless_forced<G: Game>(
+    game: &mut G,
+    search: impl FnOnce(&mut G) -> Result<(Vec<G::Move>, u64), SearchError>,
+) -> Result<(G::Move, u64), SearchError> {
+    let mut evaluations = 0;
+    let mv = first_of_line(game, |game| match only_move(game.moves()) {
+        Some(mv) => Ok(vec![mv]),
+        None => search(game).inspect(|found| evaluations = found.1).map(|found| found.0),
+    })?;
+    Ok((mv, evaluations))
+}
+
 /// The first of the moves, if there is no second.
 pub(crate) fn only_move<M>(mut moves: impl Iterator<Item = M>) -> Option<M> {
     moves.next().filter(|_| moves.next().is_none())

@@ -10,7 +10,7 @@ use super::traversal::{Node, Traversal};
 use crate::common::Step;
 use crate::common::static_value;
 use crate::error::{SearchError, checked_depth};
-use crate::play::{Parameters, Player, first_of_line, only_move};
+use crate::play::{Parameters, Player, first_of_line, unless_forced};
 use crate::result::SearchResult;
 
 /// A result, and the evaluations that it took.
@@ -207,14 +207,12 @@ impl<G: Game, A: Algorithm<E::Value>, E: Evaluator<G>> Player<G> for Searcher<A,
         game: &mut G,
         clock: &Clock,
     ) -> Result<(G::Move, u64), SearchError> {
-        game.turn().side().ok_or(SearchError::NobodyToMove)?;
-        if let Some(mv) = only_move(game.moves()) {
-            return Ok((mv, 0));
-        }
-        let limits = self.limits.clone().and(clock.share(game));
-        let (result, evaluations) =
-            self.solve(Traversal::new(game, &self.evaluator, &mut (), &limits))?;
-        Ok((result.line.into_iter().next().ok_or(SearchError::NobodyToMove)?, evaluations))
+        unless_forced(game, |game| {
+            let limits = self.limits.clone().and(clock.share(game));
+            let (result, evaluations) =
+                self.solve(Traversal::new(game, &self.evaluator, &mut (), &limits))?;
+            Ok((result.line, evaluations))
+        })
     }
 
     fn parameters(&self) -> String {
