@@ -277,3 +277,19 @@ fn a_solution_is_stored_in_a_fixed_format() {
         assert_eq!(read(&stored.replacen(good, bad, 1)), None);
     }
 }
+
+/// Each search here is small only as long as the table remembers the next layer.
+#[test]
+fn a_game_of_many_transpositions_costs_a_few_nodes_a_move() {
+    const WIDTH: usize = 10_000;
+    const LAYERS: usize = 30;
+    let mut rng = mimav_tree::SeededRng::new(1);
+    let node = |index: usize| match index / WIDTH {
+        LAYERS => Node::over(Outcome::Win(Side::Max)),
+        layer => Node::inner(Turn::Min, &[(); 4].map(|()| (layer + 1) * WIDTH + rng.index(WIDTH))),
+    };
+    let (mut game, mut solver) =
+        (Graph::new((0..(LAYERS + 1) * WIDTH).map(node).collect()), Solver::new());
+    assert_eq!(solver.value(&mut game).unwrap(), Some(Score::win(Side::Max, LAYERS as u32)));
+    assert!(solver.nodes() < (5 * 4 * LAYERS * WIDTH) as u64, "{}", solver.nodes());
+}

@@ -215,7 +215,7 @@ impl<'a, G: Game> Search<'a, G> {
     fn node(&mut self, threshold: Score, size: u64) -> Step<Score> {
         // Step 1. The table may know the answer, or at least a good move.
         let slot = self.tt.slot(self.walk.game, size);
-        let entry = slot.and_then(|slot| self.tt.get(slot));
+        let entry = slot.and_then(|slot| self.tt.look(slot));
         if let Some(bound) = entry.and_then(|entry| answer_of(entry, threshold)) {
             return Ok(bound);
         }

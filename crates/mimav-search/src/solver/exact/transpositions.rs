@@ -8,14 +8,28 @@ use crate::common::{Entry, TableView, hash, index};
 const OWN: usize = 1 << 15;
 /// A search of fewer nodes is not worth a trip to main memory.
 const SMALL: u64 = 200;
+/// One small search in so many uses the shared table all the same, to show what the own one misses.
+const SAMPLED: u64 = 64;
+/// The two tables are compared after so many looks of that sample.
+const TRIAL: u64 = 2_048;
+/// The own table is given up if it misses this many times as often.
+const MOST_MISSES: f64 = 1.5;
+
+/// Which table a position belongs to.
+#[derive(Clone, Copy, PartialEq)]
+enum Home {
+    Own,
+    /// The shared one, although its search is small.
+    Sample,
+    Shared,
+}
 
 /// Where a position is filed. The table holds its value less the banked `points`.
 #[derive(Clone, Copy)]
 pub(super) struct Slot {
     pub(super) key: u64,
     points: i32,
-    /// Whether it lies among the thread's own recent positions, and not in the shared table.
-    is_own: bool,
+    home: Home,
 }
 
 #[inline]
@@ -42,26 +56,37 @@ pub(super) struct Answer {
 ///
 /// A large table costs a trip to main memory at each look. A small search is not worth that, and is
 /// met again soon if at all. So in a long solve those go to a table that stays in the cache.
+///
+/// But a search may be small only because the table answers its moves. Forgetting would then multiply
+/// the work, so the own table is kept only while it answers nearly as often as the shared one.
 pub(super) struct Transpositions<'a> {
     pub(super) shared: TableView<'a>,
     own: Vec<(u64, Entry)>,
-    /// Searches of fewer nodes go to the own table. It is 0 until there is one.
+    /// Searches of fewer nodes go to the own table. It is 0 while none is in use.
     small: u64,
+    /// For each [`Home`], the looks that found no entry, and all looks.
+    looks: [[u64; 2]; 3],
 }
 
 impl<'a> Transpositions<'a> {
     pub(super) fn new(shared: TableView<'a>) -> Self {
-        let mut tables = Self { shared, own: Vec::new(), small: 0 };
+        let mut tables = Self { shared, own: Vec::new(), small: 0, looks: [[0; 2]; 3] };
         tables.adapt();
         tables
     }
 
-    /// Makes the own table, once the shared one has outgrown it. A tight limit on memory allows none.
+    /// Makes the own table, once the shared one has outgrown it, or gives it up. A tight limit on
+    /// memory allows none.
     pub(super) fn adapt(&mut self) {
         let (bytes, [used, most]) = (OWN * size_of::<(u64, Entry)>(), self.shared.bytes());
         if self.own.is_empty() && used > bytes && most > 16 * bytes {
             let blank = Entry::new(Score::ZERO, false, false, 0);
             (self.own, self.small) = (vec![(0, blank); OWN], SMALL);
+        }
+        if self.looks[Home::Sample as usize][1] >= TRIAL {
+            let [own, sample, _] =
+                std::mem::take(&mut self.looks).map(|[misses, all]| misses as f64 / all as f64);
+            self.small = if own > MOST_MISSES * sample { 0 } else { self.small };
         }
     }
 
@@ -71,7 +96,8 @@ impl<'a> Transpositions<'a> {
         let banked = game.banked().filter(|_| game.plies_left().is_some());
         let Banked { points, key } =
             banked.or_else(|| Some(Banked { points: 0, key: game.key()? }))?;
-        Some(Slot { key, points, is_own: size < self.small })
+        let small = if hash(key) >> 20 & (SAMPLED - 1) == 0 { Home::Sample } else { Home::Own };
+        Some(Slot { key, points, home: if size < self.small { small } else { Home::Shared } })
     }
 
     #[inline]
@@ -81,7 +107,7 @@ impl<'a> Transpositions<'a> {
 
     #[inline]
     pub(super) fn prefetch(&self, slot: Slot) {
-        match slot.is_own {
+        match slot.home == Home::Own {
             true => prefetch_index::prefetch_index(&self.own, self.own_index(slot)),
             false => self.shared.prefetch(slot.key),
         }
@@ -89,12 +115,20 @@ impl<'a> Transpositions<'a> {
 
     #[inline]
     pub(super) fn get(&self, slot: Slot) -> Option<Entry> {
-        let mut entry = match slot.is_own {
+        let mut entry = match slot.home == Home::Own {
             true => Some(self.own[self.own_index(slot)]).filter(|held| held.0 == slot.key)?.1,
             false => self.shared.get(slot.key)?,
         };
         entry.value = plus(entry.value, slot.points.into());
         Some(entry)
+    }
+
+    /// The same for a position that is searched if its entry does not answer.
+    #[inline]
+    pub(super) fn look(&mut self, slot: Slot) -> Option<Entry> {
+        let (entry, [misses, all]) = (self.get(slot), &mut self.looks[slot.home as usize]);
+        (*misses, *all) = (*misses + u64::from(entry.is_none()), *all + 1);
+        entry
     }
 
     #[inline]
@@ -118,7 +152,7 @@ impl<'a> Transpositions<'a> {
         let at_most = bound < threshold || same.is_some_and(Entry::is_upper_bound);
         let entry = Entry::new(plus(bound, -f64::from(slot.points)), at_least, at_most, effort);
         let entry = entry.with_move(best.or_else(|| old?.best_move()));
-        if slot.is_own {
+        if slot.home == Home::Own {
             let index = self.own_index(slot);
             self.own[index] = (slot.key, entry);
         } else {
