@@ -93,16 +93,20 @@ impl Stopping<'_> {
         let size = self.values.len();
         with_copy(self.values, |values| {
             values.iter_mut().zip(self.reward).for_each(|(v, r)| *v = v.max(*r));
-            let mut raise = |node: usize| {
-                let drift = self.solver.mean(node, self.inflow, values);
-                values[node] = if drift > self.reward[node] { drift } else { self.reward[node] };
-            };
             for _ in 0..(self.solver.sweeps_between_solves() / 2).max(1) {
-                (0..size).for_each(&mut raise);
-                (0..size).rev().for_each(&mut raise);
+                self.sweep(0..size, values);
+                self.sweep((0..size).rev(), values);
             }
             (0..size).map(|node| self.clearly_stops(node, values)).collect()
         })
+    }
+
+    fn sweep(&self, nodes: impl Iterator<Item = usize>, values: &mut [f64]) {
+        let (solver, inflow, reward) = (&*self.solver, self.inflow, self.reward);
+        for node in nodes {
+            let drift = solver.mean(node, inflow, values);
+            values[node] = if drift > reward[node] { drift } else { reward[node] };
+        }
     }
 
     /// Decides the nodes at which one move looks like a tie, though many moves need not be: those

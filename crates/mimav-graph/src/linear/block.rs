@@ -45,7 +45,7 @@ impl<T> Block<T> {
     }
 
     /// The value of one random move from `node`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn mean(&self, node: usize, inflow: &[T], values: &[T]) -> T
     where
         T: Entry,

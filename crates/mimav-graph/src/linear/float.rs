@@ -62,7 +62,7 @@ impl FloatSolver {
     }
 
     /// The value of one random move from `node`: its row of inflow + Px.
-    #[inline]
+    #[inline(always)]
     pub fn mean(&self, node: usize, inflow: &[f64], values: &[f64]) -> f64 {
         self.block.mean(node, inflow, values)
     }
