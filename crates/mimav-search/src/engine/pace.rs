@@ -10,7 +10,7 @@ use crate::common::Budget;
 /// A depth that has begun may run on to this multiple of the share.
 pub(super) const OVERRUN: f64 = 1.6;
 /// No depth begins after this part of the share, once the best move has stood for 0, 1, 2 or more.
-const LAST_START: [f64; 4] = [1.6, 1.5, 1.17, 0.91];
+const LAST_START: [f64; 4] = [OVERRUN, 1.5, 1.17, 0.91];
 
 pub(super) struct Pace<M> {
     share: Limits,

@@ -14,7 +14,6 @@ const CAUTION: f32 = 2.0;
 const DAMPING: f32 = 0.15;
 
 #[derive(Clone, Copy, Debug, Default)]
-
 pub(super) struct Moments {
     pub(super) mean: f32,
     pub(super) deviation: f32,

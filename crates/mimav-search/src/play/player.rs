@@ -109,12 +109,12 @@ pub(crate) fn unless_forced<G: Game>(
     game: &mut G,
     search: impl FnOnce(&mut G) -> Result<(Vec<G::Move>, u64), SearchError>,
 ) -> Result<(G::Move, u64), SearchError> {
-    let mut evaluations = 0;
-    let mv = first_of_line(game, |game| match only_move(game.moves()) {
-        Some(mv) => Ok(vec![mv]),
-        None => search(game).inspect(|found| evaluations = found.1).map(|found| found.0),
-    })?;
-    Ok((mv, evaluations))
+    game.turn().side().ok_or(SearchError::NobodyToMove)?;
+    if let Some(mv) = only_move(game.moves()) {
+        return Ok((mv, 0));
+    }
+    let (line, evaluations) = search(game)?;
+    Ok((line.into_iter().next().ok_or(SearchError::NobodyToMove)?, evaluations))
 }
 
 /// The first of the moves, if there is no second.
