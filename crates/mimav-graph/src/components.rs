@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::giant::giant_component;
+use crate::giant::{Giant, giant_component};
 use crate::rows::Rows;
 
 const UNSEEN: u32 = 0;
@@ -23,10 +23,10 @@ pub struct Components {
 }
 
 /// A node on the path of the search.
-struct Visit {
+struct Visit<'a> {
     node: u32,
-    /// How many of its arcs have been followed.
-    followed: u32,
+    /// The arcs that are yet to be followed.
+    targets: std::slice::Iter<'a, u32>,
     /// The earliest open node that it is known to reach.
     low: u32,
     height: u32,
@@ -36,8 +36,13 @@ impl Components {
     /// Tarjan's algorithm in Pearce's form, in linear time. It keeps its own stack, where
     /// petgraph's recurses and so does not survive a long path.
     pub fn of<T>(rows: &Rows<T>) -> Self {
+        Self::on_threads(rows, 1)
+    }
+
+    /// The same, with help from a second thread where there is a giant component.
+    pub(crate) fn on_threads<T>(rows: &Rows<T>, threads: usize) -> Self {
         let mut search = Search::new(rows, &[]);
-        giant_component(rows).inspect(|members| search.add_component(members));
+        giant_component(rows, threads).inspect(|giant| search.add_component(giant));
         let mut found = search.finish();
         found.spans.sort_by_key(|&(_, height)| height);
         found
@@ -77,7 +82,7 @@ struct Search<'a, T> {
     /// For an open node, the time at which it was met.
     marks: Vec<u32>,
     clock: u32,
-    path: Vec<Visit>,
+    path: Vec<Visit<'a>>,
     /// The nodes that have left the path, and are in no component yet.
     finished: Vec<u32>,
     found: Components,
@@ -92,17 +97,14 @@ impl<'a, T> Search<'a, T> {
     }
 
     /// Completes a component that is known already, after all that it leads to.
-    fn add_component(&mut self, is_member: &[bool]) {
-        let (rows, mut height) = (self.rows, 0);
-        let members = (0..rows.len() as u32).rev().filter(|&node| is_member[node as usize]);
-        for member in members.clone() {
-            for exit in rows.targets(member as usize).filter(|&target| !is_member[target]) {
-                self.explore(exit as u32);
-                height = height.max(self.marks[exit] - DONE + 1);
-            }
+    fn add_component(&mut self, giant: &Giant) {
+        let mut height = 0;
+        for node in giant.beyond.ones() {
+            self.explore(node as u32);
+            height = height.max(self.marks[node] - DONE + 1);
         }
-        self.finished.extend(members);
-        self.complete(0, height);
+        self.finished.extend(giant.members.ones().rev().map(|node| node as u32));
+        self.finished.pop().inspect(|&last| self.complete(0, last, height));
     }
 
     fn finish(mut self) -> Components {
@@ -114,46 +116,53 @@ impl<'a, T> Search<'a, T> {
     /// Completes all components that `root` leads to.
     #[inline]
     fn explore(&mut self, root: u32) {
-        let mut entered = (self.marks[root as usize] == UNSEEN).then_some(root);
+        if self.marks[root as usize] != UNSEEN {
+            return;
+        }
+        let mut visit = self.enter(root);
         loop {
-            if let Some(node) = entered.take() {
-                self.clock += 1;
-                self.marks[node as usize] = self.clock;
-                self.path.push(Visit { node, followed: 0, low: self.clock, height: 0 });
-            }
-            let Some(visit) = self.path.last_mut() else { break };
-            for &target in &self.rows.target_ids(visit.node as usize)[visit.followed as usize..] {
+            while let Some(&target) = visit.targets.next() {
                 match self.marks[target as usize] {
-                    UNSEEN => entered = Some(target),
+                    UNSEEN => {
+                        let parent = std::mem::replace(&mut visit, self.enter(target));
+                        self.path.push(parent);
+                    }
                     mark @ DONE.. => visit.height = visit.height.max(mark - DONE + 1),
                     mark => visit.low = visit.low.min(mark),
                 }
-                if entered.is_some() {
-                    break;
-                }
-                visit.followed += 1;
             }
-            let Some(Visit { node, low, height, .. }) = self.path.pop_if(|_| entered.is_none())
-            else {
-                continue;
-            };
-            self.finished.push(node);
+            let Visit { node, low, mut height, .. } = visit;
             if low == self.marks[node as usize] {
                 let last = self.finished.iter().rposition(|&node| self.marks[node as usize] < low);
-                self.complete(last.map_or(0, |last| last + 1), height);
-            } else if let Some(parent) = self.path.last_mut() {
-                (parent.low, parent.height) = (parent.low.min(low), parent.height.max(height));
+                self.complete(last.map_or(0, |last| last + 1), node, height);
+                height += 1;
+            } else {
+                self.finished.push(node);
             }
+            let Some(parent) = self.path.pop() else { return };
+            visit = Visit { low: parent.low.min(low), height: parent.height.max(height), ..parent };
         }
     }
 
-    /// Makes a component of the finished nodes from `first` on.
     #[inline]
-    fn complete(&mut self, first: usize, height: u32) {
+    fn enter(&mut self, node: u32) -> Visit<'a> {
+        self.clock += 1;
+        self.marks[node as usize] = self.clock;
+        let targets = self.rows.target_ids(node as usize).iter();
+        Visit { node, targets, low: self.clock, height: 0 }
+    }
+
+    /// Makes a component of the finished nodes from `first` on, and the `last` one.
+    #[inline]
+    fn complete(&mut self, first: usize, last: u32, height: u32) {
         let Components { nodes, spans } = &mut self.found;
         let start = nodes.len();
-        nodes.extend(self.finished.drain(first..));
-        nodes[start..].iter().for_each(|&node| self.marks[node as usize] = DONE + height);
+        if first < self.finished.len() {
+            nodes.extend(self.finished.drain(first..));
+            nodes[start..].iter().for_each(|&node| self.marks[node as usize] = DONE + height);
+        }
+        nodes.push(last);
+        self.marks[last as usize] = DONE + height;
         spans.push((start as u32..nodes.len() as u32, height));
     }
 }

@@ -2,40 +2,80 @@
 //!
 //! A depth-first search of such a graph waits for memory at every step. But all its nodes are a
 //! few arcs apart, so a few passes that stream through the arcs find all that a node reaches, and
-//! which of those reach it in turn.
+//! all that reach it. The passes keep a bit for each node, and so stay in the cache.
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
 use crate::rows::Rows;
+use crate::threads;
 
 /// A smaller graph stays in the cache.
 const LARGE: usize = 1 << 17;
-/// The arcs that are followed to see how a graph branches.
+/// About the arcs that are followed to see how a graph branches.
 const SAMPLE: usize = 1 << 13;
 
-/// Which nodes belong to a strongly connected component, if the graph looks as if that is large.
-pub(crate) fn giant_component<T>(rows: &Rows<T>) -> Option<Vec<bool>> {
+/// A strongly connected component.
+pub(crate) struct Giant {
+    pub(crate) members: FixedBitSet,
+    /// The other nodes that it leads to.
+    pub(crate) beyond: FixedBitSet,
+}
+
+/// One of the components, if the graph looks as if that is large.
+pub(crate) fn giant_component<T>(rows: &Rows<T>, threads: usize) -> Option<Giant> {
     let nodes = Some(rows.len()).filter(|&nodes| nodes >= LARGE)?;
-    let later = (nodes / 2..nodes).flat_map(|node| rows.targets(node));
-    let pivot = later.take(4).find(|&node| branches_like_a_tree(rows, node))?;
-    let (mut reached, mut is_done) = (vec![false; nodes], vec![false; nodes]);
-    reached[pivot] = true;
+    let later = (nodes / 2..nodes).flat_map(|node| rows.target_ids(node));
+    let arcs = rows.successors();
+    let pivot =
+        *later.take(4).find(|&&at| branches_like_a_tree(at, |at| arcs(at as usize)))? as usize;
+    let (reached, reaching) = threads::join(
+        threads,
+        || descendants(nodes, arcs, pivot),
+        move || ancestors(nodes, arcs, pivot),
+    );
+    let (mut beyond, mut members) = (reached?, reaching?);
+    members.intersect_with(&beyond);
+    beyond.difference_with(&members);
+    Some(Giant { members, beyond })
+}
+
+fn descendants<'a>(
+    nodes: usize,
+    arcs: impl Fn(usize) -> &'a [u32],
+    pivot: usize,
+) -> Option<FixedBitSet> {
+    let [mut found, mut done] = [(); 2].map(|()| FixedBitSet::with_capacity(nodes));
+    found.insert(pivot);
     repeat(nodes, |node| {
-        let is_due = reached[node] && !is_done[node];
+        let is_due = found.contains(node) & !done.contains(node);
         if is_due {
-            is_done[node] = true;
-            rows.targets(node).for_each(|target| reached[target] = true);
+            done.insert(node);
+            arcs(node).iter().for_each(|&to| found.insert(to as usize));
         }
         is_due
     })?;
-    let mut members = vec![false; nodes];
-    members[pivot] = true;
-    repeat(nodes, |node| {
-        let joins = reached[node] && !members[node] && rows.targets(node).any(|to| members[to]);
-        members[node] |= joins;
+    Some(found)
+}
+
+fn ancestors<'a>(
+    nodes: usize,
+    arcs: impl Fn(usize) -> &'a [u32],
+    pivot: usize,
+) -> Option<FixedBitSet> {
+    let mut found = FixedBitSet::with_capacity(nodes);
+    found.insert(pivot);
+    repeat(nodes, |place| {
+        // Most graphs list successors later, so news of the pivot travels downward.
+        let node = nodes - 1 - place;
+        let joins =
+            !found.contains(node) && arcs(node).iter().any(|&to| found.contains(to as usize));
+        if joins {
+            found.insert(node);
+        }
         joins
     })?;
-    Some(members)
+    Some(found)
 }
 
 /// Passes over the nodes until `visit` changes none, unless that takes too many passes.
@@ -44,13 +84,20 @@ fn repeat(nodes: usize, mut visit: impl FnMut(usize) -> bool) -> Option<()> {
     (0..2 * nodes.ilog2()).find(|_| !pass()).map(drop)
 }
 
-/// Whether most arcs near a node lead to one that no other of them leads to.
-fn branches_like_a_tree<T>(rows: &Rows<T>, node: usize) -> bool {
-    let (mut found, mut seen, mut followed) = (vec![node], FxHashSet::default(), 0);
-    for next in 0..SAMPLE / 2 {
-        let Some(&node) = found.get(next).filter(|_| followed < SAMPLE) else { break };
-        followed += rows.targets(node).len();
-        found.extend(rows.targets(node).take(SAMPLE).filter(|&target| seen.insert(target)));
+/// Whether many arcs lie near a node, and most lead where no other of them does.
+///
+/// That is the mark of a graph whose arcs lead anywhere: no numbering keeps its neighbours
+/// together. The answer depends neither on the numbering nor on the order of the arcs.
+pub fn branches_like_a_tree<'a>(node: u32, successors: impl Fn(u32) -> &'a [u32]) -> bool {
+    let (mut layer, mut seen, mut followed) = (vec![node], FxHashSet::default(), 0);
+    for _ in 0..32 {
+        let arcs: usize = layer.iter().map(|&node| successors(node).len()).sum();
+        if followed >= SAMPLE || arcs > 8 * SAMPLE {
+            break;
+        }
+        followed += arcs;
+        let targets = layer.iter().flat_map(|&node| successors(node));
+        layer = targets.copied().filter(|&target| seen.insert(target)).collect();
     }
-    found.len() > SAMPLE / 4 * 3
+    followed >= SAMPLE / 8 && seen.len() > followed / 4 * 3
 }

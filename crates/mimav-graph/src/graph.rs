@@ -104,6 +104,17 @@ impl<V> Graph<V> {
         self.push(Kind::Decision(side), 0, successors)
     }
 
+    /// Adds a node at which chance picks one of the successors, all equally likely.
+    ///
+    /// # Errors
+    /// As for [`push_decision`](Self::push_decision).
+    pub fn push_uniform(
+        &mut self,
+        successors: impl IntoIterator<Item = u32>,
+    ) -> Result<u32, GraphError> {
+        self.push(Kind::Uniform, 0, successors)
+    }
+
     /// Adds a node at which play ends, and which is worth more to `side` than any number. It
     /// stands for a position whose value is already known to be unbounded.
     ///
@@ -145,30 +156,33 @@ impl<V> Graph<V> {
     }
 
     /// Adds a node, or leaves the graph as it was.
+    #[inline]
     pub(crate) fn push(
         &mut self,
         kind: Kind,
         offset: usize,
         successors: impl IntoIterator<Item = u32>,
     ) -> Result<u32, GraphError> {
-        let (node, first_arc, mut needed) = (self.node_count(), self.arc_count(), self.needed);
-        for successor in successors {
-            needed = needed.max(successor.saturating_add(1));
-            self.arcs.push(successor as usize, ());
-        }
+        let (node, last) = (self.node_count(), self.arcs.extend(successors).iter().copied().max());
         let fits =
-            NODES.check(node as u64 + 1).and(ARCS.check(self.arc_count().max(offset) as u64));
-        let ends = matches!(kind, Kind::Terminal | Kind::Unbounded(_));
-        if fits.is_err() || (self.arc_count() == first_arc && !ends) {
-            self.arcs.cancel_row();
-            fits?;
-            return Err(self.bad_node("has no successor"));
+            node < NODES.most() as usize && self.arc_count().max(offset) as u64 <= ARCS.most();
+        if !fits || (last.is_none() && !matches!(kind, Kind::Terminal | Kind::Unbounded(_))) {
+            return Err(self.refuse(offset));
         }
         self.arcs.end_row();
         self.kinds.push(kind);
         self.offsets.push(offset as u32);
-        self.needed = needed;
+        self.needed = self.needed.max(last.map_or(0, |last| last.saturating_add(1)));
         Ok(node as u32)
+    }
+
+    /// Drops the node that is being added, and says what is wrong with it.
+    #[cold]
+    fn refuse(&mut self, offset: usize) -> GraphError {
+        let arcs = ARCS.check(self.arc_count().max(offset) as u64);
+        self.arcs.cancel_row();
+        let fits = NODES.check(self.node_count() as u64 + 1).and(arcs);
+        fits.map_or_else(GraphError::from, |()| self.bad_node("has no successor"))
     }
 
     pub(crate) fn push_payoff(&mut self, payoff: V) -> Result<u32, GraphError> {
@@ -217,7 +231,7 @@ impl<S: Scalar> Graph<S> {
         let (targets, weights) = (possible.clone().map(|o| o.0), possible.map(|o| o.1));
         let largest = weights.clone().max().unwrap_or(0);
         if weights.clone().all(|weight| weight == largest) {
-            self.push(Kind::Uniform, 0, targets)
+            self.push_uniform(targets)
         } else if largest <= u8::MAX.into() {
             let node = self.push(Kind::SmallWeights, self.small_weights.len(), targets)?;
             self.small_weights.extend(weights.map(|weight| weight as u8));

@@ -19,10 +19,9 @@ mod transpose;
 pub use chance::{Endless, Objective, Solution};
 pub use components::{Components, SearchOrder};
 pub use error::GraphError;
+pub use giant::branches_like_a_tree;
 pub use graph::Graph;
-pub use memory::Memory;
-#[cfg(feature = "chance")]
-pub use memory::with_copy;
+pub use memory::{Array, Memory};
 pub use retrograde::Retrograde;
 pub use rows::{Rows, UNREACHED};
 pub use solver::{Progress, Solver};

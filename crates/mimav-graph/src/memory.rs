@@ -1,5 +1,9 @@
 //! Zeroed memory that costs nothing until it is touched.
 
+use std::ops::{Deref, DerefMut};
+
+use zerocopy::{FromBytes, Immutable, IntoBytes};
+
 #[cfg(not(target_family = "wasm"))]
 type Block = memmap2::MmapMut;
 #[cfg(target_family = "wasm")]
@@ -27,25 +31,57 @@ impl Memory {
     /// The bytes that were given.
     #[inline]
     pub fn bytes(&mut self) -> &mut [u8] {
-        self.block
-            .as_mut()
-            .map_or(&mut [], |block| zerocopy::IntoBytes::as_mut_bytes(&mut block[..]))
+        self.block.as_mut().map_or(&mut [], |block| block[..].as_mut_bytes())
     }
 }
 
-/// Runs `job` on a copy of the values, for one that reads them at random. A large copy gets huge
-/// pages, without which the job would wait mostly for page translations.
-#[cfg(feature = "chance")]
-pub fn with_copy<R>(values: &[f64], job: impl FnOnce(&mut [f64]) -> R) -> R {
-    const LARGE: usize = 1 << 22;
-    let bytes = size_of_val(values);
-    let mut memory = Memory::zeroed(if bytes >= LARGE { bytes } else { 0 });
-    match <[f64] as zerocopy::FromBytes>::mut_from_bytes_with_elems(memory.bytes(), values.len()) {
-        Ok(copy) => {
-            copy.copy_from_slice(values);
-            job(copy)
-        }
-        Err(_) => job(&mut values.to_vec()),
+/// An array that is read at random. A large one lies in [`Memory`], since without huge pages its
+/// reader would wait mostly for page translations.
+///
+/// ```
+/// let mut marks = mimav_graph::Array::<u32>::zeroed(1 << 20);
+/// marks[7] = 1;
+/// assert_eq!((marks.len(), marks.iter().sum()), (1 << 20, 1));
+/// ```
+#[derive(Debug, Default)]
+pub struct Array<T> {
+    small: Vec<T>,
+    large: Option<Block>,
+}
+
+impl<T: FromBytes + IntoBytes + Immutable + Copy> Array<T> {
+    /// So many zeros.
+    pub fn zeroed(len: usize) -> Self {
+        const LARGE: usize = 1 << 22;
+        let bytes = len.saturating_mul(size_of::<T>());
+        let is_large = bytes >= LARGE && cfg!(not(target_family = "wasm"));
+        let large = is_large.then(|| reserve(bytes)).flatten();
+        Self { small: vec![T::new_zeroed(); if large.is_some() { 0 } else { len }], large }
+    }
+
+    /// A copy of the items.
+    pub fn copy_of(items: &[T]) -> Self {
+        let mut copy = Self::zeroed(items.len());
+        copy.copy_from_slice(items);
+        copy
+    }
+}
+
+impl<T: FromBytes + Immutable> Deref for Array<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        let Some(block) = &self.large else { return &self.small };
+        <[T]>::ref_from_bytes(block[..].as_bytes()).unwrap_or_default()
+    }
+}
+
+impl<T: FromBytes + IntoBytes + Immutable> DerefMut for Array<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        let Some(block) = &mut self.large else { return &mut self.small };
+        <[T]>::mut_from_bytes(block[..].as_mut_bytes()).unwrap_or_default()
     }
 }
 

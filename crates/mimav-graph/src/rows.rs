@@ -22,6 +22,15 @@ impl Rows<()> {
     pub(crate) fn from_parts(starts: Vec<u32>, targets: Vec<u32>) -> Self {
         Self { starts, weights: vec![(); targets.len()], targets }
     }
+
+    /// Adds arcs to the row that is being written, and returns their targets.
+    #[inline]
+    pub(crate) fn extend(&mut self, targets: impl IntoIterator<Item = u32>) -> &[u32] {
+        let first = self.targets.len();
+        self.targets.extend(targets);
+        self.weights.resize(self.targets.len(), ());
+        &self.targets[first..]
+    }
 }
 
 impl<T> Rows<T> {
@@ -102,6 +111,12 @@ impl<T> Rows<T> {
     #[inline]
     pub fn target_ids(&self, row: usize) -> &[u32] {
         &self.targets[self.span(row)]
+    }
+
+    /// [`target_ids`](Self::target_ids) as a function, which threads can share whatever the weights.
+    pub(crate) fn successors<'a>(&'a self) -> impl Fn(usize) -> &'a [u32] + Copy + Send {
+        let (starts, targets) = (&self.starts[..], &self.targets[..]);
+        move |row| &targets[starts[row] as usize..starts[row + 1] as usize]
     }
 
     /// Asks for a row's targets, which will soon be read.

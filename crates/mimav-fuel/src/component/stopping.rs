@@ -7,8 +7,8 @@
 //! the reward, which bounds the optimum from above.
 
 use mimav_core::work::TooLarge;
+use mimav_graph::Array;
 use mimav_graph::linear::{FloatSolver, magnitude};
-use mimav_graph::with_copy;
 
 /// The relative margin that rounding cannot explain.
 const CLEAR: f64 = 128.0 * f64::EPSILON;
@@ -91,14 +91,13 @@ impl Stopping<'_> {
     /// show at once switches that would take a solve each.
     fn look_ahead(&self) -> Vec<bool> {
         let size = self.values.len();
-        with_copy(self.values, |values| {
-            values.iter_mut().zip(self.reward).for_each(|(v, r)| *v = v.max(*r));
-            for _ in 0..(self.solver.sweeps_between_solves() / 2).max(1) {
-                self.sweep(0..size, values);
-                self.sweep((0..size).rev(), values);
-            }
-            (0..size).map(|node| self.clearly_stops(node, values)).collect()
-        })
+        let values = &mut Array::copy_of(self.values)[..];
+        values.iter_mut().zip(self.reward).for_each(|(v, r)| *v = v.max(*r));
+        for _ in 0..(self.solver.sweeps_between_solves() / 2).max(1) {
+            self.sweep(0..size, values);
+            self.sweep((0..size).rev(), values);
+        }
+        (0..size).map(|node| self.clearly_stops(node, values)).collect()
     }
 
     fn sweep(&self, nodes: impl Iterator<Item = usize>, values: &mut [f64]) {

@@ -28,8 +28,15 @@ pub(super) fn lead<T: Real>(side: Side, this: &T, that: &T) -> f64 {
 
 /// The largest absolute value, or infinity if one is NaN.
 pub(super) fn size<'a, T: Real + 'a>(values: impl IntoIterator<Item = &'a T>) -> f64 {
-    let sizes = values.into_iter().map(|value| value.to_f64().abs());
-    sizes.fold(0.0, |largest, size| if size.is_nan() { f64::INFINITY } else { size.max(largest) })
+    widest(values.into_iter().map(|value| value.to_f64().abs()))
+}
+
+/// The largest gap, and at least 0. A NaN must not pass for a small one, and counts as infinite.
+pub(super) fn widest(gaps: impl Iterator<Item = f64>) -> f64 {
+    let (widest, has_nan) = gaps.fold((0.0, false), |(widest, has_nan), gap| {
+        (if gap > widest { gap } else { widest }, has_nan | gap.is_nan())
+    });
+    if has_nan { f64::INFINITY } else { widest }
 }
 
 /// The value of a chance node as it was computed.

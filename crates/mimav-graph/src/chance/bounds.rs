@@ -9,7 +9,7 @@
 use mimav_core::Side;
 
 use super::attractor::{attract, is_open};
-use super::backup::{lead, prefers, shifted};
+use super::backup::{lead, prefers, shifted, widest};
 use super::component::{Component, Failure};
 use crate::graph::Kind;
 use crate::linear::Real;
@@ -30,20 +30,9 @@ impl<T: Real> Component<'_, T> {
             if self.sweep_outward(side, bound, feedback)
                 && self.stalling(side, bound, 0.0, choices).is_none()
             {
-                // A NaN must not pass for a small gap.
-                let widest = |a: f64, b: f64| {
-                    if b <= a {
-                        a
-                    } else if b > a {
-                        b
-                    } else {
-                        f64::INFINITY
-                    }
-                };
-                return Ok(self
-                    .nodes()
-                    .map(|node| lead(side, &bound[node], &values[node]))
-                    .fold(0.0, widest));
+                return Ok(widest(
+                    self.nodes().map(|node| lead(side, &bound[node], &values[node])),
+                ));
             }
         }
         Err(Failure::Unproved)
@@ -76,6 +65,15 @@ impl<T: Real> Component<'_, T> {
         }
     }
 
+    /// Whether endless play is worth more to `side` than this value, by over `slack`.
+    #[inline]
+    pub(super) fn must_leave(&self, side: Side, value: &T, slack: f64) -> bool {
+        match self.terms.must_end {
+            Some(player) => player != side,
+            None => prefers(side, &shifted(&T::ZERO, side.opponent(), slack), value),
+        }
+    }
+
     /// Condition (2). Returns the nodes at which `side` can stall for ever and gains by it, if
     /// there are any. Only moves that keep the value, up to `slack`, are considered for either
     /// side. The opponent's `choices` are set to such moves, which make progress wherever that is
@@ -95,14 +93,8 @@ impl<T: Real> Component<'_, T> {
                 choices[node] = graph.best_arc(node, opponent, values, allowed).unwrap_or(0);
             }
         };
-        let (mut open, near_zero) =
-            (vec![false; graph.node_count()], shifted(&T::ZERO, opponent, slack));
-        for node in self.nodes() {
-            open[node] = match self.terms.must_end {
-                Some(player) => player == opponent,
-                None => prefers(opponent, &values[node], &near_zero),
-            };
-        }
+        let mut open = vec![false; graph.node_count()];
+        self.nodes().for_each(|node| open[node] = self.must_leave(side, &values[node], slack));
         // In the members' order one pass closes most nodes, and needs no reversed arcs.
         let mut any_open = false;
         for (place, node) in self.nodes().enumerate() {

@@ -62,6 +62,13 @@ pub(super) struct Terms<'a> {
     pub(super) stop: &'a Stop,
 }
 
+impl Terms<'_> {
+    /// The error that is allowed in values of this size.
+    pub(super) fn allowance(&self, size: f64) -> f64 {
+        self.tolerance * size.max(self.scale)
+    }
+}
+
 /// Some nodes of a graph. The values that go with it also cover the nodes that its exits lead to.
 pub(super) struct Component<'a, T> {
     pub(super) graph: &'a Graph<T>,
@@ -92,7 +99,7 @@ impl<T: Real> Component<'_, T> {
 
     /// The error that is allowed, now that the values are roughly known.
     pub(super) fn allowance(&self, values: &[T]) -> f64 {
-        self.terms.tolerance * size(self.nodes().map(|node| &values[node])).max(self.terms.scale)
+        self.terms.allowance(size(self.nodes().map(|node| &values[node])))
     }
 
     pub(super) fn check_stop(&self) -> Result<(), Failure> {

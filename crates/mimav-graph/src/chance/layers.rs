@@ -3,6 +3,8 @@
 //! Play meets at most one component of each layer. So the errors that the layers add, each the
 //! worst of its components, sum to a bound on the whole.
 
+use std::borrow::Cow;
+
 use mimav_core::Side;
 use mimav_core::work::{Meter, SizeLimit};
 
@@ -35,9 +37,17 @@ pub(super) fn solve<T: Precision>(
     tolerance: f64,
     values: Vec<T>,
 ) -> Result<Solution<T>, Failure> {
-    let (components, nodes) = (Components::of(&graph.arcs), graph.node_count());
-    let loops: Vec<_> =
-        (0..nodes as u32).map(|node| graph.successors(node).contains(&node)).collect();
+    let nodes = graph.node_count();
+    let survey = || {
+        let loops = (0..nodes as u32).map(|node| graph.successors(node).contains(&node));
+        let stakes = (0..nodes).filter_map(|node| graph.payoff(node as u32).or(graph.reward(node)));
+        (Vec::from_iter(loops), size(stakes))
+    };
+    let (components, (loops, scale)) = threads::join(
+        if nodes < WORTH_THREADS { 1 } else { solver.threads },
+        || Components::on_threads(&graph.arcs, solver.threads),
+        survey,
+    );
     let cyclic_nodes = |layer: &mut dyn Iterator<Item = &[u32]>| -> usize {
         layer.filter(|members| is_cyclic(&loops, members)).map(<[u32]>::len).sum()
     };
@@ -46,18 +56,11 @@ pub(super) fn solve<T: Precision>(
     let (cyclic_layers, all_cyclic) =
         sizes.fold((0, 0), |(layers, all), size| (layers + 1, all + size));
 
-    let stakes = (0..nodes).filter_map(|node| graph.payoff(node as u32).or(graph.reward(node)));
     let mut run = Run {
         graph,
         loops: &loops,
-        terms: Terms {
-            must_end,
-            tolerance,
-            scale: size(stakes),
-            threads: solver.threads,
-            stop: &solver.stop,
-        },
-        positions: vec![SOLVED; nodes],
+        terms: Terms { must_end, tolerance, scale, threads: solver.threads, stop: &solver.stop },
+        positions: Vec::new(),
         solution: Solution {
             values,
             unbounded: Vec::new(),
@@ -94,7 +97,8 @@ struct Run<'a, T> {
     graph: &'a Graph<T>,
     loops: &'a [bool],
     terms: Terms<'a>,
-    /// For the nodes of the present layer, the position within their component.
+    /// For the nodes of the present layer, the position within their component. It is empty
+    /// until a component is copied.
     positions: Vec<u32>,
     solution: Solution<T>,
     digits: Meter,
@@ -113,6 +117,7 @@ impl<T: Precision> Run<'_, T> {
                 size(members.iter().map(|&node| &self.solution.values[node as usize])).max(largest);
         }
         for members in layer.iter().filter(|members| is_cyclic(self.loops, members)) {
+            self.positions.resize(self.graph.node_count(), SOLVED);
             members.iter().zip(0..).for_each(|(&node, at)| self.positions[node as usize] = at);
         }
         let mut nodes = 0;
@@ -140,7 +145,9 @@ impl<T: Precision> Run<'_, T> {
                 let node = node as usize;
                 self.digits.spend(value.digit_bytes())?;
                 (self.solution.values[node], self.solution.choices[node]) = (value, choice);
-                self.positions[node] = SOLVED;
+                if let Some(position) = self.positions.get_mut(node) {
+                    *position = SOLVED;
+                }
             }
         }
         layer.clear();
@@ -150,8 +157,10 @@ impl<T: Precision> Run<'_, T> {
 
     fn solve_in_place(&mut self, members: &[u32]) -> Result<f64, Failure> {
         // In this order a sweep streams through the arcs, and most graphs list successors later.
-        let mut members = members.to_vec();
-        members.sort_unstable_by(|a, b| b.cmp(a));
+        let mut members = Cow::from(members);
+        if !members.is_sorted_by(|a, b| a > b) {
+            members.to_mut().sort_unstable_by(|a, b| b.cmp(a));
+        }
         let component = Component { graph: self.graph, members: &members, terms: self.terms };
         T::solve_in_place(&component, &mut self.solution.values, &mut self.solution.choices)
     }

@@ -4,9 +4,9 @@ use dashu_ratio::RBig;
 
 use super::backup::size;
 use super::component::{Component, Failure};
-use super::{strategy_iteration, value_iteration};
+use super::{scattered, strategy_iteration, value_iteration};
 use crate::linear::{Double, Real};
-use crate::memory::with_copy;
+use crate::memory::Array;
 
 /// About as many sweeps as strategy iteration costs.
 const SWEEPS: usize = 300;
@@ -64,11 +64,14 @@ impl Precision for f64 {
         values: &mut [f64],
         choices: &mut [u32],
     ) -> Result<f64, Failure> {
-        let (result, found) = with_copy(values, |copy| {
-            let result = value_iteration::solve(component, 2 * SWEEPS, copy, choices);
-            (result, Vec::from_iter(component.nodes().map(|node| copy[node])))
-        });
-        component.nodes().zip(found).for_each(|(node, value)| values[node] = value);
+        if scattered::suits(component)
+            && let Some(error) = scattered::solve(component, 2 * SWEEPS, values, choices)?
+        {
+            return Ok(error);
+        }
+        let mut copy = Array::copy_of(values);
+        let result = value_iteration::solve(component, 2 * SWEEPS, &mut copy, choices);
+        values.copy_from_slice(&copy);
         result
     }
 }

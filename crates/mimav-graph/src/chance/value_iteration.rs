@@ -5,10 +5,11 @@ use mimav_core::Side;
 
 use super::backup::shifted;
 use super::component::{Component, Failure, is_huge};
-use super::newton;
+use super::convergence::converge;
 use super::sweep::Sweeper;
+use super::{newton, strict};
 use crate::graph::Kind;
-use crate::memory::with_copy;
+use crate::memory::Array;
 use crate::threads;
 
 /// The sweeps over which the rate of convergence is measured.
@@ -24,6 +25,9 @@ pub(super) fn solve(
 ) -> Result<f64, Failure> {
     let feedback = component.feedback();
     if newton::solve(component, &feedback, values) {
+        if let Some(error) = strict::prove(component, &feedback, values, choices) {
+            return Ok(error);
+        }
         match prove(component, values, (&feedback, 4), choices) {
             Err(Failure::Unproved) => {}
             result => return result,
@@ -31,7 +35,8 @@ pub(super) fn solve(
     }
     let (mut sweeper, mut sweeps) = (Sweeper::new(component, &feedback), 0);
     loop {
-        converge(component, &mut sweeper, budget, &mut sweeps, values)?;
+        let sweep = |values: &mut [f64]| sweeper.sweep(values);
+        converge(component, (ROUND, sweep), budget, &mut sweeps, values)?;
         // A cycle can keep a value that an exit had only for a while, or that the start gave it.
         let slack = component.allowance(values) / 4.0;
         let stale = for_both_sides(component, choices, |side, choices| {
@@ -48,82 +53,6 @@ pub(super) fn solve(
     }
 }
 
-/// Sweeps until the rest of the way looks short, or is seen to be past the budget.
-fn converge(
-    component: &Component<'_, f64>,
-    sweeper: &mut Sweeper<'_>,
-    budget: usize,
-    sweeps: &mut usize,
-    values: &mut [f64],
-) -> Result<(), Failure> {
-    let (mut before, mut earlier, mut checkpoint, mut slowest) = (Vec::new(), None, None, 0.5);
-    while *sweeps < budget {
-        before.clear();
-        before.extend(component.nodes().map(|node| values[node]));
-        for _ in 0..ROUND {
-            component.check_stop()?;
-            *sweeps += 1;
-            if !sweeper.sweep(values) {
-                return Ok(());
-            }
-        }
-        let change =
-            Change::of(component.nodes().zip(&before).map(|(node, old)| values[node] - old));
-        let Some(earlier) = earlier.replace(change) else { continue };
-        let rate = change.total / earlier.total;
-        // The slowest part of the error is the one that remains, even if it was just skipped.
-        slowest = if rate < 1.0 { rate.max(slowest) } else { slowest };
-        let aim = (1.0 - slowest) * component.allowance(values) / 8.0;
-        if change.largest <= aim {
-            return Ok(());
-        }
-        let (then, was) = *checkpoint.get_or_insert((*sweeps, change.largest));
-        if *sweeps >= then + budget / 12 {
-            let periods = budget.saturating_sub(*sweeps) as f64 / (*sweeps - then) as f64;
-            if change.largest * (change.largest / was).powf(periods) > aim {
-                break;
-            }
-            checkpoint = Some((*sweeps, change.largest));
-        }
-        if change.continues(&earlier) {
-            // Aitken's extrapolation: the changes to come are a geometric series.
-            let rest = rate / (1.0 - rate);
-            component
-                .nodes()
-                .zip(&before)
-                .for_each(|(node, old)| values[node] += rest * (values[node] - old));
-        }
-    }
-    Err(Failure::Unproved)
-}
-
-/// How the values changed in a round.
-#[derive(Clone, Copy, Default)]
-struct Change {
-    net: f64,
-    total: f64,
-    largest: f64,
-}
-
-impl Change {
-    fn of(differences: impl Iterator<Item = f64>) -> Self {
-        differences.fold(Self::default(), |Self { net, total, largest }, by| Self {
-            net: net + by,
-            total: total + by.abs(),
-            largest: largest.max(by.abs()),
-        })
-    }
-
-    /// Whether this looks like the earlier change made smaller, with all values moving one way.
-    fn continues(&self, earlier: &Self) -> bool {
-        let rate = self.total / earlier.total;
-        let agrees = |other: f64| (other - rate).abs() < (1.0 - rate) / 4.0;
-        self.net.abs() > 0.99 * self.total
-            && agrees(self.net / earlier.net)
-            && agrees(self.largest / earlier.largest)
-    }
-}
-
 fn prove(
     component: &Component<'_, f64>,
     values: &[f64],
@@ -132,11 +61,10 @@ fn prove(
 ) -> Result<f64, Failure> {
     let allowance = component.allowance(values);
     let [upper, lower] = for_both_sides(component, choices, |side, choices| {
-        with_copy(values, |bound| {
-            let shift = |node: usize| bound[node] = shifted(&values[node], side, allowance / 2.0);
-            component.nodes().for_each(shift);
-            component.prove(side, bound, values, effort, choices)
-        })
+        let bound = &mut Array::copy_of(values)[..];
+        let shift = |node: usize| bound[node] = shifted(&values[node], side, allowance / 2.0);
+        component.nodes().for_each(shift);
+        component.prove(side, bound, values, effort, choices)
     });
     let error = upper?.max(lower?);
     if error <= allowance && error.is_finite() { Ok(error) } else { Err(Failure::Unproved) }

@@ -59,7 +59,7 @@ impl Real for f64 {
     }
 
     fn with_random_access<R>(numbers: Vec<Self>, job: impl FnOnce(&mut [Self]) -> R) -> R {
-        crate::memory::with_copy(&numbers, job)
+        job(&mut crate::Array::copy_of(&numbers))
     }
 }
 

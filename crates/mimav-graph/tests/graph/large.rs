@@ -124,16 +124,18 @@ fn a_walk_that_is_pushed_away_from_its_exits_keeps_their_odds() {
 }
 
 /// Half of the nodes decide between three chance nodes. Those lead to random decisions, or once in
-/// `rarity` moves to a payoff.
-fn random_game(decisions: u32, rarity: u64) -> Graph<f64> {
+/// `rarity` moves to a payoff. A move goes no further than `reach` nodes either way round.
+fn random_game(decisions: u32, reach: u32, rarity: u64) -> Graph<f64> {
     let (mut rng, mut graph) = (SeededRng::new(1), Graph::new());
+    let mut near =
+        |node: u32| (node + decisions - reach + rng.below((2 * reach).into()) as u32) % decisions;
     for node in 0..decisions {
-        let moves = [(); 3].map(|()| decisions + rng.below(decisions.into()) as u32);
+        let moves = [(); 3].map(|()| decisions + near(node));
         graph.push_decision([Max, Min][node as usize % 2], moves).unwrap();
     }
-    for _ in 0..decisions {
-        let mut outcomes = [(); 5].map(|()| (rng.below(decisions.into()) as u32, rarity));
-        outcomes[0] = (2 * decisions + rng.below(2) as u32, 4);
+    for node in 0..decisions {
+        let mut outcomes = [(); 5].map(|()| (near(node), rarity));
+        outcomes[0] = (2 * decisions + near(node) % 2, 4);
         graph.push_chance(&outcomes).unwrap();
     }
     graph.push_terminal(-1.0).and(graph.push_terminal(1.0)).unwrap();
@@ -143,7 +145,7 @@ fn random_game(decisions: u32, rarity: u64) -> Graph<f64> {
 #[test]
 fn a_random_game_with_rare_exits_nears_its_limit() {
     // As the exits get rarer, the value tends to a mean payoff, with a gap that falls in proportion.
-    let solve = |rarity| Solver::new().solve(&random_game(200, rarity)).unwrap();
+    let solve = |rarity| Solver::new().solve(&random_game(200, 100, rarity)).unwrap();
     let [rare, rarer, rarest] = [1_000_000, 10_000_000, 1_000_000_000_000].map(solve);
     let gap = |solution: &Solution| solution.value(0).unwrap() - rarest.value(0).unwrap();
     assert!((gap(&rare) - 10.0 * gap(&rarer)).abs() < 1e-9 && gap(&rare).abs() > 1e-8);
@@ -151,8 +153,13 @@ fn a_random_game_with_rare_exits_nears_its_limit() {
 
 #[test]
 fn a_huge_random_game_has_the_values_of_plain_iteration_on_any_number_of_threads() {
+    // Moves that lead anywhere are swept in tiles, and those that stay near in lanes.
+    [150_000, 500].into_iter().for_each(check_huge_game);
+}
+
+fn check_huge_game(reach: u32) {
     let decisions = 300_000;
-    let graph = random_game(decisions, 1);
+    let graph = random_game(decisions, reach, 1);
     let mut values = Vec::from_iter(
         (0..graph.node_count() as u32).map(|node| graph.payoff(node).copied().unwrap_or(0.0)),
     );
