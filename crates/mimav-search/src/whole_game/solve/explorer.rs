@@ -233,7 +233,8 @@ impl Ledger<'_> {
         let graph = 9 * nodes + 4 * arcs + weight_bytes + 8 * ends;
         let solving = match (chances > 0, self.settings.is_exact) {
             (_, true) => 300 * nodes + 100 * weight_bytes + 4 * arcs,
-            (true, _) => 80 * nodes,
+            // The arcs of a game whose moves lead anywhere are copied into tiles.
+            (true, _) => (80 * nodes).max(40 * nodes + 4 * arcs + weight_bytes),
             (false, _) => 24 * nodes + 4 * arcs + 24 * ends,
         };
         let stages = [records + scratch, records + 16 * nodes + graph, graph + solving];

@@ -4,6 +4,7 @@
 //! to, and then any weights or the payoff.
 
 use mimav_core::{Rational, Score, Side};
+use mimav_graph::Array;
 
 /// Max's win among plain numbers: more than any payoff.
 pub(super) const WIN: f64 = 2.0 * Score::MAX_POINTS;
@@ -44,6 +45,18 @@ impl<'a> Record<'a> {
             }
         };
         (record, words[0], 2 + arcs + extra)
+    }
+
+    pub(super) const GROUPS: usize = 4;
+
+    /// A number that the nodes of one kind share.
+    #[inline]
+    pub(super) fn group(self) -> u8 {
+        match self {
+            Self::Decision(side, _) => u8::from(side == Side::Min),
+            Self::Chance(..) => 2,
+            Self::End(_) => 3,
+        }
     }
 
     #[inline]
@@ -104,11 +117,18 @@ impl Census {
     }
 }
 
+/// Room for records, of which the first words are `used`.
+#[derive(Default)]
+pub(super) struct Chunk {
+    pub(super) words: Array<u32>,
+    pub(super) used: usize,
+}
+
 /// The records that one thread has written. They lie in chunks, so that none is ever moved.
 #[derive(Default)]
 pub(super) struct Records {
-    full: Vec<Vec<u32>>,
-    chunk: Vec<u32>,
+    full: Vec<Chunk>,
+    chunk: Chunk,
     pub(super) census: Census,
     /// The payoffs that an `f64` rounds, with their nodes.
     pub(super) fractions: Vec<(u32, Rational)>,
@@ -124,13 +144,16 @@ impl Records {
     pub(super) fn push_chance(&mut self, node: u32, targets: &[u32], weights: &[u64]) {
         self.census.chances += 1;
         if weights.iter().all(|&weight| weight == weights[0]) {
-            return self.push(node, CHANCE, targets, 0);
+            self.push(node, CHANCE, targets, 0);
+            return;
         }
         let bits = weights.iter().fold(0, |bits, weight| bits | weight);
         let width = if bits >> 32 == 0 { 1 } else { 2 };
         self.census.weight_bytes += if bits >> 8 == 0 { 1 } else { 8 } * (weights.len() as u64 + 1);
-        self.push(node, CHANCE + width as u32, targets, width * weights.len());
-        self.chunk.extend(weights.iter().flat_map(|&weight| words(weight).into_iter().take(width)));
+        let room = self.push(node, CHANCE + width as u32, targets, width * weights.len());
+        for (room, &weight) in room.chunks_exact_mut(width).zip(weights) {
+            room.iter_mut().zip(words(weight)).for_each(|(room, word)| *room = word);
+        }
     }
 
     pub(super) fn push_end(&mut self, node: u32, points: f64) {
@@ -140,27 +163,30 @@ impl Records {
             0.0 => draws,
             _ => payoffs,
         } += 1;
-        self.push(node, END, &[], 2);
-        self.chunk.extend(words(points.to_bits()));
+        self.push(node, END, &[], 2).copy_from_slice(&words(points.to_bits()));
     }
 
-    /// Writes a record but for its `extra` words, for which it makes room.
+    /// Writes a record but for its `extra` words, and returns the room for those.
     #[inline]
-    fn push(&mut self, node: u32, kind: u32, targets: &[u32], extra: usize) {
-        let length = 2 + targets.len() + extra;
-        if self.chunk.capacity() - self.chunk.len() < length {
-            let size = (2 * self.chunk.capacity()).clamp(CHUNK_WORDS[0], CHUNK_WORDS[1]);
-            let next = Vec::with_capacity(size.max(length));
+    fn push(&mut self, node: u32, kind: u32, targets: &[u32], extra: usize) -> &mut [u32] {
+        let (length, size) = (2 + targets.len() + extra, self.chunk.words.len());
+        if size - self.chunk.used < length {
+            let size = (2 * size).clamp(CHUNK_WORDS[0], CHUNK_WORDS[1]).max(length);
+            let next = Chunk { words: Array::zeroed(size), used: 0 };
             self.full.push(std::mem::replace(&mut self.chunk, next));
         }
-        self.chunk.extend([node, (targets.len() as u32) << KIND_BITS | kind]);
-        self.chunk.extend_from_slice(targets);
         self.census.nodes += 1;
         self.census.arcs += targets.len() as u64;
         self.census.words += length as u64;
+        self.chunk.used += length;
+        let record = &mut self.chunk.words[self.chunk.used - length..self.chunk.used];
+        (record[0], record[1]) = (node, (targets.len() as u32) << KIND_BITS | kind);
+        let (arcs, rest) = record[2..].split_at_mut(targets.len());
+        arcs.copy_from_slice(targets);
+        rest
     }
 
-    pub(super) fn take_chunks(&mut self) -> impl Iterator<Item = Vec<u32>> {
+    pub(super) fn take_chunks(&mut self) -> impl Iterator<Item = Chunk> {
         self.full.drain(..).chain([std::mem::take(&mut self.chunk)])
     }
 }

@@ -2,7 +2,7 @@
 //! moves long.
 
 use mimav_core::Game;
-use mimav_graph::UNREACHED;
+use mimav_graph::{Array, UNREACHED};
 
 use super::listing::Listing;
 use crate::common::Walk;
@@ -11,7 +11,7 @@ use crate::whole_game::table::{each_move, narrowed};
 pub(super) struct Routes {
     /// The node before each one. A root is its own parent.
     parents: Vec<u32>,
-    pub(super) keys: Vec<u64>,
+    pub(super) keys: Array<u64>,
 }
 
 impl Routes {

@@ -150,10 +150,12 @@ impl SeenView<'_> {
     pub(super) fn node(&self, Hashed { hash, check }: Hashed, new: u32) -> Option<u32> {
         // The slots of the first line that hold other hashes are skipped without a branch.
         let home = self.home(hash);
-        let mut place = (home..home + LINE).rfold(home + LINE, |first, place| {
-            let held = self.slot(place)[0].load(Relaxed);
-            std::hint::select_unpredictable((held == hash) | (held == 0), place, first)
-        });
+        let line = self.slots[home..][..LINE].iter().enumerate();
+        let mut place = home
+            + line.rfold(LINE, |first, (place, [held, _])| {
+                let held = held.load(Relaxed);
+                std::hint::select_unpredictable((held == hash) | (held == 0), place, first)
+            });
         loop {
             let [slot_hash, tag] = self.slot(place);
             match tag.load(Acquire) {

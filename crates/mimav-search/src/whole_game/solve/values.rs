@@ -2,6 +2,7 @@
 
 use mimav_core::{Rational, Scalar};
 use mimav_graph::{Graph, Objective, Rows, Solution, Solver, UNREACHED, threads};
+use prefetch_index::prefetch_index;
 
 use super::error::WholeGameError;
 use super::listing::{Directory, Listing};
@@ -78,13 +79,18 @@ fn with_chance<S: Scalar>(
     let solution = solver.solve_for(&graph, &Objective::new().tolerance(settings.tolerance))?;
     let zero = S::zero();
     let value = |node: u32| solution.value(node).unwrap_or(&zero);
-    let scale = size((0..graph.node_count() as u32).map(|node| value(node).as_f64()));
-    let ends = match (census.wins > 0, census.payoffs > 0) {
-        (true, true) => Ends::WinsAndPayoffs,
-        (false, true) => Ends::Payoffs,
-        _ if census.draws == 0 && low < high && always_ends(&graph, &solution) => Ends::Wins,
-        _ => Ends::WinsAndDraws,
+    let survey = || {
+        let scale = size((0..graph.node_count() as u32).map(|node| value(node).as_f64()));
+        let ends = match (census.wins > 0, census.payoffs > 0) {
+            (true, true) => Ends::WinsAndPayoffs,
+            (false, true) => Ends::Payoffs,
+            _ if census.draws == 0 && low < high && always_ends(&graph, &solution) => Ends::Wins,
+            _ => Ends::WinsAndDraws,
+        };
+        (scale, ends)
     };
+    let (keys, (scale, ends)) =
+        threads::join(settings.threads, || directory.keys(graph.node_count()), survey);
     let wins =
         if census.payoffs == 0 || bounds.is_stated() { [low, high] } else { [-scale, scale] };
     let chance = Some(Chance { wins, error_bound: solution.error_bound(), ends });
@@ -96,8 +102,9 @@ fn with_chance<S: Scalar>(
             Column::gathered(&directory.nodes, u64::MAX, |node| value(node).as_f64().to_bits())
         }
     };
-    let (values, steps) =
-        threads::join(settings.threads, values, || choices(&graph, &solution, &directory));
+    let choices = choices(&graph, &solution, &keys, settings.threads);
+    let steps = || by_row(&directory.nodes, choices.into_iter());
+    let (values, steps) = threads::join(settings.threads, values, steps);
     let Directory { index, nodes } = directory;
     let exact = nodes.iter().filter(|_| S::EXACT).map(|&node| value(node));
     let (points, fractions) = exact.map(|value| (value.as_f64(), value.as_rational())).unzip();
@@ -115,15 +122,26 @@ fn size(values: impl Iterator<Item = f64>) -> f64 {
     values.fold(0.0, |largest, value| value.abs().max(largest))
 }
 
-/// For each row, how many of its moves lead to a lower key than the best one does.
-fn choices<S>(graph: &Graph<S>, solution: &Solution<S>, directory: &Directory) -> Column {
-    let keys = directory.keys(graph.node_count());
-    let choice = |node| {
-        let keys = graph.successors(node).iter().map(|&target| keys[target as usize]);
-        let best = keys.clone().nth(solution.best_move(node)?)?;
-        Some(keys.filter(|&key| key < best).count() as u32)
-    };
-    by_row(&directory.nodes, (0..keys.len() as u32).map(|node| choice(node).unwrap_or(0)))
+/// For each node, how many of its moves lead to a lower key than the best one does.
+fn choices<S: Sync>(
+    graph: &Graph<S>,
+    solution: &Solution<S>,
+    keys: &[u64],
+    threads: usize,
+) -> Vec<u32> {
+    const SHARE: usize = 1 << 14;
+    let mut choices = vec![0; graph.node_count()];
+    threads::for_each(threads, choices.chunks_mut(SHARE).enumerate(), |(share, choices)| {
+        for (node, choice) in ((share * SHARE) as u32..).zip(choices) {
+            let Some(best) = solution.best_move(node) else { continue };
+            let soon = graph.successors((node + 8).min(keys.len() as u32 - 1));
+            soon.iter().for_each(|&target| prefetch_index(keys, target as usize));
+            let targets = graph.successors(node);
+            let best = keys[targets[best] as usize];
+            *choice = targets.iter().filter(|&&target| keys[target as usize] < best).count() as u32;
+        }
+    });
+    choices
 }
 
 /// Whether best play is sure to end. It can go on for ever only among positions that are worth 0.

@@ -2,7 +2,7 @@
 
 use mimav_games::pig::Pig;
 use mimav_search::whole_game::WholeGame;
-use mimav_tree::{Outcome, SeededRng, Side, Turn};
+use mimav_tree::{Outcome, SeededRng, Side, Turn, Value};
 
 use super::{Numbers, won};
 
@@ -36,6 +36,26 @@ fn threads_change_no_bit_of_the_table() {
             moves.reverse();
             assert!(moves.iter().map(|mv| mv ^ 1).eq(images));
         }
+    }
+}
+
+#[test]
+fn a_large_game_whose_moves_lead_anywhere_has_one_table_on_any_number_of_threads() {
+    let turn = |at: u64| match SeededRng::derive(at, 9) % 8 {
+        0 => Turn::Over(Outcome::Payoff((at % 7) as f64 - 3.0)),
+        _ => [Turn::Max, Turn::Min, Turn::Chance][at as usize % 3],
+    };
+    let moves = |at| -> Vec<u64> {
+        [0, 1, 2, 3].map(|mv| SeededRng::derive(at, mv) % 200_000 * 3 + (at + 1) % 3).into()
+    };
+    let game = Numbers::new(turn, moves);
+    let solve = |threads| WholeGame::new().threads(threads).solve(&mut game.at(0)).unwrap();
+    let table = solve(1);
+    assert!(table.positions() > 1 << 19 && table == solve(2));
+    let value = |at| table.value(&game.at(at)).map(|value| value.as_f64());
+    for at in (0..3_000).step_by(3).filter(|&at| turn(at) == Turn::Max && value(at).is_some()) {
+        let best = moves(at).into_iter().flat_map(value).fold(f64::MIN, f64::max);
+        assert!((value(at).unwrap() - best).abs() < 1e-6);
     }
 }
 
