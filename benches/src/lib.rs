@@ -28,6 +28,28 @@ pub fn best_of<T>(runs: u32, mut job: impl FnMut() -> T) -> (T, f64) {
     })
 }
 
+/// The mean processor times of a short job and of a long one, which take turns. In each round the
+/// short one runs `repeats` times, which should take about as long. The best of several runs would
+/// favour it, since only a short job fits into a quiet moment of the machine.
+///
+/// # Errors
+/// If a job fails.
+pub fn means_in_turns(
+    rounds: u32,
+    repeats: u32,
+    mut short: impl FnMut() -> Result<()>,
+    mut long: impl FnMut() -> Result<()>,
+) -> Result<[f64; 2]> {
+    (0..rounds).try_fold([0.0; 2], |[short_mean, long_mean], _| {
+        let (shorts, long) = (timed(|| (0..repeats).try_for_each(|_| short())), timed(&mut long));
+        shorts.0.and(long.0)?;
+        Ok([
+            short_mean + shorts.1 / f64::from(rounds * repeats),
+            long_mean + long.1 / f64::from(rounds),
+        ])
+    })
+}
+
 /// What a figure should be.
 #[derive(Clone, Copy, Debug)]
 pub enum Target {
@@ -91,6 +113,7 @@ pub fn report_speed_up<T: PartialEq + Send>(
 ) -> Result<()> {
     // A job is repeated until a busy spell of the machine is unlikely to cover every run.
     const SECONDS: u64 = 20;
+    const RUNS: u32 = 2;
     let side_by_side = || {
         std::thread::scope(|scope| {
             scope.spawn(|| job(1));
@@ -100,7 +123,7 @@ pub fn report_speed_up<T: PartialEq + Send>(
     let mut least = [f64::INFINITY; 3];
     // The runs take turns, so that a drift of the machine reaches all.
     let start = Instant::now();
-    while start.elapsed().as_secs() < SECONDS {
+    for _ in (0..).take_while(|&runs| runs < RUNS || start.elapsed().as_secs() < SECONDS) {
         let (alone, together) = (elapsed(|| job(1)), elapsed(|| job(2)));
         ensure!(alone.0? == together.0?, "{what}: the result depends on the threads");
         let times = [alone.1, together.1, elapsed(side_by_side).1];

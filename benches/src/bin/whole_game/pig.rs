@@ -4,21 +4,22 @@ use anyhow::{Context, Result, ensure};
 use mimav::games::pig::Pig;
 use mimav::search::whole_game::WholeGame;
 use mimav::tree::Side;
-use mimav_benches::{Target, best_of, report_ratio, report_speed_up};
+use mimav_benches::{Target, means_in_turns, report_ratio, report_speed_up};
 
 const GOAL: usize = 100;
 const VALUE: f64 = 0.530_592_725_273_7;
 
 pub(crate) fn run() -> Result<()> {
-    let (plain, plain_seconds) = best_of(5, value_iteration);
-    let (table, seconds) = best_of(5, || WholeGame::new().solve(&mut Pig::new()));
-    let table = table?;
-    for value in [plain, table.win_probability(&Pig::new(), Side::Max).context("the start")?] {
+    let check = |value: f64| {
         ensure!((value - VALUE).abs() < 1e-9, "Pig gave {value}");
-    }
+        Ok(())
+    };
+    let solve = || WholeGame::new().solve(&mut Pig::new());
+    let ours = || check(solve()?.win_probability(&Pig::new(), Side::Max).context("the start")?);
+    let [plain_seconds, seconds] = means_in_turns(10, 8, || check(value_iteration()), ours)?;
     let what = "whole game: Pig to 100, over a value iteration written for it";
     report_ratio(what, seconds, plain_seconds, Target::AtMost(10.0));
-    super::report_size("Pig to 100", &table);
+    super::report_size("Pig to 100", &solve()?);
     Ok(())
 }
 

@@ -3,7 +3,9 @@
 use anyhow::{Result, ensure};
 use mimav::search::whole_game::{GameTable, WholeGame};
 use mimav::tree::{Copying, Outcome, SeededRng, Side, State, Turn};
-use mimav_benches::{Target, best_of, report_ratio, report_speed_up};
+use mimav_benches::{Target, means_in_turns, report_ratio, report_speed_up};
+
+const LARGE: u64 = 10_000_000;
 
 /// One position in twenty is finished. The others have ten moves, and take turns.
 #[derive(Clone, Copy)]
@@ -62,19 +64,19 @@ fn name(has_chance: bool) -> &'static str {
 }
 
 pub(crate) fn growth(has_chance: bool) -> Result<()> {
-    let name = name(has_chance);
-    let (small, small_seconds) = best_of(3, || solve(1_000_000, has_chance, 1).map(drop));
-    let (table, seconds) =
-        best_of(if has_chance { 1 } else { 2 }, || solve(10_000_000, has_chance, 1));
-    let what = format!("whole game: {name}, ten million positions over one million");
-    small.map(|()| report_ratio(&what, seconds, small_seconds, Target::AtMost(13.0)))?;
+    let (name, solve) = (name(has_chance), |size| solve(size, has_chance, 1));
+    let table = solve(LARGE)?;
     super::report_peak(name);
-    super::report_size(name, &table?);
+    super::report_size(name, &table);
+    drop(table);
+    let [small, large] =
+        means_in_turns(3, 10, || solve(LARGE / 10).map(drop), || solve(LARGE).map(drop))?;
+    let what = format!("whole game: {name}, ten million positions over one million");
+    report_ratio(&what, large, small, Target::AtMost(13.0));
     Ok(())
 }
 
 pub(crate) fn threads(has_chance: bool) -> Result<()> {
     let what = format!("whole game: {}", name(has_chance));
-    let size = if has_chance { 1_000_000 } else { 3_000_000 };
-    report_speed_up(&what, super::SPEED_UP, |threads| solve(size, has_chance, threads))
+    report_speed_up(&what, super::SPEED_UP, |threads| solve(LARGE, has_chance, threads))
 }
