@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anyhow::{Result, ensure};
 use mimav::fuel::{ChainFile, Lattice};
 use mimav::tree::SeededRng;
-use mimav_benches::{Target, best_of, report, report_ratio, timed};
+use mimav_benches::{Target, means_in_turns, report, report_ratio, timed};
 
 const SINKS: usize = 10;
 
@@ -16,15 +16,11 @@ pub(crate) fn run() -> Result<()> {
     let what = "fuel: a fair walk on 100,000 nodes with 120 units, error bound in 1e-9";
     report(what, solution?.error_bound() * 1e9, Target::AtMost(1.0), &format!("{seconds:.1} s"));
 
-    let mut smaller = None;
-    for (nodes, runs) in [(10_000, 5), (100_000, 3), (1_000_000, 1)] {
-        let text = random(nodes)?;
-        let (value, seconds) = best_of(runs, || answer(&text));
-        ensure!((0.0..=1.0).contains(&value?));
-        if let Some(smaller) = smaller.replace(seconds) {
-            let what = format!("fuel: a random chain of {nodes} nodes, over a tenth of that");
-            report_ratio(&what, seconds, smaller, Target::AtMost(15.0));
-        }
+    for nodes in [100_000, 1_000_000] {
+        let (small, large) = (random(nodes / 10)?, random(nodes)?);
+        let [small, large] = means_in_turns(3, 10, || answer(&small), || answer(&large))?;
+        let what = format!("fuel: a random chain of {nodes} nodes, over a tenth of that");
+        report_ratio(&what, large, small, Target::AtMost(15.0));
     }
     Ok(())
 }
@@ -39,7 +35,8 @@ fn random(nodes: usize) -> Result<String> {
     Ok(text)
 }
 
-fn answer(text: &str) -> Result<f64> {
+fn answer(text: &str) -> Result<()> {
     let plan = ChainFile::<f64>::parse(text)?.process()?.build()?.solve(2)?;
-    Ok(plan.value(0, 2)?.as_f64())
+    ensure!((0.0..=1.0).contains(&plan.value(0, 2)?.as_f64()));
+    Ok(())
 }

@@ -221,13 +221,18 @@ pub(crate) fn check_payoff<S: Scalar>(
 
 /// Adds each parallel arc to the first of its kind.
 fn merge_parallel<S: Scalar>(rows: Rows<S>) -> Rows<S> {
+    let may_repeat =
+        |row: &[u32]| row.len() > 16 || (1..row.len()).any(|at| row[..at].contains(&row[at]));
     let mut merged = Rows::<S>::with_capacity(rows.len(), rows.arc_count());
     // One more than the index of the latest arc into each node.
     let mut latest = vec![0u32; rows.len()];
     for node in 0..rows.len() {
-        let start = merged.arc_count();
+        // Searching a short row is quicker than a miss of the cache for each arc.
+        let (start, may_repeat) = (merged.arc_count(), may_repeat(rows.target_ids(node)));
         for (target, weight) in rows.row(node) {
-            if latest[target] as usize > start {
+            if !may_repeat {
+                merged.push(target, weight.clone());
+            } else if latest[target] as usize > start {
                 let first = &mut merged.weights[latest[target] as usize - 1];
                 *first = first.plus(weight);
             } else {

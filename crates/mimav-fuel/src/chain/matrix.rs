@@ -121,7 +121,8 @@ fn rounding<S: Scalar>(jumps: &Rows<S>, segments: &[Segment]) -> (f64, f64) {
             }),
             Segment::Cyclic { ranks, .. } => {
                 let targets = ranks.clone().flat_map(|rank| jumps.targets(rank));
-                let (worst, mean) = targets.map(|target| errors[target]).fold((0.0, 0.0), larger);
+                let exits = targets.filter(|&target| target < ranks.start);
+                let (worst, mean) = exits.map(|exit| errors[exit]).fold((0.0, 0.0), larger);
                 let leaving = ranks.clone().map(own).fold(0.0, f64::max);
                 errors[ranks.clone()].fill((worst + leaving, mean + leaving));
             }

@@ -15,6 +15,8 @@ const CLEAR: f64 = 128.0 * f64::EPSILON;
 /// The relative reward that may be passed up. It is well above `CLEAR`, so that an ordinary near
 /// tie satisfies one of the two tests.
 const SLACK: f64 = 16.0 * CLEAR;
+/// So many estimates cost less than one solve.
+const MOST_GUESSES: usize = 6;
 
 struct Stopping<'a> {
     solver: &'a mut FloatSolver,
@@ -38,6 +40,7 @@ pub(super) fn optimise(
     let cancels = all().any(|&x| x < 0.0) && all().any(|&x| x > 0.0);
     let floor = if cancels || !solver.is_direct() { magnitude(reward) } else { 0.0 };
     let mut problem = Stopping { solver, inflow, reward, stops, values, floor };
+    problem.guess();
     let given_up = if problem.iterate()? { 0.0 } else { problem.settle_ties()? };
     Ok(given_up + problem.largest_regret())
 }
@@ -65,17 +68,34 @@ impl Stopping<'_> {
         (0..self.values.len()).map(|node| self.regret(node)).fold(0.0, f64::max)
     }
 
+    /// Policy iteration on estimates, where those are cheap. It usually leaves one solve to do.
+    fn guess(&mut self) {
+        for round in 0..MOST_GUESSES {
+            self.values.copy_from_slice(self.reward);
+            if !self.solver.estimate(self.inflow, self.stops, self.values) || self.is_settled() {
+                return;
+            }
+            // Without sweeps, the first round would stop nearly everywhere.
+            let stops = if round == 0 { self.look_ahead() } else { self.clear_stops(self.values) };
+            self.stops.copy_from_slice(&stops);
+        }
+    }
+
+    /// Whether the values leave every node's choice beyond doubt.
+    fn is_settled(&self) -> bool {
+        (0..self.values.len()).all(|node| match self.stops[node] {
+            true => self.clearly_stops(node, self.values),
+            false => !self.beats(self.reward[node], self.values[node], SLACK),
+        })
+    }
+
     /// Policy iteration, which both adds and removes stops. Returns whether it ended with every
     /// node beyond doubt; it also ends when a round gains nothing.
     fn iterate(&mut self) -> Result<bool, TooLarge> {
         let mut best = vec![f64::MIN / 4.0; self.values.len()];
         loop {
             self.evaluate()?;
-            let is_right = |node: usize| match self.stops[node] {
-                true => self.clearly_stops(node, self.values),
-                false => !self.beats(self.reward[node], self.values[node], SLACK),
-            };
-            if (0..best.len()).all(is_right) {
+            if self.is_settled() {
                 return Ok(true);
             }
             if !self.values.iter().zip(&best).any(|(&new, &old)| self.beats(new, old, CLEAR)) {
@@ -97,7 +117,13 @@ impl Stopping<'_> {
             self.sweep(0..size, values);
             self.sweep((0..size).rev(), values);
         }
-        (0..size).map(|node| self.clearly_stops(node, values)).collect()
+        self.clear_stops(values)
+    }
+
+    /// Where stopping is clearly better, by values that one more move would not lower.
+    fn clear_stops(&self, values: &[f64]) -> Vec<bool> {
+        let stops = |node| values[node] <= self.reward[node] && self.clearly_stops(node, values);
+        (0..values.len()).map(stops).collect()
     }
 
     fn sweep(&self, nodes: impl Iterator<Item = usize>, values: &mut [f64]) {

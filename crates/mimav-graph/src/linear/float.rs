@@ -6,7 +6,7 @@ use mimav_core::work::TooLarge;
 use super::block::{Block, magnitude};
 use super::double::Double;
 use super::elimination::Factors;
-use super::iteration;
+use super::iteration::{self, Iterated};
 use super::plan::Plan;
 use super::real::Real;
 
@@ -21,8 +21,8 @@ const MOST_POOLED: usize = 16;
 
 #[derive(Debug)]
 enum Method {
-    /// Iteration, with the bound on its last result.
-    Iteration(f64),
+    /// Iteration, with how it last ended.
+    Iteration(Iterated),
     /// Elimination, and whether underflow is known to be harmless for all fixed sets.
     Plain(Plan, Factors<f64>, bool),
     /// Elimination in numbers that cannot underflow.
@@ -40,7 +40,7 @@ impl FloatSolver {
     /// Chooses the method, and plans it.
     pub fn new(block: Block<f64>) -> Self {
         let plan = Plan::unless_iterating(&block.arcs.map(|_| ()));
-        let method = plan.map_or(Method::Iteration(0.0), Method::plain);
+        let method = plan.map_or(Method::Iteration(Iterated::default()), Method::plain);
         Self { block, method }
     }
 
@@ -78,21 +78,32 @@ impl FloatSolver {
         values: &mut [f64],
     ) -> Result<(), TooLarge> {
         while !self.try_method(inflow, fixed, values) {
-            self.method = match std::mem::replace(&mut self.method, Method::Iteration(0.0)) {
-                Method::Iteration(_) => Method::plain(Plan::new(&self.block.arcs.map(|_| ()))?),
-                Method::Plain(plan, ..) | Method::Wide(plan, ..) => {
-                    Method::Wide(plan, Factors::new(), self.block.map(|&p| p.into()))
-                }
-            };
+            self.method =
+                match std::mem::replace(&mut self.method, Method::Iteration(Iterated::default())) {
+                    Method::Iteration(_) => Method::plain(Plan::new(&self.block.arcs.map(|_| ()))?),
+                    Method::Plain(plan, ..) | Method::Wide(plan, ..) => {
+                        Method::Wide(plan, Factors::new(), self.block.map(|&p| p.into()))
+                    }
+                };
         }
         Ok(())
     }
 
+    /// Does what [`solve`](Self::solve) does to a few digits, for a small part of its cost. Returns
+    /// whether the method has such a shortcut.
+    pub fn estimate(&self, inflow: &[f64], fixed: &[bool], values: &mut [f64]) -> bool {
+        let Method::Iteration(Iterated { steps: steps @ 24.., .. }) = self.method else {
+            return false;
+        };
+        iteration::estimate(&self.block, inflow, fixed, values, steps / 8);
+        true
+    }
+
     fn try_method(&mut self, inflow: &[f64], fixed: &[bool], values: &mut [f64]) -> bool {
         match &mut self.method {
-            Method::Iteration(bound) => {
+            Method::Iteration(last) => {
                 let found = iteration::solve(&self.block, inflow, fixed, values);
-                return found.map(|found| *bound = found).is_some();
+                return found.map(|found| *last = found).is_some();
             }
             Method::Plain(plan, factors, safe) => {
                 factors.update(plan, &self.block, fixed);
@@ -121,7 +132,7 @@ impl FloatSolver {
         let relative =
             |plan: &Plan| 2.0 * f64::EPSILON * (plan.entries + values.len() as u64) as f64;
         let plan = match &self.method {
-            Method::Iteration(bound) => return *bound,
+            Method::Iteration(last) => return last.error,
             Method::Plain(plan, ..) | Method::Wide(plan, ..) => plan,
         };
         let (size, mut measured) = (magnitude(values), f64::INFINITY);

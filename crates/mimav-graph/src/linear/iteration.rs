@@ -28,39 +28,37 @@ const ROUNDING: f64 = 1e-10;
 /// What the walk from some node collects, and its chance of ending.
 type Step<T> = [T; 2];
 
-/// Solves x = inflow + Px at the nodes that are not fixed, and bounds the error. If the bounds
-/// close too slowly, it leaves `values` as they were.
+/// How an iteration ended.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Iterated {
+    /// A bound on the error.
+    pub(super) error: f64,
+    pub(super) steps: usize,
+}
+
+/// Solves x = inflow + Px at the nodes that are not fixed. If the bounds close too slowly, it
+/// leaves `values` as they were.
 pub(super) fn solve<T: Real>(
     block: &Block<T>,
     inflow: &[T],
     fixed: &[bool],
     values: &mut [T],
-) -> Option<f64> {
-    let terms = 4 + (0..block.len()).map(|node| block.arcs.span(node).len()).max()?;
-    // Long rows round more, and leave room for fewer parts.
-    let parts = (128 / terms).clamp(1, MOST_PARTS);
-    let step_rounding = (parts * terms) as f64 * T::EPSILON;
-    T::with_random_access(vec![T::ZERO; 2 * block.len()], |steps| {
-        let (steps, sums) = (steps.as_chunks_mut().0, vec![[T::ZERO, T::ZERO]; block.len()]);
-        let mut walk = Walk { block, fixed, parts, steps, sums, part: Vec::new() };
-        let moving = T::from_f64(1.0 - LAZINESS);
-        walk.advance(|node| match fixed[node] {
-            true => [values[node].clone(), T::ONE],
-            false => [moving.times(&inflow[node]), moving.times(&block.exits[node])],
-        });
+) -> Option<Iterated> {
+    with_walk(block, inflow, fixed, values, |mut walk, values| {
         let mut earlier_gap = f64::INFINITY;
-        for taken in 2..=MOST_STEPS.min((ROUNDING / step_rounding) as usize) {
+        for steps in 2..=MOST_STEPS.min((ROUNDING / walk.step_rounding) as usize) {
             walk.advance(|_| [T::ZERO, T::ZERO]);
-            let rounding = taken as f64 * step_rounding;
-            let is_due = taken % STEPS_BETWEEN_BOUNDS == 0;
+            let rounding = steps as f64 * walk.step_rounding;
+            let is_due = steps % STEPS_BETWEEN_BOUNDS == 0;
             let Some(rest) = is_due.then(|| walk.rest(rounding)).flatten() else { continue };
             let estimates = walk.estimates(&rest.rate);
             let scale = estimates.clone().map(|value| value.to_f64().abs()).fold(0.0, f64::max);
             if rest.gap <= GAP * T::EPSILON * scale && rest.largest_rate <= 16.0 * scale {
                 values.iter_mut().zip(estimates).for_each(|(value, estimate)| *value = estimate);
-                return Some(rest.gap + rounding * (scale + 2.0 * rest.largest_rate));
+                let error = rest.gap + rounding * (scale + 2.0 * rest.largest_rate);
+                return Some(Iterated { error, steps });
             }
-            if taken % PATIENCE == 0
+            if steps % PATIENCE == 0
                 && std::mem::replace(&mut earlier_gap, rest.gap) < 2.0 * rest.gap
             {
                 return None;
@@ -70,15 +68,61 @@ pub(super) fn solve<T: Real>(
     })
 }
 
+/// The same after only so many steps, and without a bound. The rate is taken over all starts
+/// together, which is near the truth long before the bounds are.
+pub(super) fn estimate(
+    block: &Block<f64>,
+    inflow: &[f64],
+    fixed: &[bool],
+    values: &mut [f64],
+    steps: usize,
+) {
+    with_walk(block, inflow, fixed, values, |mut walk, values| {
+        (1..steps).for_each(|_| walk.advance(|_| [0.0; 2]));
+        let [collected, ending] = walk.steps.iter().fold([0.0; 2], |[a, b], [c, d]| [a + c, b + d]);
+        let rate = Some(collected / ending).filter(|rate| rate.is_finite()).unwrap_or(0.0);
+        values
+            .iter_mut()
+            .zip(walk.estimates(&rate))
+            .for_each(|(value, estimate)| *value = estimate);
+    });
+}
+
+/// Takes the first step, and hands the walk to `job` with the `values`.
+fn with_walk<T: Real, R>(
+    block: &Block<T>,
+    inflow: &[T],
+    fixed: &[bool],
+    values: &mut [T],
+    job: impl FnOnce(Walk<'_, T>, &mut [T]) -> R,
+) -> R {
+    let terms = 4 + (0..block.len()).map(|node| block.arcs.span(node).len()).max().unwrap_or(0);
+    // Long rows round more, and leave room for fewer parts.
+    let parts = (128 / terms).clamp(1, MOST_PARTS);
+    let step_rounding = (parts * terms) as f64 * T::EPSILON;
+    T::with_zeros(4 * block.len(), |numbers| {
+        let (steps, sums) = numbers.as_chunks_mut().0.split_at_mut(block.len());
+        let mut walk = Walk { block, fixed, parts, step_rounding, steps, sums, part: Vec::new() };
+        let moving = T::from_f64(1.0 - LAZINESS);
+        walk.advance(|node| match fixed[node] {
+            true => [values[node].clone(), T::ONE],
+            false => [moving.times(&inflow[node]), moving.times(&block.exits[node])],
+        });
+        job(walk, values)
+    })
+}
+
 /// The walks from all nodes.
 struct Walk<'a, T> {
     block: &'a Block<T>,
     fixed: &'a [bool],
     parts: usize,
+    /// The relative rounding error of one step.
+    step_rounding: f64,
     /// The last step. Only this is read at random.
     steps: &'a mut [Step<T>],
     /// All steps so far.
-    sums: Vec<Step<T>>,
+    sums: &'a mut [Step<T>],
     /// The new step of the part at hand.
     part: Vec<Step<T>>,
 }
@@ -95,7 +139,7 @@ struct Rest<T> {
 impl<T: Real> Walk<'_, T> {
     /// Takes the next step, which gets `source` from each node that it moves from.
     fn advance(&mut self, source: impl Fn(usize) -> Step<T>) {
-        let Self { block: Block { arcs, .. }, fixed, parts, steps, sums, part } = self;
+        let Self { block: Block { arcs, .. }, fixed, parts, steps, sums, part, .. } = self;
         let (staying, moving) = (T::from_f64(LAZINESS), T::from_f64(1.0 - LAZINESS));
         let (targets, size) = (arcs.all_targets(), arcs.len().div_ceil(*parts));
         let add = |sum: &mut Step<T>, weight: &T, step: &Step<T>| {

@@ -5,6 +5,7 @@
 use mimav_core::work::{SizeLimit, TooLarge};
 
 use super::supernodes::{Supernode, supernodes};
+use crate::giant::branches_like_a_tree;
 use crate::rows::Rows;
 
 /// Up to this many nodes, one dense front costs less than the analysis.
@@ -75,7 +76,9 @@ impl Plan {
             let distances = arcs.distances([0].into_iter(), |_, _| true);
             distances.into_iter().any(|distance| distance > 4 * arcs.len().ilog2())
         };
-        let plan = (arcs.len() <= QUICK_TO_ORDER || is_deep()).then(|| Self::new(arcs).ok())??;
+        let looks_random = || branches_like_a_tree(0, |node| arcs.target_ids(node as usize));
+        let plan = (arcs.len() <= QUICK_TO_ORDER || !looks_random() && is_deep())
+            .then(|| Self::new(arcs).ok())??;
         (plan.multiplications / ITERATION_COST <= arcs.arc_count() as u64 || is_deep())
             .then_some(plan)
     }

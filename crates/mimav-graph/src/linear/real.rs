@@ -29,9 +29,9 @@ pub(crate) trait Real: Entry + PartialOrd + Send + Sync {
         quotient
     }
 
-    /// Runs `job` on these numbers, in the memory that best suits reading them at random.
-    fn with_random_access<R>(mut numbers: Vec<Self>, job: impl FnOnce(&mut [Self]) -> R) -> R {
-        job(&mut numbers)
+    /// Runs `job` on so many zeros, in the memory that best suits reading them at random.
+    fn with_zeros<R>(len: usize, job: impl FnOnce(&mut [Self]) -> R) -> R {
+        job(&mut vec![Self::ZERO; len])
     }
 }
 
@@ -58,8 +58,8 @@ impl Real for f64 {
         self * other
     }
 
-    fn with_random_access<R>(numbers: Vec<Self>, job: impl FnOnce(&mut [Self]) -> R) -> R {
-        job(&mut crate::Array::copy_of(&numbers))
+    fn with_zeros<R>(len: usize, job: impl FnOnce(&mut [Self]) -> R) -> R {
+        job(&mut crate::Array::zeroed(len))
     }
 }
 

@@ -58,7 +58,7 @@ fn iteration_ends_within_its_bound_on_a_periodic_walk() {
     for spacing in [100, 7, 1] {
         let fixed: Vec<_> = (1..=64).map(|node| node % spacing == 0).collect();
         let mut values: Vec<_> = truth.iter().zip(&fixed).map(|(x, &f)| x * f64::from(f)).collect();
-        let bound = iteration::solve(&block, &inflow, &fixed, &mut values).unwrap();
+        let bound = iteration::solve(&block, &inflow, &fixed, &mut values).unwrap().error;
         assert!(distance(&values, &truth) <= bound && bound < 1e-11, "{bound}");
     }
 }
@@ -73,7 +73,7 @@ fn iteration_counts_what_is_collected_far_from_an_exit() {
         block.exits[node] = 0.0;
     }
     let mut steps = [0.0; 64];
-    let bound = iteration::solve(&block, &[1.0; 64], &[false; 64], &mut steps).unwrap();
+    let bound = iteration::solve(&block, &[1.0; 64], &[false; 64], &mut steps).unwrap().error;
     assert!(distance(&steps, &[15.0, 16.0].repeat(32)) <= bound && bound < 16.0 * 1e-11);
 }
 
@@ -81,7 +81,7 @@ fn iteration_counts_what_is_collected_far_from_an_exit() {
 fn iteration_counts_the_rounding_of_each_step() {
     // A row of one arc rounds by 5ε in each of four parts, and the bounds first come at step 4.
     let (block, mut values) = (block(2, 6.0 / 7.0, |node| vec![1 - node]), [0.0; 2]);
-    let bound = iteration::solve(&block, &[48.0, 0.0], &[false; 2], &mut values).unwrap();
+    let bound = iteration::solve(&block, &[48.0, 0.0], &[false; 2], &mut values).unwrap().error;
     assert!(distance(&values, &[49.0, 7.0]) <= bound);
     assert!((4.0 * 20.0 * EPSILON * 49.0..1e-10).contains(&bound), "{bound}");
 }
@@ -100,7 +100,7 @@ fn iteration_agrees_with_elimination_however_rare_the_exits() {
         factors.update(&plan, &block, &[false; 200]);
         factors.solve(&plan, &mut truth);
         let mut values = [0.0; 200];
-        let bound = iteration::solve(&block, &inflow, &[false; 200], &mut values).unwrap();
+        let bound = iteration::solve(&block, &inflow, &[false; 200], &mut values).unwrap().error;
         assert!(distance(&values, &truth) <= bound && bound < 1e-11 * magnitude(&truth), "{exit}");
     }
 }
@@ -108,7 +108,7 @@ fn iteration_agrees_with_elimination_however_rare_the_exits() {
 #[test]
 fn iteration_gives_up_where_a_walk_mixes_slowly() {
     let (block, mut values) = (ring(200, 1e-9), vec![7.0; 200]);
-    assert_eq!(iteration::solve(&block, &solved(&block).1, &[false; 200], &mut values), None);
+    assert!(iteration::solve(&block, &solved(&block).1, &[false; 200], &mut values).is_none());
     assert_eq!(values, [7.0; 200]);
 }
 
