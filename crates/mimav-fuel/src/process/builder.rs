@@ -256,6 +256,7 @@ impl<N: Node, S: Scalar> ProcessBuilder<N, S> {
             stakes: sizes.fold(magnitude(&moves.rewards), f64::max),
             widest: (0..moves.arcs.len()).map(|row| moves.arcs.span(row).len()).max().unwrap_or(0),
             prices: prices.into_iter().collect(),
+            all_moves_are_free: moves.interventions.iter().all(|listed| listed.price == 0),
             moves,
             rows,
             payoffs,

@@ -48,6 +48,8 @@ pub(crate) struct Model<S> {
     pub(crate) widest: usize,
     /// The distinct prices of all that costs fuel.
     pub(crate) prices: Vec<u32>,
+    /// It spares a miss of the cache for each move of a model checker's process.
+    pub(crate) all_moves_are_free: bool,
     pub(crate) minimises: bool,
     /// Whether a unit forces any arc.
     pub(crate) forces: bool,
@@ -72,7 +74,13 @@ impl<S: Scalar> Model<S> {
     /// The moves of a node that cost no fuel.
     #[inline]
     pub(crate) fn free_rows(&self, node: usize) -> impl Iterator<Item = usize> {
-        self.rows.targets(node).filter(|&row| self.moves.price(row) == 0)
+        self.rows.targets(node).filter(|&row| self.is_free(row))
+    }
+
+    /// Whether a move costs no fuel.
+    #[inline]
+    pub(crate) fn is_free(&self, row: usize) -> bool {
+        self.all_moves_are_free || self.moves.price(row) == 0
     }
 
     /// The targets that a unit can force from a node, with their rewards.

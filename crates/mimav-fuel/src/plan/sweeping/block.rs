@@ -136,11 +136,12 @@ impl<'a> Block<'a> {
 
     #[inline]
     fn solve_alone(&mut self, node: usize) -> Option<f64> {
-        if let Some(payoff) = self.model.payoffs[node] {
+        if self.offers.is_none()
+            && let Some(error) = self.solve_plain(node)
+        {
+            return Some(error);
+        } else if let Some(payoff) = self.model.payoffs[node] {
             self.values[node] = payoff;
-            return Some(0.0);
-        } else if let Some((row, value)) = self.plain_step(node) {
-            (self.values[node], self.picks[node]) = (value, Pick::Row(row));
             return Some(0.0);
         }
         (self.widest, self.turnover) = (0, 0.0);
@@ -153,19 +154,28 @@ impl<'a> Block<'a> {
         Some(self.rounding(0.0))
     }
 
-    /// The row and the value of a node that only leads on to one other, at no cost. Most states of a
-    /// protocol do.
+    /// Solves a node that has free moves, and no self-loop or huge number to mind. Most states
+    /// of a protocol are so. Returns the error.
     #[inline]
-    fn plain_step(&self, node: usize) -> Option<(u32, f64)> {
-        let Model { moves, rows, discount, .. } = self.model;
-        let &[row] = rows.target_ids(node) else { return None };
-        let mut outcomes = moves.outcomes(row as usize);
-        let (Some((target, 1.0, 0.0)), None) = (outcomes.next(), outcomes.next()) else {
-            return None;
-        };
-        let is_free = self.offers.is_none() && *discount == 1.0 && moves.price(row as usize) == 0;
-        let value = self.values[target];
-        (is_free && target != node && value.is_finite()).then_some((row, value))
+    fn solve_plain(&mut self, node: usize) -> Option<f64> {
+        let Model { moves, discount, widest, .. } = self.model;
+        let (mut best, mut turnover, mut is_exact) = (None, 0.0, true);
+        for row in self.model.free_rows(node) {
+            let (mut sum, mut total, mut size) = (0.0, 0.0, 0.0);
+            for (target, &probability, reward) in moves.outcomes(row) {
+                let value = if target == node { f64::NAN } else { discount * self.values[target] };
+                (sum, total) = (sum + probability * (reward + value), total + probability);
+                size += probability * (reward.abs() + value.abs());
+                is_exact &= probability == 1.0 && reward == 0.0;
+            }
+            // The division keeps a sure end at exactly its payoff.
+            let worth = (size < LARGEST).then_some(sum / total)?;
+            turnover = if size > turnover { size } else { turnover };
+            best = best.filter(|&(best, _)| best >= worth).or(Some((worth, Pick::Row(row as u32))));
+        }
+        (self.values[node], self.picks[node]) = best?;
+        let roundings = if is_exact && *discount == 1.0 { 0 } else { widest + 4 };
+        Some(roundings as f64 * f64::EPSILON * turnover)
     }
 
     /// Copies the options that do not risk −∞. Returns whether none of them leads to +∞.
