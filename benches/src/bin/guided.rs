@@ -1,4 +1,4 @@
-//! Value-guided search against the engine, and the engine on a clock against a fixed allowance.
+//! Value-guided search against the engine, and both on a clock against a fixed allowance.
 
 use std::cell::Cell;
 
@@ -53,16 +53,16 @@ fn main() -> Result<()> {
             .run(part)?;
         Contest { name: "Qubic", start: Qubic::new(), evaluator: LineEvaluator, pairs: 400 }
             .run(part)?;
-        let chess = Contest { name: "chess", start: Chess::new(), evaluator: Material, pairs: 24 };
+        let chess = Contest { name: "chess", start: Chess::new(), evaluator: Material, pairs: 100 };
         match part {
             Part::Short => chess.against_the_engine(300, chess.pairs, None)?,
             Part::Long => {}
             _ => chess.run(part)?,
         }
         if part == Part::Clock {
-            Contest { name: "Pig", start: Pig::new(), evaluator: PointLead, pairs: 400 }
+            Contest { name: "Pig", start: Pig::new(), evaluator: PointLead, pairs: 100 }
                 .run(part)?;
-            Contest { name: "Othello", start: Othello::new(), evaluator: Mobility, pairs: 400 }
+            Contest { name: "Othello", start: Othello::new(), evaluator: Mobility, pairs: 200 }
                 .run(part)?;
             Contest { name: "EinStein", start: EinStein::new(), evaluator: Race, pairs: 400 }
                 .run(part)?;
@@ -168,12 +168,24 @@ impl<G: Game + Clone, E: Evaluator<G, Value = Score> + Copy> Contest<G, E> {
         Ok(())
     }
 
-    /// The clock holds two thirds, and then all, of what the fixed allowance grants in a mean game.
     fn on_a_clock(&self) -> Result<()> {
-        const ALLOWANCE: u64 = 600;
+        let engine = |limits| Engine::new(self.evaluator).table_bytes(TABLE_BYTES).limits(limits);
+        self.against_an_allowance("the engine", engine, 600, 4 * self.pairs)?;
+        let guided = |limits| Guided::new(self.evaluator).limits(limits);
+        self.against_an_allowance("guided search", guided, 300, self.pairs)
+    }
+
+    /// A searcher on a clock plays itself with a fixed allowance. The clock holds two thirds, and then
+    /// all, of what that grants in a mean game. The last grants the same move by move, in any game.
+    fn against_an_allowance<P: Player<G>>(
+        &self,
+        name: &str,
+        searcher: impl Fn(Limits) -> P,
+        allowance: u64,
+        pairs: u64,
+    ) -> Result<()> {
         const GAMES: u64 = 40;
-        let (ours, theirs) = (Cell::new(0), Cell::new(0));
-        let fixed = || self.engine(&theirs).limits(Limits::new().evaluations(ALLOWANCE));
+        let fixed = || searcher(Limits::new().evaluations(allowance));
         let mut choices = 0;
         for seed in 0..GAMES {
             let mut game = self.opening(seed)?;
@@ -184,16 +196,14 @@ impl<G: Game + Clone, E: Evaluator<G, Value = Score> + Copy> Contest<G, E> {
                 game.play(&mv);
             }
         }
-        let granted = ALLOWANCE * choices / (2 * GAMES);
-        for total in [granted * 2 / 3, granted] {
-            [&ours, &theirs].into_iter().for_each(|calls| calls.set(0));
-            let clocked = &mut OnClock::new(self.engine(&ours), Clock::evaluations(total, 0));
-            let lead = self.lead(clocked, &mut fixed(), self.pairs)?;
-            let [ours, theirs] = [&ours, &theirs].map(|calls| calls.get() / (2 * self.pairs));
+        let granted = allowance * choices / (2 * GAMES);
+        for (left, increment) in [(granted * 2 / 3, 0), (granted, 0), (allowance, allowance)] {
+            let clock = Clock::evaluations(left, increment);
+            let clocked = &mut OnClock::new(searcher(Limits::new()), clock);
+            let lead = self.lead(clocked, &mut fixed(), pairs)?;
+            let game = self.name;
             println!(
-                "clock: {}, Elo of {total} evaluations a game ({ours} used) over {ALLOWANCE} a move \
-                 ({granted} granted, {theirs} used): {lead:.0}",
-                self.name
+                "clock: {game}, Elo of {name} with {clock} over {allowance} a move: {lead:.0}"
             );
         }
         Ok(())

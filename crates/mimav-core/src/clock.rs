@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::horizon::horizon;
+use crate::horizon::Horizon;
 use crate::{Game, Limits};
 
 /// What one player has left for the rest of a game: time, or calls of the evaluator.
@@ -54,6 +54,11 @@ impl Clock {
         Self { moves_made: Some(moves), ..self }
     }
 
+    /// Counts the moves from 0, unless it was told the [`moves_made`](Self::moves_made).
+    pub fn counting_moves(self) -> Self {
+        self.moves_made(self.moves_made.unwrap_or(0))
+    }
+
     /// Charges a move with the one of the two that this clock counts, and adds the increment.
     /// If the move took more than was left, it returns `false` and changes nothing.
     #[must_use]
@@ -78,17 +83,12 @@ impl Clock {
     /// What the move at hand should take. The clock is shared among the choices that the mover can
     /// expect, which a few random games show, so the game need not say how long it lasts.
     pub fn share<G: Game>(&self, game: &mut G) -> Limits {
-        self.shares(game, [1.0]).into_iter().next().unwrap_or_default()
+        self.allot(game).times(1.0)
     }
 
-    /// The same for several multiples of the share, for a search that may stop early or go on. Each
-    /// leaves something for the moves to come.
-    pub fn shares<G: Game, const N: usize>(
-        &self,
-        game: &mut G,
-        multiples: [f64; N],
-    ) -> [Limits; N] {
-        let mut horizon = horizon(game, self.moves_made);
+    /// The same for a search that may stop early or go on.
+    pub fn allot<G: Game>(&self, game: &mut G) -> Allotment {
+        let Horizon { parts: mut horizon, is_even } = Horizon::of(game, self.moves_made);
         if self.moves_to_go > 0 {
             horizon = horizon.min(self.moves_to_go.into());
         }
@@ -103,9 +103,7 @@ impl Clock {
         } else {
             0.5
         };
-        multiples.map(|multiple| {
-            self.limits(((multiple * share).min(safe * left) as u64).min(self.left))
-        })
+        Allotment { clock: *self, share, most: safe * left, is_even }
     }
 
     fn limits(&self, amount: u64) -> Limits {
@@ -113,6 +111,29 @@ impl Clock {
             true => Limits::new().time(Duration::from_nanos(amount)),
             false => Limits::new().evaluations(amount),
         }
+    }
+}
+
+/// One move's part of a [`Clock`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Allotment {
+    clock: Clock,
+    share: f64,
+    most: f64,
+    is_even: bool,
+}
+
+impl Allotment {
+    /// A multiple of the move's share. It always leaves something for the moves to come.
+    pub fn times(&self, multiple: f64) -> Limits {
+        self.clock.limits(((multiple * self.share).min(self.most) as u64).min(self.clock.left))
+    }
+
+    /// Whether every choice counts to the end, as in a game for points, with dice, or with no end in
+    /// sight. Any other game turns on a few of its choices.
+    pub fn is_even(&self) -> bool {
+        self.is_even
     }
 }
 

@@ -4,7 +4,7 @@ use crate::{Game, MAX_MOVES, Outcome, SeededRng, Turn, draw_outcome};
 
 /// The clock is never shared among more moves than this. Later ones get a share of what is left.
 const LONGEST: f64 = 60.0;
-/// A close game lasts longer than a random one, so this many choices are always added.
+/// Without dice a close game lasts longer than a random one, so this many choices are added.
 const SPARE_CHOICES: f64 = 3.0;
 /// The part of a game that counts as played, if the clock does not know.
 const USUAL_PROGRESS: f64 = 0.2;
@@ -13,17 +13,31 @@ const PLAYOUTS: u32 = 6;
 const LONGEST_PLAYOUT: usize = 200;
 const MOST_CHOICES: f64 = 100.0;
 
-/// The move at hand gets one part in so many of the clock.
-///
-/// In a game for points every choice counts, so all get alike. A game that is won or lost is decided
-/// in its middle: its opening gains little from lookahead, and its end is mostly proved. There a
-/// choice's part grows from half of an even one to several. Matches set these figures.
-pub(crate) fn horizon<G: Game>(game: &mut G, moves_made: Option<u32>) -> f64 {
-    let Some(Rest { choices, is_for_points }) = Rest::sample(game) else { return LONGEST };
-    let progress =
-        moves_made.map(f64::from).map_or(USUAL_PROGRESS, |made| made / (made + choices + 1.0));
-    let weight = if is_for_points { 1.0 } else { 0.5 + 5.0 * progress };
-    ((SPARE_CHOICES + choices) / weight).clamp(1.0, LONGEST)
+/// How a clock is shared at one position. Matches set the figures.
+pub(crate) struct Horizon {
+    /// The move at hand gets one part in so many.
+    pub(crate) parts: f64,
+    /// In a game for points or with dice every choice counts, so all get alike.
+    pub(crate) is_even: bool,
+}
+
+impl Horizon {
+    pub(crate) fn of<G: Game>(game: &mut G, moves_made: Option<u32>) -> Self {
+        let Some(Rest { choices, is_for_points, has_chance }) = Rest::sample(game) else {
+            return Self { parts: LONGEST, is_even: true };
+        };
+        let parts = if has_chance {
+            1.0 + choices
+        } else if is_for_points {
+            SPARE_CHOICES + choices
+        } else {
+            // The game is decided in its middle: its opening gains little from lookahead, and its
+            // end is mostly proved. A choice's part grows from half of an even one to several.
+            let progress = |made: u32| f64::from(made) / (f64::from(made) + choices + 1.0);
+            (SPARE_CHOICES + choices) / (0.5 + 5.0 * moves_made.map_or(USUAL_PROGRESS, progress))
+        };
+        Self { parts: parts.clamp(1.0, LONGEST), is_even: has_chance || is_for_points }
+    }
 }
 
 /// The rest of a game, as random sensible moves play it.
@@ -31,6 +45,7 @@ struct Rest {
     /// How often the mover has a choice, on average.
     choices: f64,
     is_for_points: bool,
+    has_chance: bool,
 }
 
 impl Rest {
@@ -38,7 +53,7 @@ impl Rest {
     fn sample<G: Game>(game: &mut G) -> Option<Self> {
         let (mover, mut rng) = (game.turn(), SeededRng::new(0));
         let (mut line, mut moves) = (Vec::new(), Vec::new());
-        let mut rest = Self { choices: 0.0, is_for_points: false };
+        let mut rest = Self { choices: 0.0, is_for_points: false, has_chance: false };
         for _ in 0..PLAYOUTS {
             let mut choices = 0.0;
             while line.len() < LONGEST_PLAYOUT && choices < MOST_CHOICES {
@@ -51,6 +66,7 @@ impl Rest {
                 }
                 // A broken position ends the playout. The search will report it, if it matters.
                 let Some(mv) = rng.choose(&moves).cloned() else { break };
+                rest.has_chance |= turn == Turn::Chance;
                 choices += f64::from(turn == mover && moves.len() > 1);
                 game.play(&mv);
                 line.push(mv);

@@ -46,7 +46,7 @@ pub mod work;
 pub use {num_bigint, num_rational, num_traits, rand};
 
 pub use assessment::Assessment;
-pub use clock::Clock;
+pub use clock::{Allotment, Clock};
 pub use digest::Digest;
 pub use estimate::{Estimate, Sample};
 pub use evaluator::{Assessor, Constant, Evaluator, Within};

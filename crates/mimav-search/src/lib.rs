@@ -41,7 +41,7 @@ pub mod textbook;
 pub mod whole_game;
 
 pub use error::{MAX_DEPTH, SearchError};
-pub use mimav_core::{Clock, Limits, Stop};
+pub use mimav_core::{Allotment, Clock, Limits, Stop};
 pub use mimav_tree as tree;
 pub use play::*;
 pub use result::SearchResult;

@@ -214,7 +214,9 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
         clock: Option<&Clock>,
     ) -> Result<Deepened<G::Move>, SearchError> {
         let Settings { limits, has_own_limits, table_bytes, .. } = &self.settings;
-        let (limits, pace) = &mut match clock.map(|clock| clock.shares(game, [1.0, OVERRUN])) {
+        let allotment = clock.map(|clock| clock.allot(game));
+        let shares = allotment.map(|allotment| [allotment.times(1.0), allotment.times(OVERRUN)]);
+        let (limits, pace) = &mut match shares {
             Some([share, most]) if *has_own_limits => {
                 (most.and(limits.clone()), Some(Pace::new(share)))
             }
@@ -303,8 +305,8 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Player<G> for Engine<G, E> {
         Ok(self.play(game, None)?.0)
     }
 
-    /// It stops sooner if the best move stays the same, and at once if the result
-    /// is proved.
+    /// It stops sooner if the best move stays the same and has no close rival, and at once if the
+    /// result is proved.
     fn choose_on_clock(
         &mut self,
         game: &mut G,

@@ -107,8 +107,9 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Deepening<'a, G, E> {
             }
             // On a clock, a quicker win is not worth looking for.
             let Variation { found, line } = &self.best[0];
+            let Search { walk, effort, .. } = &self.search;
             let is_over = |pace: &mut Pace<_>| {
-                !found.value.is_plain() || !pace.goes_on(&self.search.walk.budget, line.first())
+                !found.value.is_plain() || !pace.goes_on(&walk.budget, line.first(), *effort)
             };
             if is_final || self.pace.as_mut().is_some_and(is_over) {
                 break;

@@ -14,6 +14,7 @@ use super::last_ply::score_in_place;
 use super::move_list::{MoveList, index_of};
 use super::node::{Finding, INFINITY, Node, PLY, Window};
 use super::ordering::MoveOrderer;
+use super::pace::Effort;
 use super::rules::{Rules, Task};
 use super::statistics::Statistics;
 use super::transpositions::Transpositions;
@@ -33,6 +34,7 @@ pub(super) struct Search<'a, G: Game, E> {
     pub(super) sharing: Sharing<(u64, Window, Node), Finding>,
     pub(super) seen: Seen,
     pub(super) statistics: Statistics,
+    pub(super) effort: Effort,
     task: Task<G::Move>,
     outcomes: Outcomes<G::Move>,
 }
@@ -89,11 +91,24 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
         rules: Rules,
         tt: Transpositions<'a>,
     ) -> Self {
-        let (seen, statistics) = Default::default();
+        let (seen, statistics, effort) = Default::default();
         let (sharing, outcomes) = (Sharing::alone(), Outcomes::new());
         let (orderer, pv) = (MoveOrderer::new(rules.seed), PrincipalVariation::new());
         let task = Task::new(0, Side::Max);
-        Self { walk, evaluator, rules, tt, orderer, pv, sharing, seen, statistics, task, outcomes }
+        Self {
+            walk,
+            evaluator,
+            rules,
+            tt,
+            orderer,
+            pv,
+            sharing,
+            seen,
+            statistics,
+            effort,
+            task,
+            outcomes,
+        }
     }
 
     /// Searches the root, and leaves the best line in `self.pv`.
@@ -101,7 +116,9 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
         self.task = task.clone();
         self.pv.clear(0);
         self.orderer.stack.clear();
+        self.effort = Effort::starting_at(self.walk.budget.nodes());
         let found = self.node(task.side, task.window, Node::root(task.plies));
+        self.effort.end = self.walk.budget.nodes();
         self.walk.rewind(0);
         found
     }
@@ -316,6 +333,9 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
             *best = Some(index);
             if node.is_pv {
                 self.pv.adopt(node.ply(), mv.clone());
+                if node.ply() == 0 {
+                    self.effort.best_found = self.walk.budget.nodes();
+                }
             }
         }
         window.alpha = reply.value;

@@ -8,6 +8,7 @@ use super::backup::Model;
 use super::calibration::Calibration;
 use super::decision::Decision;
 use super::graph::Graph;
+use super::pace::spending;
 use super::scale::Scale;
 use super::session::GuidedSession;
 use crate::common::{Budget, NodeId, Walk};
@@ -78,17 +79,18 @@ impl<G: Game, E: Evaluator<G>> Guided<G, E> {
     /// If the game or the evaluator breaks its contract, or the depth limit is past
     /// [`MAX_DEPTH`](crate::MAX_DEPTH).
     pub fn search(&mut self, game: &mut G) -> Result<Decision<G::Move>, SearchError> {
-        self.memory.start(game, &self.settings)?.run(&self.evaluator)
+        self.memory.start(game, &self.settings)?.run(&self.evaluator, None)
     }
 
-    /// A player's move within these limits and its own, and the evaluations that it took.
-    fn play(&mut self, game: &mut G, limits: Limits) -> Result<(G::Move, u64), SearchError> {
+    /// A player's move, and the evaluations that it took.
+    fn play(&mut self, game: &mut G, clock: Option<&Clock>) -> Result<(G::Move, u64), SearchError> {
         game.turn().side().ok_or(SearchError::NobodyToMove)?;
-        let limits = self.settings.limits.clone().and(limits);
+        let (most, share) = clock.map(|clock| spending(clock.allot(game))).unwrap_or_default();
+        let limits = self.settings.limits.clone().and(most);
         let settings =
             Settings { limits, keep_graph: true, seek_value: false, ..self.settings.clone() };
         let Decision { line, evaluations, .. } =
-            self.memory.start(game, &settings)?.run(&self.evaluator)?;
+            self.memory.start(game, &settings)?.run(&self.evaluator, share.as_ref())?;
         Ok((line.into_iter().next().ok_or(SearchError::NobodyToMove)?, evaluations))
     }
 }
@@ -196,16 +198,16 @@ impl<M: Clone + PartialEq> Memory<M> {
 
 impl<G: Game, E: Evaluator<G>> Player<G> for Guided<G, E> {
     fn choose(&mut self, game: &mut G) -> Result<G::Move, SearchError> {
-        Ok(self.play(game, Limits::new())?.0)
+        Ok(self.play(game, None)?.0)
     }
 
+    /// It spends in proportion to its doubt about the move.
     fn choose_on_clock(
         &mut self,
         game: &mut G,
         clock: &Clock,
     ) -> Result<(G::Move, u64), SearchError> {
-        let share = clock.share(game);
-        self.play(game, share)
+        self.play(game, Some(clock))
     }
 
     fn new_game(&mut self, _seed: u64) {

@@ -35,6 +35,7 @@ mod decision;
 mod graph;
 mod moments;
 mod opening;
+mod pace;
 mod scale;
 mod selection;
 mod session;

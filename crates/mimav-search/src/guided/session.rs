@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use mimav_core::{Assessment, Evaluator, Game, Side, Turn};
+use mimav_core::{Assessment, Evaluator, Game, Limits, Side, Turn};
 
 use super::backup::Model;
 use super::belief::Belief;
@@ -107,16 +107,20 @@ impl<'a, G: Game> GuidedSession<'a, G> {
         Ok(session)
     }
 
-    /// The plain search: a loop over asking and telling.
+    /// The plain search: a loop over asking and telling. On a clock it has a `share`.
     pub(super) fn run(
         mut self,
         evaluator: &impl Evaluator<G>,
+        share: Option<&Limits>,
     ) -> Result<Decision<G::Move>, SearchError> {
         let mut run = || {
             while self.next()? {
                 let assessment = self.walk.check(evaluator.assess(self.walk.game))?;
                 self.walk.check(check_assessment(self.walk.game, &assessment))?;
                 self.receive(assessment)?;
+                if share.is_some_and(|share| self.model.is_sure_enough(&self.walk.budget, share)) {
+                    break;
+                }
             }
             Ok(())
         };

@@ -27,7 +27,7 @@ pub struct OnClock<P> {
 impl<P> OnClock<P> {
     /// `player`, who starts each game with `clock`.
     pub fn new(player: P, clock: Clock) -> Self {
-        let clock = clock.moves_made(0);
+        let clock = clock.counting_moves();
         Self { player, start: clock, clock }
     }
 

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::time::Duration;
 
+use mimav_games::chess::{Chess, Material};
 use mimav_games::connect_four::{ConnectFour, Threats};
 use mimav_games::pig::{Pig, PointLead};
 use mimav_games::tic_tac_toe::TicTacToe;
@@ -174,13 +175,64 @@ fn a_result_is_exact_only_if_it_owes_nothing_to_an_estimate() {
 }
 
 #[test]
-fn a_clock_saves_on_the_opening_unless_the_game_is_for_points() {
+fn a_clock_saves_on_the_opening_unless_every_choice_counts() {
     fn share<G: Game>(mut game: G, moves_made: u32) -> u64 {
         let clock = Clock::evaluations(100_000, 0).moves_made(moves_made);
         clock.share(&mut game).evaluations.unwrap()
     }
     assert!(3 * share(ConnectFour::new(), 0) < share(ConnectFour::new(), 10));
+    assert_eq!(share(Pig::new(), 0), share(Pig::new(), 10));
     let [first, later] = [0, 10].map(|made| share(mimav_games::othello::Othello::new(), made));
     // Each side has about thirty moves, and the last need as much as the first.
     assert!(first == later && (100_000 / 35..100_000 / 25).contains(&first), "{first}");
+}
+
+#[test]
+fn a_player_counts_on_from_the_moves_that_its_clock_was_told() {
+    let clock = Clock::evaluations(100, 0);
+    assert_eq!(OnClock::new(random(), clock).clock(), clock.moves_made(0));
+    assert_eq!(OnClock::new(random(), clock.moves_made(9)).clock(), clock.moves_made(9));
+}
+
+#[test]
+fn on_a_clock_guided_search_spends_by_its_doubt() {
+    let clock = Clock::evaluations(4_000, 0).moves_made(5);
+    let (mut sure, mut unsure) = (Vec::new(), Vec::new());
+    for seed in 0..60 {
+        let (mut game, other) = (ConnectFour::new(), &mut random());
+        let opening = play_game(&mut game.clone(), &mut random(), other, 10, seed).unwrap();
+        opening.moves.iter().for_each(|mv| game.play(mv));
+        if opening.outcome.is_some() {
+            continue;
+        }
+        let share = clock.share(&mut game).evaluations.unwrap();
+        let (_, spent) = Guided::new(Threats).choose_on_clock(&mut game, &clock).unwrap();
+        let mut again = Guided::new(Threats).limits(Limits::new().evaluations(spent + 1));
+        match again.search(&mut game).unwrap().confidence {
+            1.0 => {}
+            0.9.. => sure.push(spent as f64 / share as f64),
+            ..0.8 => unsure.push(spent as f64 / share as f64),
+            _ => {}
+        }
+    }
+    assert!(!sure.is_empty() && sure.iter().all(|&part| part < 1.0), "{sure:?}");
+    assert!(!unsure.is_empty() && unsure.iter().all(|&part| part > 1.5), "{unsure:?}");
+}
+
+#[test]
+fn on_a_clock_the_engine_stops_sooner_where_no_rival_is_close() {
+    // One clock says little, since the depths end where they happen to.
+    let mean_part = |fen: &str| {
+        let game = &mut fen.parse::<Chess>().unwrap();
+        let parts = (1..=20).map(|size| {
+            let clock = Clock::evaluations(20_000 * size, 0);
+            let (_, spent) = Engine::new(Material).choose_on_clock(game, &clock).unwrap();
+            spent as f64 / clock.share(game).evaluations.unwrap() as f64
+        });
+        parts.sum::<f64>() / 20.0
+    };
+    // The king takes the queen, or is mated at once.
+    let free_queen = mean_part("6k1/pppp1ppp/8/8/8/8/PPPP1qPP/RNB3K1 w - - 0 1");
+    let level = mean_part("r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3");
+    assert!(free_queen < 0.7 * level, "{free_queen} and {level}");
 }
