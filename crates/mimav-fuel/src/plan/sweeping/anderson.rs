@@ -16,11 +16,6 @@ pub(super) struct Anderson {
 }
 
 impl Anderson {
-    pub(super) fn forget(&mut self) {
-        self.last.clear();
-        self.steps.clear();
-    }
-
     /// Moves `point`, which the map takes to `image`, to where the residual promises to be least.
     pub(super) fn extrapolate(&mut self, point: &mut [f64], image: &[f64]) {
         let length = point.len();

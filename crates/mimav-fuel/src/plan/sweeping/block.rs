@@ -5,7 +5,6 @@ use std::ops::Range;
 use mimav_graph::Rows;
 
 use super::Offers;
-use super::anderson::Anderson;
 use crate::plan::worth::Worth;
 use crate::process::{Model, Pick};
 
@@ -50,7 +49,6 @@ pub(super) struct Block<'a> {
     pub(super) turnover: f64,
     /// Whether the nodes are in the order of their distance from an exit instead.
     pub(super) is_wide: bool,
-    pub(super) anderson: Anderson,
 }
 
 impl<'a> Block<'a> {
@@ -70,7 +68,6 @@ impl<'a> Block<'a> {
             widest: 0,
             turnover: 0.0,
             is_wide: false,
-            anderson: Anderson::default(),
         }
     }
 

@@ -9,6 +9,7 @@ mod avoiding;
 mod block;
 mod proof;
 mod structure;
+mod tape;
 
 use mimav_core::{PerScalar, Scalar, Side};
 use mimav_graph::linear::magnitude;

@@ -4,19 +4,23 @@
 //! writes them. If some sweeps that round upward leave none of those above where it began, no policy
 //! that leaves the component gets more. Likewise downward, for the one policy that is returned.
 
+use super::anderson::Anderson;
 use super::block::{Block, FEW, LARGEST};
 use super::structure::close;
+use super::tape::Tape;
 
-/// The sweeps within which the error must shrink tenfold.
+/// The rounds of sweeps within which the error must shrink tenfold.
 const PATIENCE: usize = 24;
-/// The sweeps in which most choices settle, before any extrapolation.
-const WARM_UP: usize = 6;
+/// The rounds in which most choices settle, before any extrapolation.
+const WARM_UP: usize = 3;
+/// An extrapolation can cost as much as a sweep, so a round that ends in one has two.
+const SWEEPS_A_ROUND: usize = 2;
 const MOST_PROOF_SWEEPS: usize = 64;
 
 impl Block<'_> {
     /// Solves the `open` nodes, and returns the error. The values of the others are known.
     pub(super) fn solve_open(
-        &mut self,
+        &self,
         open: &[bool],
         has_trap: bool,
         values: &mut [f64],
@@ -85,7 +89,7 @@ impl Block<'_> {
 
     /// Sweeps until the feedback nodes move by no more than a share of the scale or of their values.
     fn converge(
-        &mut self,
+        &self,
         order: &[usize],
         feedback: &[usize],
         values: &mut [f64],
@@ -96,9 +100,10 @@ impl Block<'_> {
             (Vec::from_iter(feedback.iter().map(|&node| values[node])), Vec::new());
         let (mut earlier, mut least) = (f64::INFINITY, f64::INFINITY);
         let patience = PATIENCE + if self.is_wide { order.len().isqrt() / 2 } else { 0 };
-        self.anderson.forget();
-        for sweep in 1.. {
-            self.sweep(order, values);
+        let (tape, mut anderson) = (Tape::new(self, order), Anderson::default());
+        let sweeps = if self.is_wide { 1 } else { SWEEPS_A_ROUND };
+        for round in 1.. {
+            (0..sweeps).for_each(|_| tape.sweep(values));
             image.clear();
             image.extend(feedback.iter().map(|&node| values[node]));
             let size = image.iter().fold(scale, |size, x| size.max(x.abs()));
@@ -110,24 +115,18 @@ impl Block<'_> {
             if change <= share.max(4.0 * f64::EPSILON) * size {
                 break;
             } else if size >= LARGEST
-                || sweep % patience == 0 && std::mem::replace(&mut earlier, least) <= 10.0 * least
+                || round % patience == 0 && std::mem::replace(&mut earlier, least) <= 10.0 * least
             {
                 return None;
             }
-            if self.is_wide || sweep <= WARM_UP {
+            if self.is_wide || round <= WARM_UP {
                 std::mem::swap(&mut point, &mut image);
                 continue;
             }
-            self.anderson.extrapolate(&mut point, &image);
+            anderson.extrapolate(&mut point, &image);
             feedback.iter().zip(&point).for_each(|(&node, &value)| values[node] = value);
         }
         order.iter().all(|&node| values[node].abs() < LARGEST).then_some(())
-    }
-
-    /// It stands alone so that the loop keeps its slices in registers.
-    #[inline(never)]
-    fn sweep(&self, order: &[usize], values: &mut [f64]) {
-        order.iter().for_each(|&node| values[node] = self.best(node, values));
     }
 
     #[inline]
