@@ -4,6 +4,10 @@ use mimav_core::Game;
 
 use super::walk::Walk;
 
+pub(crate) type NodeId = u32;
+
+pub(crate) const ROOT: NodeId = 0;
+
 /// How a node was first reached. Its own moves are those of the position at the end of that line,
 /// so no move is ever mapped from one image to another.
 pub(crate) struct Origin<I, M> {

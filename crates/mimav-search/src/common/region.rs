@@ -11,7 +11,7 @@ use mimav_core::{Bounds, Game, Score, Side, Turn, Value, list_moves};
 use mimav_graph::{Graph, Solver};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::positions::{NodeId, PositionGraph, ROOT};
+use super::cursor::{Cursor, NodeId, Origin, ROOT};
 use super::walk::{Step, Walk};
 use crate::error::SearchError;
 
@@ -26,7 +26,11 @@ enum Node {
 
 /// A part of a game's graph that grows outward from a position in which a player is to move.
 pub(crate) struct Region<M> {
-    graph: PositionGraph<M, Node>,
+    nodes: Vec<Node>,
+    origins: Vec<Origin<NodeId, M>>,
+    /// The nodes by canonical key. Without keys every position is new, and the region is a tree.
+    by_key: FxHashMap<u128, NodeId>,
+    cursor: Cursor<NodeId>,
     arcs: Vec<NodeId>,
     ends: FxHashMap<Score, NodeId>,
     /// The nodes to expand, in depth-first order, so that the way from one to the next is short.
@@ -42,8 +46,16 @@ impl<M: Clone + PartialEq> Region<M> {
     pub(crate) const USUAL_BYTES: usize = 64 << 20;
 
     pub(crate) fn new<G: Game<Move = M>>(game: &G) -> Self {
-        let (graph, (arcs, ends)) = (PositionGraph::new(game, Node::Frontier), Default::default());
-        Self { graph, arcs, ends, frontier: vec![ROOT], returns_to_root: false }
+        Self {
+            nodes: vec![Node::Frontier],
+            origins: vec![Origin::NONE],
+            by_key: game.canonical_key().map(|key| (key, ROOT)).into_iter().collect(),
+            cursor: Cursor::default(),
+            arcs: Vec::new(),
+            ends: FxHashMap::default(),
+            frontier: vec![ROOT],
+            returns_to_root: false,
+        }
     }
 
     /// The region around the walk's root, for a small share of the work that the walk has done.
@@ -57,7 +69,7 @@ impl<M: Clone + PartialEq> Region<M> {
 
     /// The unfinished positions that it holds.
     pub(crate) fn positions(&self) -> usize {
-        self.graph.len() - self.ends.len()
+        self.nodes.len() - self.ends.len()
     }
 
     /// The moves that it has played.
@@ -65,8 +77,10 @@ impl<M: Clone + PartialEq> Region<M> {
         self.arcs.len() as u64
     }
 
+    /// About how much memory it needs, counting the room that vectors and maps keep spare.
     pub(crate) fn bytes(&self) -> usize {
-        self.graph.bytes() + 4 * size_of_val(&self.arcs[..])
+        let node = size_of::<(Node, Origin<NodeId, M>)>() + size_of::<(u128, NodeId)>();
+        2 * self.nodes.len() * node + 4 * size_of_val(&self.arcs[..])
     }
 
     /// Whether there is nothing left to expand.
@@ -89,7 +103,7 @@ impl<M: Clone + PartialEq> Region<M> {
         bytes: usize,
     ) -> Step<()> {
         let has_room = |region: &Self, moves| region.moves() < moves && region.bytes() < bytes;
-        self.graph.go_to_root(walk);
+        self.go_to_root(walk);
         while has_room(self, moves) && !self.is_closed() {
             // Each node gets an equal share, so a wide game grows evenly and a narrow one deep.
             let share = self.arcs.len() / self.frontier.len();
@@ -103,7 +117,7 @@ impl<M: Clone + PartialEq> Region<M> {
             }
             self.frontier = frontier;
         }
-        self.graph.go_to_root(walk);
+        self.go_to_root(walk);
         Ok(())
     }
 
@@ -114,41 +128,54 @@ impl<M: Clone + PartialEq> Region<M> {
         id: NodeId,
         stack: &mut Vec<NodeId>,
     ) -> Step<()> {
-        self.graph.go_to(walk, id);
+        self.go_to(walk, id);
         let Some(side) = walk.game.turn().side() else {
-            self.graph[id] = Node::Chance;
+            self.nodes[id as usize] = Node::Chance;
             return Ok(());
         };
         let first = self.arcs.len();
         for mv in moves_of(walk, id)? {
             walk.visit()?;
             walk.play(mv.clone());
-            let new = self.graph.len() as NodeId;
-            let child = if let Some(value) = end_of(walk)? {
-                *self.ends.entry(value).or_insert_with(|| self.graph.add_end(Node::End(value)))
+            let (new, end) = (self.nodes.len() as NodeId, end_of(walk)?);
+            let child = if let Some(value) = end {
+                *self.ends.entry(value).or_insert(new)
             } else {
-                let child = self.graph.node_of(walk.game, id, &mv, Node::Frontier);
-                stack.extend((child == new).then_some(child));
-                child
+                walk.game.canonical_key().map_or(new, |key| *self.by_key.entry(key).or_insert(new))
             };
+            if child == new {
+                self.nodes.push(end.map_or(Node::Frontier, Node::End));
+                self.origins.push(self.origins[id as usize].then(id, mv));
+                stack.extend(end.is_none().then_some(child));
+            }
             walk.undo();
             self.returns_to_root |= child == ROOT;
             self.arcs.push(child);
         }
-        self.graph[id] = Node::Choice(side, first..self.arcs.len());
+        self.nodes[id as usize] = Node::Choice(side, first..self.arcs.len());
         Ok(())
+    }
+
+    /// Call this whenever something else may have moved the walk.
+    fn go_to_root<G: Game<Move = M>, E>(&mut self, walk: &mut Walk<'_, G, E>) {
+        self.cursor = Cursor::default();
+        walk.rewind(0);
+    }
+
+    fn go_to<G: Game<Move = M>, E>(&mut self, walk: &mut Walk<'_, G, E>, id: NodeId) {
+        self.cursor.go_to(walk, id, |id| &self.origins[id as usize]);
     }
 
     /// Brings the walk to a position in which chance moves, if there is one.
     pub(crate) fn go_to_chance<G: Game<Move = M>, E>(&mut self, walk: &mut Walk<'_, G, E>) {
-        let chance = self.graph.iter().position(|node| matches!(node, Node::Chance));
-        self.graph.go_to_root(walk);
-        self.graph.go_to(walk, chance.unwrap_or_default() as NodeId);
+        let chance = self.nodes.iter().position(|node| matches!(node, Node::Chance));
+        self.go_to_root(walk);
+        self.go_to(walk, chance.unwrap_or_default() as NodeId);
     }
 
     /// What each side is sure to get, whatever lies beyond the frontier.
     pub(crate) fn solve(&self) -> RegionValues<'_, M> {
-        let is_open = self.graph.iter().any(|node| matches!(node, Node::Frontier | Node::Chance));
+        let is_open = self.nodes.iter().any(|node| matches!(node, Node::Frontier | Node::Chance));
         let for_max = self.assured(Side::Max);
         let for_min = if is_open { self.assured(Side::Min) } else { for_max.clone() };
         RegionValues { region: self, assured: [for_max, for_min] }
@@ -158,7 +185,7 @@ impl<M: Clone + PartialEq> Region<M> {
     fn assured(&self, side: Side) -> Vec<(Score, u32)> {
         const FITS: &str = "the limit on a region's memory keeps it within a graph's";
         let mut graph = Graph::new();
-        for node in self.graph.iter() {
+        for node in self.nodes.iter() {
             match node {
                 Node::Choice(mover, arcs) => {
                     graph.push_decision(*mover, self.arcs[arcs.clone()].iter().copied())
@@ -173,7 +200,7 @@ impl<M: Clone + PartialEq> Region<M> {
             let plies = solved.distance(id).unwrap_or(0);
             (solved.value(id).later(plies), plies)
         };
-        (0..self.graph.len() as NodeId).map(answer).collect()
+        (0..self.nodes.len() as NodeId).map(answer).collect()
     }
 }
 
@@ -215,14 +242,14 @@ impl<M: Clone + PartialEq> RegionValues<'_, M> {
         walk: &mut Walk<'_, G, E>,
         id: NodeId,
     ) -> Step<Vec<(M, NodeId)>> {
-        let Region { graph, arcs, ends, .. } = self.region;
-        let Node::Choice(_, own) = &graph[id] else { return Ok(Vec::new()) };
+        let Region { nodes, by_key, arcs, ends, .. } = self.region;
+        let Node::Choice(_, own) = &nodes[id as usize] else { return Ok(Vec::new()) };
         let mut children = Vec::new();
         for (mv, &listed) in moves_of(walk, id)?.into_iter().zip(&arcs[own.clone()]) {
             walk.play(mv.clone());
             let child = match (end_of(walk)?, walk.game.canonical_key()) {
                 (Some(value), _) => ends.get(&value).copied(),
-                (None, Some(key)) => graph.find(key),
+                (None, Some(key)) => by_key.get(&key).copied(),
                 // Without keys there are no images, so the moves are listed as they were.
                 (None, None) => Some(listed),
             };
