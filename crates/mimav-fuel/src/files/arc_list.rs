@@ -65,7 +65,8 @@ pub(super) fn read<S: Scalar>(text: &str) -> Result<Contents<S>, ReadError> {
             }
             _ => {
                 let expected = "`FROM TO PROBABILITY` or `SINK PAYOFF` (quote a name with spaces), \
-                                or a table with the titles `from` and `to`, or a square matrix";
+                                or a table with the titles `from` and `to`, or a square matrix \
+                                with any names above it and on its left";
                 return Err(at(row.unexpected(expected)));
             }
         }
