@@ -290,9 +290,10 @@ fn faulty_processes_are_refused_by_name() {
 }
 
 #[test]
-fn larger_processes_agree_in_floats_and_fractions() {
-    for seed in 0..150 {
-        let problem = Problem::random(seed, 12);
+fn floats_and_fractions_agree_by_both_rules_for_endless_walks() {
+    // In a large process, one odd move sends all of it to the graph layer. So most are tiny.
+    for seed in 0..3_000 {
+        let problem = Problem::random(seed, if seed < 150 { 12 } else { 2 });
         for endless in [EndlessWalks::Rewards, EndlessWalks::Infinite] {
             let float =
                 problem.builder::<f64>().endless_walks(endless).build().unwrap().solve(2).unwrap();
@@ -314,6 +315,13 @@ fn larger_processes_agree_in_floats_and_fractions() {
             }
         }
     }
+}
+
+#[test]
+fn a_loop_that_gains_is_unbounded_even_where_endless_walks_are_worst() {
+    let process = table::<f64>("s,w,1,0,leave,0 s,s,1,-1,stay,0 w,,,,,,1").minimise();
+    let plan = process.endless_walks(EndlessWalks::Infinite).build().unwrap().solve(0).unwrap();
+    assert_eq!(plan.value(0, 0).unwrap().as_f64(), f64::NEG_INFINITY);
 }
 
 #[test]

@@ -155,8 +155,8 @@ impl<'a> Block<'a> {
     /// of a protocol are so. Returns the error.
     #[inline]
     fn solve_plain(&mut self, node: usize) -> Option<f64> {
-        let Model { moves, discount, widest, .. } = self.model;
-        let (mut best, mut turnover, mut is_exact) = (None, 0.0, true);
+        let Model { moves, discount, .. } = self.model;
+        let (mut best, mut turnover, mut widest, mut is_exact) = (None, 0.0, 0, true);
         for row in self.model.free_rows(node) {
             let (mut sum, mut total, mut size) = (0.0, 0.0, 0.0);
             for (target, &probability, reward) in moves.outcomes(row) {
@@ -168,6 +168,7 @@ impl<'a> Block<'a> {
             // The division keeps a sure end at exactly its payoff.
             let worth = (size < LARGEST).then_some(sum / total)?;
             turnover = if size > turnover { size } else { turnover };
+            widest = moves.arcs.span(row).len().max(widest);
             best = best.filter(|&(best, _)| best >= worth).or(Some((worth, Pick::Row(row as u32))));
         }
         (self.values[node], self.picks[node]) = best?;
@@ -235,7 +236,10 @@ impl<'a> Block<'a> {
             }
             let (mut constant, mut size) = (sum + reward, size + stakes);
             if leaving == 0.0 {
-                // The walk stays here for ever.
+                // The walk stays here for ever, unless it can gain at will and then leave.
+                if reward > 0.0 && self.endless < 0.0 {
+                    return None;
+                }
                 constant =
                     if self.endless != 0.0 || size == 0.0 { self.endless } else { return None };
                 (worst_exit, best_exit, size) = (constant, constant, 0.0);
