@@ -106,6 +106,18 @@ fn iteration_agrees_with_elimination_however_rare_the_exits() {
 }
 
 #[test]
+fn an_estimate_is_near_the_solution_however_rare_the_exits() {
+    for exit in [0.1, 1e-12] {
+        let (block, fixed) = (random(200, exit), [false; 200]);
+        let inflow = Vec::from_iter((0..200).map(|node| exit * f64::from(node % 7)));
+        let (mut truth, mut values) = ([0.0; 200], [0.0; 200]);
+        iteration::solve(&block, &inflow, &fixed, &mut truth).unwrap();
+        iteration::estimate(&block, &inflow, &fixed, &mut values, 8);
+        assert!(distance(&values, &truth) < 0.01 * magnitude(&truth), "{exit}");
+    }
+}
+
+#[test]
 fn iteration_gives_up_where_a_walk_mixes_slowly() {
     let (block, mut values) = (ring(200, 1e-9), vec![7.0; 200]);
     assert!(iteration::solve(&block, &solved(&block).1, &[false; 200], &mut values).is_none());
