@@ -6,6 +6,10 @@ use std::time::Duration;
 use crate::horizon::Horizon;
 use crate::{Game, Limits};
 
+/// A busy machine can stall a player for about this long, so a clock keeps it back. One that is
+/// nearly as low spends less and less.
+const RESERVE: Duration = Duration::from_millis(30);
+
 /// What one player has left for the rest of a game: time, or calls of the evaluator.
 ///
 /// ```
@@ -92,7 +96,10 @@ impl Clock {
         if self.moves_to_go > 0 {
             horizon = horizon.min(self.moves_to_go.into());
         }
-        let (left, increment) = (self.left as f64, self.increment as f64);
+        let (mut left, increment) = (self.left as f64, self.increment as f64);
+        if self.counts_time {
+            left *= left / (left + RESERVE.as_nanos() as f64);
+        }
         let share = (left + increment * (horizon - 1.0)) / horizon;
         let is_refilled = self.moves_to_go == 1 || self.increment >= self.left / 2;
         // Time runs on while a search unwinds, so some is always kept back.

@@ -1,6 +1,7 @@
 //! The settings of a value-guided search, and the ways to call it.
 
 use std::fmt;
+use std::time::Duration;
 
 use mimav_core::{Bounds, Clock, Evaluator, Game, Limits, MAX_MOVES};
 
@@ -17,6 +18,9 @@ use crate::play::{Parameters, Player};
 
 /// The evaluations of a search that nothing else would stop.
 const DEFAULT_EVALUATIONS: u64 = 1_000;
+/// Taking over a graph cannot be interrupted, so it needs this much of a limit on time. That is a few
+/// times what it takes.
+const NANOS_TO_KEEP_A_NODE: u128 = 1_500;
 
 /// Stands in for the evaluator of a search that is [told](crate::Session::tell) its estimates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -177,7 +181,10 @@ impl<M: Clone + PartialEq> Memory<M> {
             *self = Self::new(settings);
         }
         let graph = &self.model.graph;
-        self.model.graph = self.find(game).map_or_else(Graph::default, |root| graph.below(root));
+        let is_affordable =
+            |time: Duration| graph.nodes.len() as u128 <= time.as_nanos() / NANOS_TO_KEEP_A_NODE;
+        let root = self.find(game).filter(|_| limits.time.is_none_or(is_affordable));
+        self.model.graph = root.map_or_else(Graph::default, |root| graph.below(root));
         self.history_key = game.history_key();
         let kept = (&mut self.model, &mut self.is_sound);
         GuidedSession::new(kept, Walk::new(game, budget), depth, settings.seek_value)

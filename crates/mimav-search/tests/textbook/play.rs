@@ -236,3 +236,28 @@ fn on_a_clock_the_engine_stops_sooner_where_no_rival_is_close() {
     let level = mean_part("r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3");
     assert!(free_queen < 0.7 * level, "{free_queen} and {level}");
 }
+
+#[test]
+fn a_clock_of_time_keeps_a_reserve() {
+    let most = |millis| {
+        let clock = Clock::time(Duration::from_millis(millis), Duration::ZERO).moves_to_go(1);
+        clock.allot(&mut Pig::new()).times(100.0).time.unwrap().as_secs_f64() * 1e3 / millis as f64
+    };
+    assert!(most(10_000) > 0.69 && most(30) < 0.36 && most(3) < 0.07);
+}
+
+#[test]
+fn guided_search_drops_a_graph_that_it_has_no_time_to_take_over() {
+    let mut search = Guided::new(PointLead).keep_graph(true);
+    let mut known_moves = |limits: Limits| {
+        let mut game = Pig::new();
+        search.set_limits(Limits::new().evaluations(1_000));
+        game.play(&game.moves().next().unwrap());
+        game.play(&game.moves().last().unwrap());
+        search.search(&mut game).unwrap();
+        search.set_limits(limits.evaluations(0));
+        search.search(&mut game).unwrap().rivals().len()
+    };
+    assert_eq!(known_moves(Limits::new().time(Duration::from_secs(3_600))), 1);
+    assert_eq!(known_moves(Limits::new().time(Duration::from_micros(1))), 0);
+}
