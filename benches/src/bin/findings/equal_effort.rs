@@ -17,7 +17,7 @@ use crate::solved::{self, Puzzle};
 
 const PUZZLES: usize = 2_000;
 /// A band of confidence holds few of the decisions, so that check takes more.
-const CONFIDENCE_PUZZLES: usize = 10_000;
+const CONFIDENCE_PUZZLES: usize = 40_000;
 const BUDGETS: [u64; 6] = [30, 100, 300, 1_000, 3_000, 10_000];
 /// The engine goes on to this, to show what it needs to catch up.
 const LARGEST_BUDGET: u64 = 30_000;

@@ -11,11 +11,12 @@ use super::belief::{Lanes, total};
 use super::graph::Visit;
 use crate::common::ROOT;
 
-/// The weights of the terms in [`Model::log_odds`], fitted on 14,000 positions of Connect Four.
-const WEIGHTS: [f64; 6] = [1.837, -0.513, -0.721, -1.458, 0.034, 0.0266];
-/// Below these log-odds the curve is too sure, and falls faster by this slope. Both were fitted on
-/// 18,000 further positions.
-const DOUBTFUL: (f64, f64) = (0.8, 1.4);
+/// The weights of the terms in [`Model::log_odds`], first alone and then times the regret. They were
+/// fitted on about 55,000 positions of Connect Four, at 100, 300 and 1,000 evaluations.
+const WEIGHTS: [[f64; 2]; 4] =
+    [[2.7975, -0.3177], [-0.7123, -0.0386], [-2.6891, -0.357], [-0.0555, 0.0225]];
+/// Below these log-odds the curve falls faster, by this slope. It was fitted with the weights.
+const DOUBTFUL: (f64, f64) = (0.8, 1.243);
 /// The terms are held within the range that those positions cover.
 const LEAST_REGRET: f64 = 1e-4;
 const MOST_CANDIDATES: usize = 7;
@@ -49,8 +50,8 @@ impl<M: Clone> Model<M> {
         let candidates = self.contenders(root, side).count() + self.graph.unopened(root).len();
         let candidates = libm::log(candidates.clamp(1, MOST_CANDIDATES) as f64);
         let size = libm::log(self.graph.nodes.len().clamp(NODES.0, NODES.1) as f64);
-        let terms = [1.0, regret, candidates, mean(leader_short), size, regret * size];
-        let odds: f64 = terms.iter().zip(WEIGHTS).map(|(term, weight)| term * weight).sum();
+        let terms = [1.0, candidates, mean(leader_short), size].into_iter().zip(WEIGHTS);
+        let odds: f64 = terms.map(|(term, [alone, joint])| term * (alone + joint * regret)).sum();
         odds - DOUBTFUL.1 * (DOUBTFUL.0 - odds).max(0.0)
     }
 
