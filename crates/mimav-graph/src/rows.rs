@@ -133,12 +133,6 @@ impl<T> Rows<T> {
         prefetch_index(&self.starts, row);
     }
 
-    /// Where all arcs lead, row after row.
-    #[cfg(feature = "chance")]
-    pub(crate) fn all_targets(&self) -> &[u32] {
-        &self.targets
-    }
-
     /// Where a row's arcs lead.
     #[inline]
     pub fn targets(&self, row: usize) -> impl ExactSizeIterator<Item = usize> + Clone {

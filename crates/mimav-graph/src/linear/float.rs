@@ -9,6 +9,7 @@ use super::elimination::Factors;
 use super::iteration::{self, Iterated};
 use super::plan::Plan;
 use super::real::Real;
+use super::schedule::Schedule;
 
 /// A walk of more expected moves than this could be steered by what underflows.
 const LONGEST_WALK: f64 = 1e250;
@@ -22,7 +23,7 @@ const MOST_POOLED: usize = 16;
 #[derive(Debug)]
 enum Method {
     /// Iteration, with how it last ended.
-    Iteration(Iterated),
+    Iteration(Schedule<f64>, Iterated),
     /// Elimination, and whether underflow is known to be harmless for all fixed sets.
     Plain(Plan, Factors<f64>, bool),
     /// Elimination in numbers that cannot underflow.
@@ -40,7 +41,10 @@ impl FloatSolver {
     /// Chooses the method, and plans it.
     pub fn new(block: Block<f64>) -> Self {
         let plan = Plan::unless_iterating(&block.arcs.map(|_| ()));
-        let method = plan.map_or(Method::Iteration(Iterated::default()), Method::plain);
+        let method = plan.map_or_else(
+            || Method::Iteration(Schedule::new(&block), Iterated::default()),
+            Method::plain,
+        );
         Self { block, method }
     }
 
@@ -48,7 +52,7 @@ impl FloatSolver {
     pub fn sweeps_between_solves(&self) -> u64 {
         match &self.method {
             // Where a walk mixes quickly, a few sweeps tell all that more would.
-            Method::Iteration(_) => 4,
+            Method::Iteration(..) => 4,
             // Large fronts multiply faster than a sweep does, so the factors' size is the guide.
             Method::Plain(plan, ..) | Method::Wide(plan, ..) => {
                 3 * plan.entries / self.block.arcs.arc_count() as u64
@@ -58,7 +62,7 @@ impl FloatSolver {
 
     /// Whether tiny values keep their relative accuracy.
     pub fn is_direct(&self) -> bool {
-        !matches!(self.method, Method::Iteration(_))
+        !matches!(self.method, Method::Iteration(..))
     }
 
     /// The value of one random move from `node`: its row of inflow + Px.
@@ -78,13 +82,13 @@ impl FloatSolver {
         values: &mut [f64],
     ) -> Result<(), TooLarge> {
         while !self.try_method(inflow, fixed, values) {
-            self.method =
-                match std::mem::replace(&mut self.method, Method::Iteration(Iterated::default())) {
-                    Method::Iteration(_) => Method::plain(Plan::new(&self.block.arcs.map(|_| ()))?),
-                    Method::Plain(plan, ..) | Method::Wide(plan, ..) => {
-                        Method::Wide(plan, Factors::new(), self.block.map(|&p| p.into()))
-                    }
-                };
+            self.method = match &mut self.method {
+                Method::Iteration(..) => Method::plain(Plan::new(&self.block.arcs.map(|_| ()))?),
+                Method::Plain(plan, ..) | Method::Wide(plan, ..) => {
+                    let wide = self.block.map(|&p| p.into());
+                    Method::Wide(std::mem::take(plan), Factors::new(), wide)
+                }
+            };
         }
         Ok(())
     }
@@ -92,17 +96,17 @@ impl FloatSolver {
     /// Does what [`solve`](Self::solve) does to a few digits, for a small part of its cost. Returns
     /// whether the method has such a shortcut.
     pub fn estimate(&self, inflow: &[f64], fixed: &[bool], values: &mut [f64]) -> bool {
-        let Method::Iteration(Iterated { steps: steps @ 24.., .. }) = self.method else {
+        let Method::Iteration(schedule, Iterated { steps: steps @ 24.., .. }) = &self.method else {
             return false;
         };
-        iteration::estimate(&self.block, inflow, fixed, values, steps / 8);
+        iteration::estimate((&self.block, schedule), inflow, fixed, values, steps / 8);
         true
     }
 
     fn try_method(&mut self, inflow: &[f64], fixed: &[bool], values: &mut [f64]) -> bool {
         match &mut self.method {
-            Method::Iteration(last) => {
-                let found = iteration::solve(&self.block, inflow, fixed, values);
+            Method::Iteration(schedule, last) => {
+                let found = iteration::solve((&self.block, schedule), inflow, fixed, values);
                 return found.map(|found| *last = found).is_some();
             }
             Method::Plain(plan, factors, safe) => {
@@ -132,7 +136,7 @@ impl FloatSolver {
         let relative =
             |plan: &Plan| 2.0 * f64::EPSILON * (plan.entries + values.len() as u64) as f64;
         let plan = match &self.method {
-            Method::Iteration(last) => return last.error,
+            Method::Iteration(_, last) => return last.error,
             Method::Plain(plan, ..) | Method::Wide(plan, ..) => plan,
         };
         let (size, mut measured) = (magnitude(values), f64::INFINITY);
@@ -238,7 +242,7 @@ impl Method {
     /// Turns a right-hand side into its solution, by the factors that are at hand.
     fn substitute(&self, values: &mut [f64]) {
         match self {
-            Self::Iteration(_) => {}
+            Self::Iteration(..) => {}
             Self::Plain(plan, factors, _) => factors.solve(plan, values),
             Self::Wide(plan, factors, _) => {
                 let mut wide: Vec<_> = values.iter().map(|&value| value.into()).collect();

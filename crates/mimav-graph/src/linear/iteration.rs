@@ -9,12 +9,10 @@
 
 use super::block::Block;
 use super::real::Real;
+use super::schedule::Schedule;
 
 /// The chance that a step ends in place of a move, which keeps a periodic walk from swinging.
 const LAZINESS: f64 = 0.0625;
-/// How many arcs ahead a successor is fetched, so that many cache misses overlap.
-const AHEAD: usize = 64;
-const MOST_PARTS: usize = 4;
 const MOST_STEPS: usize = 1_000;
 /// The bounds cost a good part of a step, so they are taken only once in so many.
 const STEPS_BETWEEN_BOUNDS: usize = 4;
@@ -39,16 +37,16 @@ pub(super) struct Iterated {
 /// Solves x = inflow + Px at the nodes that are not fixed. If the bounds close too slowly, it
 /// leaves `values` as they were.
 pub(super) fn solve<T: Real>(
-    block: &Block<T>,
+    (block, schedule): (&Block<T>, &Schedule<T>),
     inflow: &[T],
     fixed: &[bool],
     values: &mut [T],
 ) -> Option<Iterated> {
-    with_walk(block, inflow, fixed, values, |mut walk, values| {
+    with_walk((block, schedule), inflow, fixed, values, |mut walk, values| {
         let mut earlier_gap = f64::INFINITY;
-        for steps in 2..=MOST_STEPS.min((ROUNDING / walk.step_rounding) as usize) {
+        for steps in 2..=MOST_STEPS.min((ROUNDING / schedule.rounding) as usize) {
             walk.advance(|_| [T::ZERO, T::ZERO]);
-            let rounding = steps as f64 * walk.step_rounding;
+            let rounding = steps as f64 * schedule.rounding;
             let is_due = steps % STEPS_BETWEEN_BOUNDS == 0;
             let Some(rest) = is_due.then(|| walk.rest(rounding)).flatten() else { continue };
             let estimates = walk.estimates(&rest.rate);
@@ -71,13 +69,13 @@ pub(super) fn solve<T: Real>(
 /// The same after only so many steps, and without a bound. The rate is taken over all starts
 /// together, which is near the truth long before the bounds are.
 pub(super) fn estimate(
-    block: &Block<f64>,
+    (block, schedule): (&Block<f64>, &Schedule<f64>),
     inflow: &[f64],
     fixed: &[bool],
     values: &mut [f64],
     steps: usize,
 ) {
-    with_walk(block, inflow, fixed, values, |mut walk, values| {
+    with_walk((block, schedule), inflow, fixed, values, |mut walk, values| {
         (1..steps).for_each(|_| walk.advance(|_| [0.0; 2]));
         let [collected, ending] = walk.steps.iter().fold([0.0; 2], |[a, b], [c, d]| [a + c, b + d]);
         let rate = Some(collected / ending).filter(|rate| rate.is_finite()).unwrap_or(0.0);
@@ -90,19 +88,17 @@ pub(super) fn estimate(
 
 /// Takes the first step, and hands the walk to `job` with the `values`.
 fn with_walk<T: Real, R>(
-    block: &Block<T>,
+    (block, schedule): (&Block<T>, &Schedule<T>),
     inflow: &[T],
     fixed: &[bool],
     values: &mut [T],
     job: impl FnOnce(Walk<'_, T>, &mut [T]) -> R,
 ) -> R {
-    let terms = 4 + (0..block.len()).map(|node| block.arcs.span(node).len()).max().unwrap_or(0);
-    // Long rows round more, and leave room for fewer parts.
-    let parts = (128 / terms).clamp(1, MOST_PARTS);
-    let step_rounding = (parts * terms) as f64 * T::EPSILON;
-    T::with_zeros(4 * block.len(), |numbers| {
-        let (steps, sums) = numbers.as_chunks_mut().0.split_at_mut(block.len());
-        let mut walk = Walk { block, fixed, parts, step_rounding, steps, sums, part: Vec::new() };
+    let largest_part = schedule.parts.first().map_or(0, |part| part.nodes.len());
+    T::with_zeros(4 * block.len() + 2 * largest_part, |numbers| {
+        let (steps, rest) = numbers.as_chunks_mut().0.split_at_mut(block.len());
+        let (sums, onward) = rest.split_at_mut(block.len());
+        let mut walk = Walk { schedule, fixed, steps, sums, onward };
         let moving = T::from_f64(1.0 - LAZINESS);
         walk.advance(|node| match fixed[node] {
             true => [values[node].clone(), T::ONE],
@@ -114,17 +110,13 @@ fn with_walk<T: Real, R>(
 
 /// The walks from all nodes.
 struct Walk<'a, T> {
-    block: &'a Block<T>,
+    schedule: &'a Schedule<T>,
     fixed: &'a [bool],
-    parts: usize,
-    /// The relative rounding error of one step.
-    step_rounding: f64,
-    /// The last step. Only this is read at random.
+    /// The last step, and all steps so far.
     steps: &'a mut [Step<T>],
-    /// All steps so far.
     sums: &'a mut [Step<T>],
-    /// The new step of the part at hand.
-    part: Vec<Step<T>>,
+    /// For the part at hand, the last step from where a move leads. Between parts it is 0.
+    onward: &'a mut [Step<T>],
 }
 
 /// What a walk that has not ended will collect.
@@ -139,28 +131,22 @@ struct Rest<T> {
 impl<T: Real> Walk<'_, T> {
     /// Takes the next step, which gets `source` from each node that it moves from.
     fn advance(&mut self, source: impl Fn(usize) -> Step<T>) {
-        let Self { block: Block { arcs, .. }, fixed, parts, steps, sums, part, .. } = self;
+        let Self { schedule, fixed, steps, sums, onward } = self;
         let (staying, moving) = (T::from_f64(LAZINESS), T::from_f64(1.0 - LAZINESS));
-        let (targets, size) = (arcs.all_targets(), arcs.len().div_ceil(*parts));
         let add = |sum: &mut Step<T>, weight: &T, step: &Step<T>| {
             sum.iter_mut().zip(step).for_each(|(sum, term)| sum.accumulate(weight, term));
         };
-        for (first, sums) in (0..).step_by(size).zip(sums.chunks_mut(size)) {
-            part.extend((first..).zip(sums).map(|(node, sum)| {
-                let (mut step, mut onward) = (source(node), [T::ZERO, T::ZERO]);
+        for part in &schedule.parts {
+            part.gather(steps, onward);
+            for (node, onward) in part.nodes.clone().zip(onward.iter_mut()) {
+                let (mut step, onward) = (source(node), std::mem::replace(onward, [T::ZERO; 2]));
                 if !fixed[node] {
-                    for (arc, (target, weight)) in arcs.span(node).zip(arcs.row(node)) {
-                        let later = targets.get(arc + AHEAD).map_or(0, |&later| later as usize);
-                        prefetch_index::prefetch_index(&**steps, later);
-                        add(&mut onward, weight, &steps[target]);
-                    }
                     add(&mut step, &moving, &onward);
                     add(&mut step, &staying, &steps[node]);
                 }
-                sum.iter_mut().zip(&step).for_each(|(sum, term)| sum.increase(term));
-                step
-            }));
-            steps[first..].iter_mut().zip(part.drain(..)).for_each(|(old, new)| *old = new);
+                sums[node].iter_mut().zip(&step).for_each(|(sum, term)| sum.increase(term));
+                steps[node] = step;
+            }
         }
     }
 

@@ -14,6 +14,7 @@ mod iteration;
 mod once;
 mod plan;
 mod real;
+mod schedule;
 mod supernodes;
 #[cfg(test)]
 mod tests;

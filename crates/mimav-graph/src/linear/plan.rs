@@ -30,7 +30,7 @@ pub(super) struct Front {
     pub(super) arcs: Vec<[u32; 3]>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Plan {
     pub(super) fronts: Vec<Front>,
     /// The size of the factors.

@@ -5,7 +5,9 @@ use mimav_core::SeededRng;
 use super::block::Block;
 use super::elimination::Factors;
 use super::float::FloatSolver;
+use super::iteration::Iterated;
 use super::plan::Plan;
+use super::schedule::Schedule;
 use super::{iteration, magnitude};
 use crate::rows::Rows;
 
@@ -47,6 +49,10 @@ fn distance(found: &[f64], truth: &[f64]) -> f64 {
     magnitude(&found.iter().zip(truth).map(|(a, b)| a - b).collect::<Vec<_>>())
 }
 
+fn iterate(block: &Block<f64>, inflow: &[f64], fixed: &[bool], x: &mut [f64]) -> Option<Iterated> {
+    iteration::solve((block, &Schedule::new(block)), inflow, fixed, x)
+}
+
 fn plan(block: &Block<f64>) -> Plan {
     Plan::new(&block.arcs.map(|_| ())).unwrap()
 }
@@ -58,7 +64,7 @@ fn iteration_ends_within_its_bound_on_a_periodic_walk() {
     for spacing in [100, 7, 1] {
         let fixed: Vec<_> = (1..=64).map(|node| node % spacing == 0).collect();
         let mut values: Vec<_> = truth.iter().zip(&fixed).map(|(x, &f)| x * f64::from(f)).collect();
-        let bound = iteration::solve(&block, &inflow, &fixed, &mut values).unwrap().error;
+        let bound = iterate(&block, &inflow, &fixed, &mut values).unwrap().error;
         assert!(distance(&values, &truth) <= bound && bound < 1e-11, "{bound}");
     }
 }
@@ -73,7 +79,7 @@ fn iteration_counts_what_is_collected_far_from_an_exit() {
         block.exits[node] = 0.0;
     }
     let mut steps = [0.0; 64];
-    let bound = iteration::solve(&block, &[1.0; 64], &[false; 64], &mut steps).unwrap().error;
+    let bound = iterate(&block, &[1.0; 64], &[false; 64], &mut steps).unwrap().error;
     assert!(distance(&steps, &[15.0, 16.0].repeat(32)) <= bound && bound < 16.0 * 1e-11);
 }
 
@@ -81,7 +87,7 @@ fn iteration_counts_what_is_collected_far_from_an_exit() {
 fn iteration_counts_the_rounding_of_each_step() {
     // A row of one arc rounds by 5ε in each of four parts, and the bounds first come at step 4.
     let (block, mut values) = (block(2, 6.0 / 7.0, |node| vec![1 - node]), [0.0; 2]);
-    let bound = iteration::solve(&block, &[48.0, 0.0], &[false; 2], &mut values).unwrap().error;
+    let bound = iterate(&block, &[48.0, 0.0], &[false; 2], &mut values).unwrap().error;
     assert!(distance(&values, &[49.0, 7.0]) <= bound);
     assert!((4.0 * 20.0 * EPSILON * 49.0..1e-10).contains(&bound), "{bound}");
 }
@@ -100,7 +106,7 @@ fn iteration_agrees_with_elimination_however_rare_the_exits() {
         factors.update(&plan, &block, &[false; 200]);
         factors.solve(&plan, &mut truth);
         let mut values = [0.0; 200];
-        let bound = iteration::solve(&block, &inflow, &[false; 200], &mut values).unwrap().error;
+        let bound = iterate(&block, &inflow, &[false; 200], &mut values).unwrap().error;
         assert!(distance(&values, &truth) <= bound && bound < 1e-11 * magnitude(&truth), "{exit}");
     }
 }
@@ -111,8 +117,8 @@ fn an_estimate_is_near_the_solution_however_rare_the_exits() {
         let (block, fixed) = (random(200, exit), [false; 200]);
         let inflow = Vec::from_iter((0..200).map(|node| exit * f64::from(node % 7)));
         let (mut truth, mut values) = ([0.0; 200], [0.0; 200]);
-        iteration::solve(&block, &inflow, &fixed, &mut truth).unwrap();
-        iteration::estimate(&block, &inflow, &fixed, &mut values, 8);
+        iterate(&block, &inflow, &fixed, &mut truth).unwrap();
+        iteration::estimate((&block, &Schedule::new(&block)), &inflow, &fixed, &mut values, 8);
         assert!(distance(&values, &truth) < 0.01 * magnitude(&truth), "{exit}");
     }
 }
@@ -120,7 +126,7 @@ fn an_estimate_is_near_the_solution_however_rare_the_exits() {
 #[test]
 fn iteration_gives_up_where_a_walk_mixes_slowly() {
     let (block, mut values) = (ring(200, 1e-9), vec![7.0; 200]);
-    assert!(iteration::solve(&block, &solved(&block).1, &[false; 200], &mut values).is_none());
+    assert!(iterate(&block, &solved(&block).1, &[false; 200], &mut values).is_none());
     assert_eq!(values, [7.0; 200]);
 }
 
