@@ -30,7 +30,8 @@ const THOUSANDS: &str = "may be a payoff with a separator between thousands: rem
 const AHEAD: usize = 8;
 
 pub(super) fn read<S: Scalar>(text: &str) -> Result<Contents<S>, ReadError> {
-    let (words, mut nodes, digits) = (Words::new(text), Names::default(), digit_allowance(text));
+    let (words, mut nodes, digits) =
+        (Words::new(text), Names::for_text(text), digit_allowance(text));
     let (mut moves, mut sinks, mut doubtful) = (MoveList::new(), Vec::new(), Vec::new());
     let (heading, mut arc_width) = (heading_rows(&words)?, 3);
     let (mut rows, mut ahead) = (words.clone().skip(heading).fuse(), VecDeque::new());

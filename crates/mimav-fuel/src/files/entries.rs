@@ -31,7 +31,7 @@ impl<S: Scalar> Entries<S> {
     pub(super) fn new(text: &str) -> Self {
         Self {
             numbers: SheetNumbers::new(text),
-            nodes: Names::default(),
+            nodes: Names::for_text(text),
             actions: Names::default(),
             action_names: Vec::new(),
             moves: MoveList::new(),

@@ -9,25 +9,22 @@ pub(super) struct Names {
     /// Names of up to eight bytes are their own keys, which saves a cache miss for each arc.
     short: FxHashMap<[u8; 8], u32>,
     long: FxHashMap<Box<str>, u32>,
-    /// For small whole numbers that have been met as names, 1 more than the node. Large files
+    /// For the names that are whole numbers below `numbers`, 1 more than the node. Large files
     /// number their nodes, and this stays in the cache when the maps do not.
     by_number: Vec<u32>,
+    numbers: usize,
 }
 
 impl Names {
+    /// For the nodes of this text. The table of numbers takes no more memory than the text does.
+    pub(super) fn for_text(text: &str) -> Self {
+        Self { numbers: text.len() / size_of::<u32>(), ..Self::default() }
+    }
+
     /// The number of a node, which is new if its name is.
     #[inline]
     pub(super) fn number(&mut self, name: &str) -> u32 {
-        let index = whole_number(name).filter(|&index| index < 16 * self.list.len());
-        if let Some(&known @ 1..) = index.and_then(|index| self.by_number.get(index)) {
-            return known - 1;
-        }
-        let node = self.find(name).unwrap_or_else(|| self.add(name));
-        if let Some(index) = index {
-            self.by_number.resize(self.by_number.len().max(index + 1), 0);
-            self.by_number[index] = node + 1;
-        }
-        node
+        self.find(name).unwrap_or_else(|| self.add(name))
     }
 
     /// Asks for the memory that numbering a name will soon read.
@@ -38,15 +35,27 @@ impl Names {
 
     #[inline]
     pub(super) fn find(&self, name: &str) -> Option<u32> {
+        if let Some(index) = self.index(name) {
+            return self.by_number.get(index)?.checked_sub(1);
+        }
         packed(name).map_or_else(|| self.long.get(name), |key| self.short.get(&key)).copied()
+    }
+
+    #[inline]
+    fn index(&self, name: &str) -> Option<usize> {
+        whole_number(name).filter(|&index| index < self.numbers)
     }
 
     fn add(&mut self, name: &str) -> u32 {
         let node = self.list.len() as u32;
-        match packed(name) {
-            Some(key) => self.short.insert(key, node),
-            None => self.long.insert(name.into(), node),
-        };
+        if let Some(index) = self.index(name) {
+            self.by_number.resize(self.by_number.len().max(index + 1), 0);
+            self.by_number[index] = node + 1;
+        } else if let Some(key) = packed(name) {
+            self.short.insert(key, node);
+        } else {
+            self.long.insert(name.into(), node);
+        }
         self.list.push(name.to_owned());
         node
     }
