@@ -55,7 +55,7 @@ fn main() -> Result<()> {
             .run(part)?;
         let chess = Contest { name: "chess", start: Chess::new(), evaluator: Material, pairs: 100 };
         match part {
-            Part::Short => chess.against_the_engine(300, chess.pairs, None)?,
+            Part::Short => chess.against_the_engine(300, 24, None)?,
             Part::Long => {}
             _ => chess.run(part)?,
         }
