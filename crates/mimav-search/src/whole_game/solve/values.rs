@@ -115,7 +115,9 @@ fn with_chance<S: Scalar>(
 fn by_row(nodes: &[u32], numbers: impl Iterator<Item = u32>) -> Column {
     let numbers = Vec::from_iter(numbers);
     let largest = numbers.iter().copied().max().unwrap_or(0);
-    Column::gathered(nodes, largest.into(), |node| numbers[node as usize].into())
+    // Packed, they stay in the cache while they are read at random.
+    let packed = Column::of(numbers.into_iter().map(u64::from), largest.into());
+    Column::gathered(nodes, largest.into(), |node| packed.get(node as usize))
 }
 
 fn size(values: impl Iterator<Item = f64>) -> f64 {

@@ -24,6 +24,11 @@ pub(super) const NUMBERS: u32 = 256;
 const SHORT_LINE: usize = 100;
 const PATIENCE: u64 = 1 << 25;
 
+/// With so few moves, a position's lookups leave the processor idle for about the time that it takes
+/// to try the outcomes of a die.
+const FEW_MOVES: usize = 2;
+const FACES: usize = 6;
+
 /// Why the keys do not serve. It is smaller than an error, and so costs the inner loop nothing.
 #[derive(Clone, Copy)]
 pub(super) enum BadKey {
@@ -211,6 +216,9 @@ impl<M: Clone> Worker<M> {
             return Ok(());
         }
 
+        if turn != Turn::Chance && self.moves.len() <= FEW_MOVES {
+            prefetch_throw(game, &self.moves[0].0, round);
+        }
         let (mut moves, ply) = (std::mem::take(&mut self.moves), self.line.len() as u32);
         self.targets.clear();
         for (mv, key) in moves.drain(..) {
@@ -297,4 +305,20 @@ impl<M: Clone> Worker<M> {
         self.numbers.start += u32::from(is_new);
         Ok((node, is_new))
     }
+}
+
+/// If `mv` leads to a throw, asks for the slots of its outcomes, which are usually the next to be read.
+#[inline]
+fn prefetch_throw<G: Game>(game: &mut G, mv: &G::Move, round: &Round<'_>) {
+    game.play(mv);
+    if game.turn() == Turn::Chance {
+        for outcome in game.moves().take(FACES) {
+            if game.weight(&outcome) > 0 {
+                game.play(&outcome);
+                game.canonical_key().inspect(|&key| round.seen.prefetch(Hashed::new(key)));
+                game.undo(&outcome);
+            }
+        }
+    }
+    game.undo(mv);
 }
