@@ -1,7 +1,5 @@
 //! Value-guided search against the engine, and both on a clock against a fixed allowance.
 
-use std::cell::Cell;
-
 use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum};
 use mimav::games::chess::{Chess, Material};
@@ -78,22 +76,6 @@ struct Contest<G, E> {
     pairs: u64,
 }
 
-/// Counts an evaluator's calls.
-struct Counted<'a, E>(E, &'a Cell<u64>);
-
-impl<G, E: Evaluator<G>> Evaluator<G> for Counted<'_, E> {
-    type Value = E::Value;
-
-    fn evaluate(&self, game: &G) -> E::Value {
-        self.1.set(self.1.get() + 1);
-        self.0.evaluate(game)
-    }
-
-    fn bounds(&self) -> Bounds<E::Value> {
-        self.0.bounds()
-    }
-}
-
 impl<G: Game + Clone, E: Evaluator<G, Value = Score> + Copy> Contest<G, E> {
     fn run(&self, part: Part) -> Result<()> {
         match part {
@@ -105,8 +87,8 @@ impl<G: Game + Clone, E: Evaluator<G, Value = Score> + Copy> Contest<G, E> {
         }
     }
 
-    fn engine<'a>(&self, calls: &'a Cell<u64>) -> Engine<G, Counted<'a, E>> {
-        Engine::new(Counted(self.evaluator, calls)).table_bytes(TABLE_BYTES)
+    fn engine(&self) -> Engine<G, E> {
+        Engine::new(self.evaluator).table_bytes(TABLE_BYTES)
     }
 
     fn opening(&self, seed: u64) -> Result<G> {
@@ -144,13 +126,13 @@ impl<G: Game + Clone, E: Evaluator<G, Value = Score> + Copy> Contest<G, E> {
 
     /// The engine plays with and without extensions, and its better result counts.
     fn against_the_engine(&self, evaluations: u64, pairs: u64, target: Option<f64>) -> Result<()> {
-        let (limits, calls) = (Limits::new().evaluations(evaluations), Cell::new(0));
+        let limits = Limits::new().evaluations(evaluations);
         let guided = &mut Guided::new(self.evaluator).limits(limits.clone());
         let mut against = |plies| {
             let extensions = Extensions::new().only_move(plies).threat(plies);
             self.lead(
                 guided,
-                &mut self.engine(&calls).limits(limits.clone()).extensions(extensions),
+                &mut self.engine().limits(limits.clone()).extensions(extensions),
                 pairs,
             )
         };
@@ -169,7 +151,7 @@ impl<G: Game + Clone, E: Evaluator<G, Value = Score> + Copy> Contest<G, E> {
     }
 
     fn on_a_clock(&self) -> Result<()> {
-        let engine = |limits| Engine::new(self.evaluator).table_bytes(TABLE_BYTES).limits(limits);
+        let engine = |limits| self.engine().limits(limits);
         self.against_an_allowance("the engine", engine, 600, 4 * self.pairs)?;
         let guided = |limits| Guided::new(self.evaluator).limits(limits);
         self.against_an_allowance("guided search", guided, 300, self.pairs)
@@ -230,8 +212,8 @@ impl<G: Game + Clone, E: Evaluator<G, Value = Score> + Copy> Contest<G, E> {
 /// The chance to win that is given away with a move, in positions from perfect play.
 fn value_lost_in_pig(evaluations: u64, positions: usize) -> Result<()> {
     let table = WholeGame::new().solve(&mut Pig::new())?;
-    let (limits, calls) = (Limits::new().evaluations(evaluations), Cell::new(0));
-    let mut engine = Engine::new(Counted(PointLead, &calls)).limits(limits.clone());
+    let limits = Limits::new().evaluations(evaluations);
+    let mut engine = Engine::new(PointLead).limits(limits.clone());
     let mut guided = Guided::new(PointLead).limits(limits);
     let (mut game, mut rng) = (Pig::new(), SeededRng::new(15));
     let [mut ours, mut theirs, mut saved, mut stated, mut right] = [Sample::default(); 5];
