@@ -38,6 +38,7 @@ impl<T: Entry> Factors<T> {
         self.entries.reserve_exact(plan.entries as usize);
         let mut remainders: Vec<Vec<T>> = Vec::with_capacity(plan.fronts.len());
         let (mut positions, mut dense, mut panel) = (vec![0; block.len()], Vec::new(), Vec::new());
+        let mut columns = Vec::new();
         for front in &plan.fronts {
             let (size, pivots) = (front.members.len(), front.pivots);
             front
@@ -49,13 +50,11 @@ impl<T: Entry> Factors<T> {
             for &child in &front.children {
                 let (child, remainder) =
                     (&plan.fronts[child], std::mem::take(&mut remainders[child]));
-                add_remainder(
-                    &child.members[child.pivots..],
-                    &remainder,
-                    &positions,
-                    size,
-                    &mut dense,
-                );
+                let members = child.members[child.pivots..].iter();
+                columns.clear();
+                columns.extend(members.map(|&node| positions[node as usize]));
+                columns.push(size);
+                add_remainder(&remainder, &columns, size, &mut dense);
             }
             eliminate(&mut dense, size, pivots, &mut panel);
 
@@ -157,18 +156,11 @@ fn assemble<T: Entry>(
     }
 }
 
-fn add_remainder<T: Entry>(
-    members: &[u32],
-    remainder: &[T],
-    positions: &[usize],
-    size: usize,
-    dense: &mut [T],
-) {
-    let columns: Vec<_> =
-        members.iter().map(|&node| positions[node as usize]).chain([size]).collect();
-    for (terms, &row) in remainder.chunks_exact(columns.len()).zip(&columns) {
+/// Adds what a child left over to a front, in which the child's columns are `columns`.
+fn add_remainder<T: Entry>(remainder: &[T], columns: &[usize], size: usize, dense: &mut [T]) {
+    for (terms, &row) in remainder.chunks_exact(columns.len()).zip(columns) {
         let row = &mut dense[row * (size + 1)..][..=size];
-        terms.iter().zip(&columns).for_each(|(term, &column)| row[column].increase(term));
+        terms.iter().zip(columns).for_each(|(term, &column)| row[column].increase(term));
     }
 }
 
