@@ -75,6 +75,12 @@ impl<T> Rows<T> {
         &mut self.weights[span]
     }
 
+    /// Replaces each target by its entry in `numbers`. In a pass of its own, the cache misses of
+    /// many arcs overlap.
+    pub fn renumber_targets(&mut self, numbers: &[u32]) {
+        self.targets.iter_mut().for_each(|target| *target = numbers[*target as usize]);
+    }
+
     /// Adds the rows of `other`, whose targets keep their numbers.
     pub(crate) fn append(&mut self, other: Self) {
         let arcs = self.arc_count() as u32;
@@ -111,6 +117,12 @@ impl<T> Rows<T> {
     #[inline]
     pub fn target_ids(&self, row: usize) -> &[u32] {
         &self.targets[self.span(row)]
+    }
+
+    /// Where all arcs lead, row after row.
+    #[inline]
+    pub(crate) fn all_target_ids(&self) -> &[u32] {
+        &self.targets
     }
 
     /// [`target_ids`](Self::target_ids) as a function, which threads can share whatever the weights.

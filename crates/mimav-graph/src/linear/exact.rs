@@ -30,7 +30,7 @@ impl ExactSolver {
     /// # Errors
     /// Past 20,000 nodes or 2²⁴ multiplications.
     pub fn new(block: &Block<Rational>) -> Result<Self, TooLarge> {
-        let plan = exact_plan(&block.arcs.map(|_| ()))?;
+        let plan = exact_plan(&block.arcs)?;
         Ok(Self { block: block.map(to_dashu), plan, factors: Factors::new() })
     }
 
@@ -57,7 +57,7 @@ impl ExactSolver {
     }
 }
 
-pub(super) fn exact_plan(arcs: &Rows<()>) -> Result<Plan, TooLarge> {
+pub(super) fn exact_plan<T>(arcs: &Rows<T>) -> Result<Plan, TooLarge> {
     NODES.check(arcs.len() as u64)?;
     let plan = Plan::new(arcs)?;
     MULTIPLICATIONS.check(plan.multiplications).map(|()| plan)

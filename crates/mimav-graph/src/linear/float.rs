@@ -40,7 +40,7 @@ pub struct FloatSolver {
 impl FloatSolver {
     /// Chooses the method, and plans it.
     pub fn new(block: Block<f64>) -> Self {
-        let plan = Plan::unless_iterating(&block.arcs.map(|_| ()));
+        let plan = Plan::unless_iterating(&block.arcs);
         let method = plan.map_or_else(
             || Method::Iteration(Schedule::new(&block), Iterated::default()),
             Method::plain,
@@ -83,7 +83,7 @@ impl FloatSolver {
     ) -> Result<(), TooLarge> {
         while !self.try_method(inflow, fixed, values) {
             self.method = match &mut self.method {
-                Method::Iteration(..) => Method::plain(Plan::new(&self.block.arcs.map(|_| ()))?),
+                Method::Iteration(..) => Method::plain(Plan::new(&self.block.arcs)?),
                 Method::Plain(plan, ..) | Method::Wide(plan, ..) => {
                     let wide = self.block.map(|&p| p.into());
                     Method::Wide(std::mem::take(plan), Factors::new(), wide)

@@ -14,23 +14,24 @@ use super::schedule::Schedule;
 /// caller must check what it concludes.
 pub(crate) fn solve_once<T: Real>(
     block: &Block<T>,
-    inflows: &mut [Vec<T>],
+    mut inflows: &mut [Vec<T>],
 ) -> Result<(), TooLarge> {
-    let (arcs, free) = (block.arcs.map(|_| ()), vec![false; block.len()]);
-    let mut plan =
-        if T::EPSILON == 0.0 { Some(exact_plan(&arcs)?) } else { Plan::unless_iterating(&arcs) };
-    let (mut factors, mut schedule) =
-        (Factors::new(), plan.is_none().then(|| Schedule::new(block)));
-    for values in inflows {
-        if let Some(order) = &schedule
-            && iteration::solve((block, order), &values.clone(), &free, values).is_none()
-        {
-            (schedule, plan) = (None, Some(Plan::new(&arcs)?));
-        }
-        if let Some(plan) = &plan {
-            factors.update(plan, block, &free);
-            factors.solve(plan, values);
-        }
-    }
+    let (arcs, free) = (&block.arcs, vec![false; block.len()]);
+    let plan = if T::EPSILON == 0.0 {
+        exact_plan(arcs)?
+    } else if let Some(plan) = Plan::unless_iterating(arcs) {
+        plan
+    } else {
+        let schedule = Schedule::new(block);
+        let stalls = |values: &mut Vec<T>| {
+            iteration::solve((block, &schedule), &values.clone(), &free, values).is_none()
+        };
+        let Some(stalled) = inflows.iter_mut().position(stalls) else { return Ok(()) };
+        inflows = &mut inflows[stalled..];
+        Plan::new(arcs)?
+    };
+    let mut factors = Factors::new();
+    factors.update(&plan, block, &free);
+    inflows.iter_mut().for_each(|values| factors.solve(&plan, values));
     Ok(())
 }

@@ -40,7 +40,11 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub(super) fn new(arcs: &Rows<()>) -> Result<Self, TooLarge> {
+    pub(super) fn new<T>(arcs: &Rows<T>) -> Result<Self, TooLarge> {
+        Self::of_pattern(&arcs.map(|_| ()))
+    }
+
+    fn of_pattern(arcs: &Rows<()>) -> Result<Self, TooLarge> {
         let supernodes = match arcs.len() {
             pivots @ ..=DENSE => vec![Supernode { members: (0..pivots as u32).collect(), pivots }],
             _ => supernodes(arcs, ENTRIES)?,
@@ -70,7 +74,7 @@ impl Plan {
     }
 
     /// The plan, unless iteration promises to be quicker.
-    pub(super) fn unless_iterating(arcs: &Rows<()>) -> Option<Self> {
+    pub(super) fn unless_iterating<T>(arcs: &Rows<T>) -> Option<Self> {
         // In a graph as shallow as a random one, a walk may mix quickly.
         let is_deep = || {
             let distances = arcs.distances([0].into_iter(), |_, _| true);

@@ -1,7 +1,7 @@
 //! A block's arcs in the order in which a step of iteration follows them.
 //!
 //! The nodes are cut into a few *parts*. A part's arcs are sorted by the band of nodes that they lead
-//! to. So a step reads one band at a time, and only its sums must stay in the cache.
+//! to. So a step reads the values as a stream, and only its sums must stay in the cache.
 
 use std::ops::Range;
 
@@ -9,25 +9,24 @@ use prefetch_index::prefetch_index;
 
 use super::block::Block;
 use super::real::Real;
+use crate::rows::Rows;
 
-const MOST_PARTS: usize = 4;
+const MOST_PARTS: usize = 6;
 /// The nodes of a band.
-const BAND: usize = 1 << 13;
-/// How many arcs ahead memory is fetched, so that many cache misses overlap.
-const AHEAD: usize = 64;
-
-#[derive(Clone, Debug)]
-struct Arc<T> {
-    /// It counts from the first node of the part.
-    source: u32,
-    target: u32,
-    weight: T,
-}
+const BAND: usize = 1 << 8;
+/// An arc's source within its part and its target within its band share 32 bits.
+const LARGEST_PART: usize = (u32::MAX as usize) / BAND;
+/// How far ahead memory is fetched, so that many cache misses overlap.
+const ARCS_AHEAD: usize = 32;
+const BANDS_AHEAD: usize = 4;
+/// The pairs of `f64` in a cache line.
+const LINE: usize = 4;
 
 #[derive(Debug)]
 pub(super) struct Part<T> {
     pub(super) nodes: Range<usize>,
-    arcs: Vec<Arc<T>>,
+    /// A row for each band. In place of a target, an arc has `source * BAND + target`.
+    bands: Rows<T>,
 }
 
 #[derive(Debug)]
@@ -42,7 +41,7 @@ impl<T: Real> Schedule<T> {
         let (arcs, len) = (&block.arcs, block.len());
         let terms = 4 + (0..len).map(|node| arcs.span(node).len()).max().unwrap_or(0);
         // Long rows round more, and leave room for fewer parts.
-        let count = (128 / terms).clamp(1, MOST_PARTS);
+        let count = (128 / terms).clamp(1, MOST_PARTS).max(len.div_ceil(LARGEST_PART));
         let size = len.div_ceil(count).max(1);
         let parts = (0..len).step_by(size).map(|at| Part::new(block, at..len.min(at + size)));
         Self { parts: parts.collect(), rounding: (count * terms) as f64 * T::EPSILON }
@@ -51,29 +50,27 @@ impl<T: Real> Schedule<T> {
 
 impl<T: Real> Part<T> {
     fn new(block: &Block<T>, nodes: Range<usize>) -> Self {
-        let mut next = vec![0; block.len().div_ceil(BAND)];
-        nodes.clone().flat_map(|node| block.arcs.targets(node)).for_each(|to| next[to / BAND] += 1);
-        let count = next.iter_mut().fold(0, |sum, size| sum + std::mem::replace(size, sum));
-        let mut arcs = vec![Arc { source: 0, target: 0, weight: T::ZERO }; count];
-        for (source, node) in (0..).zip(nodes.clone()) {
-            for (target, weight) in block.arcs.row(node) {
-                let at = &mut next[target / BAND];
-                arcs[*at] = Arc { source, target: target as u32, weight: weight.clone() };
-                *at += 1;
-            }
-        }
-        Self { nodes, arcs }
+        let arcs = nodes.clone().enumerate().flat_map(|(source, node)| {
+            block.arcs.row(node).map(move |(target, weight)| {
+                ((target / BAND) as u32, (source * BAND + target % BAND) as u32, weight.clone())
+            })
+        });
+        Self { bands: Rows::group(block.len().div_ceil(BAND), arcs), nodes }
     }
 
     /// Adds to the sum of each of its nodes the mean of `values` after one move.
     pub(super) fn gather(&self, values: &[[T; 2]], sums: &mut [[T; 2]]) {
-        let last = self.arcs.len().saturating_sub(1);
-        for (at, Arc { source, target, weight }) in self.arcs.iter().enumerate() {
-            let later = &self.arcs[last.min(at + AHEAD)];
-            prefetch_index(values, later.target as usize);
-            prefetch_index(&*sums, later.source as usize);
-            let terms = sums[*source as usize].iter_mut().zip(&values[*target as usize]);
-            terms.for_each(|(sum, value)| sum.accumulate(weight, value));
+        let all_ends = self.bands.all_target_ids();
+        for (band, targets) in values.chunks(BAND).enumerate() {
+            let later = self.bands.span(band).start + ARCS_AHEAD;
+            for (at, (ends, weight)) in self.bands.row(band).enumerate() {
+                prefetch_index(values, (band + BANDS_AHEAD) * BAND + at * LINE % BAND);
+                if let Some(&ends) = all_ends.get(later + at) {
+                    prefetch_index(&*sums, ends as usize / BAND);
+                }
+                let terms = sums[ends / BAND].iter_mut().zip(&targets[ends % BAND]);
+                terms.for_each(|(sum, value)| sum.accumulate(weight, value));
+            }
         }
     }
 }

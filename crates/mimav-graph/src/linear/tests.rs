@@ -54,7 +54,7 @@ fn iterate(block: &Block<f64>, inflow: &[f64], fixed: &[bool], x: &mut [f64]) ->
 }
 
 fn plan(block: &Block<f64>) -> Plan {
-    Plan::new(&block.arcs.map(|_| ())).unwrap()
+    Plan::new(&block.arcs).unwrap()
 }
 
 #[test]
@@ -66,6 +66,16 @@ fn iteration_ends_within_its_bound_on_a_periodic_walk() {
         let mut values: Vec<_> = truth.iter().zip(&fixed).map(|(x, &f)| x * f64::from(f)).collect();
         let bound = iterate(&block, &inflow, &fixed, &mut values).unwrap().error;
         assert!(distance(&values, &truth) <= bound && bound < 1e-11, "{bound}");
+    }
+}
+
+#[test]
+fn iteration_follows_arcs_between_all_bands_and_parts() {
+    for size in [256, 264, 3_000] {
+        let (block, mut values) = (random(size, 0.0625), vec![0.0; size]);
+        let (truth, inflow) = solved(&block);
+        let bound = iterate(&block, &inflow, &vec![false; size], &mut values).unwrap().error;
+        assert!(distance(&values, &truth) <= bound && bound < 1e-10, "{size}: {bound}");
     }
 }
 
@@ -85,11 +95,11 @@ fn iteration_counts_what_is_collected_far_from_an_exit() {
 
 #[test]
 fn iteration_counts_the_rounding_of_each_step() {
-    // A row of one arc rounds by 5ε in each of four parts, and the bounds first come at step 4.
+    // A row of one arc rounds by 5ε in each of six parts, and the bounds first come at step 4.
     let (block, mut values) = (block(2, 6.0 / 7.0, |node| vec![1 - node]), [0.0; 2]);
     let bound = iterate(&block, &[48.0, 0.0], &[false; 2], &mut values).unwrap().error;
     assert!(distance(&values, &[49.0, 7.0]) <= bound);
-    assert!((4.0 * 20.0 * EPSILON * 49.0..1e-10).contains(&bound), "{bound}");
+    assert!((4.0 * 30.0 * EPSILON * 49.0..1e-10).contains(&bound), "{bound}");
 }
 
 #[test]

@@ -29,7 +29,7 @@ pub fn expected_visits<S: Scalar>(block: &Block<S>, mass: &mut [S]) -> Result<f6
 }
 
 fn exact(block: &Block<Rational>, mass: &mut [Rational]) -> Result<f64, TooLarge> {
-    let (plan, mut factors) = (exact_plan(&block.arcs.map(|_| ()))?, Factors::new());
+    let (plan, mut factors) = (exact_plan(&block.arcs)?, Factors::new());
     factors.update(&plan, &block.map(to_dashu), &vec![false; block.len()]);
     let mut visits: Vec<_> = mass.iter().map(to_dashu).collect();
     factors.solve_transposed(&plan, &mut visits);
@@ -38,11 +38,11 @@ fn exact(block: &Block<Rational>, mass: &mut [Rational]) -> Result<f64, TooLarge
 }
 
 fn float(block: &Block<f64>, mass: &mut [f64]) -> Result<f64, TooLarge> {
-    let (arcs, arrivals) = (block.arcs.map(|_| ()), mass.to_vec());
-    let plan = match Plan::unless_iterating(&arcs) {
+    let arrivals = mass.to_vec();
+    let plan = match Plan::unless_iterating(&block.arcs) {
         Some(plan) => plan,
         None if iterate(block, &arrivals, mass) => return Ok(misplaced(block, &arrivals, mass)),
-        None => Plan::new(&arcs)?,
+        None => Plan::new(&block.arcs)?,
     };
     let mut factors = Factors::new();
     factors.update(&plan, block, &vec![false; block.len()]);
