@@ -142,6 +142,7 @@ impl<S: Scalar> ChainBuilder<S> {
         let Unchecked { arcs, payoff, name } = graph;
         let mut rows = Rows::with_capacity(arcs.len(), arcs.arc_count());
         let (mut payoffs, bits) = (Vec::new(), Meter::new(weights::ALL_NODES));
+        let (mut row, mut latest) = (Vec::new(), vec![0; arcs.len()]);
         for node in 0..arcs.len() {
             let positive = arcs.row(node).filter(|(_, weight)| !weight.is_zero());
             for (to, weight) in positive.clone() {
@@ -156,14 +157,21 @@ impl<S: Scalar> ChainBuilder<S> {
             } else if arcs.span(node).is_empty() {
                 return Err(ChainError::MissingPayoff { node: name(node) });
             }
-            positive.for_each(|(to, weight)| rows.push(to, weight.clone()));
+            row.extend(positive.clone().map(|(_, weight)| weight.clone()));
             let too_long = |cause| ChainError::WeightsTooLong(name(node), cause);
-            let wrong = weights::normalise(rows.end_row(), self.row_tolerance, &bits);
+            let wrong = weights::normalise(&mut row, self.row_tolerance, &bits);
             if let Some(sum) = wrong.map_err(too_long)? {
                 return Err(ChainError::RowSum { node: name(node), sum });
             }
+            let scaled = positive.map(|(to, _)| to).zip(row.drain(..));
+            if may_repeat(arcs.target_ids(node)) {
+                push_merged(&mut rows, scaled, &mut latest);
+            } else {
+                scaled.for_each(|(to, weight)| rows.push(to, weight));
+                rows.end_row();
+            }
         }
-        Ok((merge_parallel(rows), payoffs))
+        Ok((rows, payoffs))
     }
 }
 
@@ -219,31 +227,31 @@ pub(crate) fn check_payoff<S: Scalar>(
     }
 }
 
-/// Adds each parallel arc to the first of its kind.
-fn merge_parallel<S: Scalar>(rows: Rows<S>) -> Rows<S> {
-    let may_repeat =
-        |row: &[u32]| row.len() > 16 || (1..row.len()).any(|at| row[..at].contains(&row[at]));
-    let mut merged = Rows::<S>::with_capacity(rows.len(), rows.arc_count());
-    // One more than the index of the latest arc into each node.
-    let mut latest = vec![0u32; rows.len()];
-    for node in 0..rows.len() {
-        // Searching a short row is quicker than a miss of the cache for each arc.
-        let (start, may_repeat) = (merged.arc_count(), may_repeat(rows.target_ids(node)));
-        for (target, weight) in rows.row(node) {
-            if !may_repeat {
-                merged.push(target, weight.clone());
-            } else if latest[target] as usize > start {
-                let first = &mut merged.weights[latest[target] as usize - 1];
-                *first = first.plus(weight);
-            } else {
-                merged.push(target, weight.clone());
-                latest[target] = merged.arc_count() as u32;
-            }
-        }
-        let weights = merged.end_row();
-        if weights.len() < rows.span(node).len() {
-            weights::rescale(weights);
+/// Whether a row may have parallel arcs. Searching a short row is quicker than merging it, which
+/// misses the cache for each arc.
+fn may_repeat(targets: &[u32]) -> bool {
+    targets.len() > 16 || (1..targets.len()).any(|at| targets[..at].contains(&targets[at]))
+}
+
+/// Writes a row, and adds each parallel arc to the first of its kind. For each node, `latest` holds
+/// one more than the index of the latest arc into it.
+fn push_merged<S: Scalar>(
+    rows: &mut Rows<S>,
+    arcs: impl Iterator<Item = (usize, S)>,
+    latest: &mut [u32],
+) {
+    let (start, mut has_merged) = (rows.arc_count(), false);
+    for (target, weight) in arcs {
+        if latest[target] as usize > start {
+            let first = &mut rows.weights[latest[target] as usize - 1];
+            (*first, has_merged) = (first.plus(&weight), true);
+        } else {
+            rows.push(target, weight);
+            latest[target] = rows.arc_count() as u32;
         }
     }
-    merged
+    let weights = rows.end_row();
+    if has_merged {
+        weights::rescale(weights);
+    }
 }

@@ -36,13 +36,14 @@ impl<S: Scalar> Matrix<S> {
             for (rank, node) in order.nodes.iter().map(|&node| node as usize).enumerate() {
                 let arcs = rows.row(node).filter(|&(target, _)| keep_loops || target != node);
                 for (target, weight) in arcs.filter(|_| rank >= payoffs.len()) {
-                    ranked.push(order.ranks[target] as usize, weight.clone());
+                    ranked.push(target, weight.clone());
                 }
                 let weights = ranked.end_row();
                 if (1..rows.span(node).len()).contains(&weights.len()) {
                     rescale(weights);
                 }
             }
+            ranked.renumber_targets(&order.ranks);
             ranked
         };
         let has_loops = rows.pairs().any(|(from, to)| from == to);

@@ -31,9 +31,10 @@ impl<S: Scalar> Moves<S> {
         let (given, positions) = (chain.matrix.given(), chain.nodes.positions());
         let mut arcs = Rows::with_capacity(given.len(), given.arc_count());
         for (_, rank) in chain.nodes.listed() {
-            given.row(rank).for_each(|(to, p)| arcs.push(positions[to] as usize, p.clone()));
+            given.row(rank).for_each(|(to, p)| arcs.push(to, p.clone()));
             arcs.end_row();
         }
+        arcs.renumber_targets(&positions);
         Self { arcs, rewards: Vec::new(), interventions: Vec::new() }
     }
 
