@@ -46,6 +46,11 @@ pub enum SearchError {
     BadSetting(#[from] mimav_core::BadSetting),
 }
 
+impl SearchError {
+    /// A line has grown longer than any search follows.
+    pub(crate) const TOO_DEEP: Self = Self::TooDeep { depth: MAX_DEPTH + 1, limit: MAX_DEPTH };
+}
+
 impl From<GameError> for SearchError {
     /// A fault at the root.
     fn from(cause: GameError) -> Self {

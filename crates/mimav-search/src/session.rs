@@ -1,6 +1,6 @@
 //! Searches that ask for estimates, and are told them.
 
-use mimav_core::{Assessment, BadSetting, Game, GameError};
+use mimav_core::{Assessment, BadSetting, Game};
 
 use crate::error::SearchError;
 
@@ -86,17 +86,4 @@ pub(crate) fn collect_estimates(
         _ => format!("over {awaited}"),
     };
     Err(BadSetting::new("the number of estimates", count, "one for each position handed out"))
-}
-
-/// Checks an assessment against the position that it is of.
-#[inline]
-pub(crate) fn check_assessment(game: &impl Game, assessment: &Assessment) -> Result<(), GameError> {
-    assessment.check()?;
-    let Some(priors) = assessment.priors.as_ref().filter(|_| game.turn().side().is_some()) else {
-        return Ok(());
-    };
-    match (priors.len(), game.moves().take(mimav_core::MAX_MOVES).count()) {
-        (priors, moves) if priors == moves => Ok(()),
-        (priors, moves) => Err(GameError::WrongPriorCount { priors, moves }),
-    }
 }

@@ -33,7 +33,7 @@ pub(crate) use budget::Budget;
 pub(crate) use cursor::{Cursor, NodeId, Origin, ROOT};
 pub(crate) use deadline::Deadline;
 pub(crate) use entry::Entry;
-pub(crate) use moves::{likeliest_move, peek, possible_outcomes, static_value};
+pub(crate) use moves::{likeliest_move, peek, possible_outcomes};
 pub(crate) use pv::PrincipalVariation;
 pub(crate) use region::{Region, RegionValues};
 pub(crate) use sharing::Sharing;

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use mimav_core::{Evaluator, Game, GameError, MAX_MOVES, Value, list_moves, total_weight};
+use mimav_core::{Game, GameError, MAX_MOVES, list_moves, total_weight};
 
 /// Looks at the position after `mv`.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -29,17 +29,4 @@ pub(crate) fn possible_outcomes<G: Game>(game: &G) -> Result<Vec<(G::Move, u64)>
     total_weight(outcomes.iter().map(|(_, weight)| *weight))?;
     outcomes.retain(|(_, weight)| *weight > 0);
     Ok(outcomes)
-}
-
-/// The outcome of a position that lies `ply` moves below the root, or else its estimate.
-#[inline]
-pub(crate) fn static_value<G: Game, E: Evaluator<G>>(
-    game: &G,
-    evaluator: &E,
-    ply: u32,
-) -> Result<E::Value, GameError> {
-    match game.turn().outcome() {
-        Some(outcome) => Value::of_outcome(game, outcome, ply, &evaluator.bounds()),
-        None => evaluator.estimate(game),
-    }
 }

@@ -290,8 +290,6 @@ impl<M: Clone + PartialEq> RegionValues<'_, M> {
             walk.play(mv);
             id = child;
         }
-        let line = walk.line().to_vec();
-        walk.rewind(0);
-        Ok(line)
+        Ok(walk.take_line())
     }
 }

@@ -1,6 +1,6 @@
 //! Stepping through a game from a search's root.
 
-use mimav_core::{Game, GameError, Limits};
+use mimav_core::{Assessment, Evaluator, Game, GameError, Limits, MAX_MOVES, Value};
 
 use super::budget::Budget;
 use crate::error::SearchError;
@@ -81,6 +81,13 @@ impl<'a, G: Game, E> Walk<'a, G, E> {
         while self.watched.pop_if(|(_, watched)| *watched >= ply).is_some() {}
     }
 
+    /// Returns to the root, and gives the moves that were taken back.
+    pub(crate) fn take_line(&mut self) -> Vec<G::Move> {
+        let line = self.line.clone();
+        self.rewind(0);
+        line
+    }
+
     /// Watches the position at hand for repetition, until [`unwatch`](Self::unwatch).
     #[inline]
     pub(crate) fn watch(&mut self, key: u64) {
@@ -148,6 +155,53 @@ impl<G: Game, E: From<SearchError>> Walk<'_, G, E> {
     #[inline]
     pub(crate) fn check<T>(&mut self, read: Result<T, GameError>) -> Step<T> {
         read.map_err(|cause| self.fail(cause))
+    }
+
+    /// Halts because the line is longer than the search may follow.
+    #[cold]
+    pub(crate) fn fail_too_deep(&mut self) -> Halt {
+        self.fail_with(|_| SearchError::TOO_DEEP.into())
+    }
+}
+
+impl<G: Game> Walk<'_, G> {
+    /// The outcome of the position at hand, or else its estimate, which counts against the budget.
+    #[inline]
+    pub(crate) fn static_value<E: Evaluator<G>>(&mut self, evaluator: &E) -> Step<E::Value> {
+        let value = match self.game.turn().outcome() {
+            Some(outcome) => Value::of_outcome(self.game, outcome, self.ply(), &evaluator.bounds()),
+            None => self.count_evaluation().map(|()| evaluator.estimate(self.game))?,
+        };
+        self.check(value)
+    }
+
+    /// The answer at depth 0: the root's static value, or 0 if the budget allows no evaluation.
+    pub(crate) fn root_value<E: Evaluator<G>>(
+        &mut self,
+        evaluator: &E,
+    ) -> Result<E::Value, SearchError> {
+        let value = self.static_value(evaluator);
+        Ok(self.finish(value)?.unwrap_or(Value::from_points(0)))
+    }
+
+    /// The evaluator's assessment of the position at hand. The caller counts the evaluation.
+    #[inline]
+    pub(crate) fn assess(&mut self, evaluator: &impl Evaluator<G>) -> Step<Assessment> {
+        let assessment = self.check(evaluator.assess(self.game))?;
+        self.check_assessment(&assessment).map(|()| assessment)
+    }
+
+    /// Halts if an assessment is invalid, or its priors do not match the position at hand.
+    #[inline]
+    pub(crate) fn check_assessment(&mut self, assessment: &Assessment) -> Step<()> {
+        self.check(assessment.check())?;
+        let (Some(priors), Some(_)) = (&assessment.priors, self.game.turn().side()) else {
+            return Ok(());
+        };
+        match (priors.len(), self.game.moves().take(MAX_MOVES).count()) {
+            (priors, moves) if priors == moves => Ok(()),
+            (priors, moves) => Err(self.fail(GameError::WrongPriorCount { priors, moves })),
+        }
     }
 }
 

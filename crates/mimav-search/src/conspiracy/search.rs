@@ -6,7 +6,7 @@ use mimav_core::{
 
 use super::target::Target;
 use super::tree::{Node, ROOT, Tree};
-use crate::common::{Budget, Step, Walk, possible_outcomes, static_value};
+use crate::common::{Budget, Step, Walk, possible_outcomes};
 use crate::error::{SearchError, checked_depth};
 use crate::play::{Parameters, Player, first_of_line, unless_forced};
 use crate::result::SearchResult;
@@ -73,15 +73,10 @@ impl<E, V: Value> ConspiracySearch<E, V> {
         let (evaluator, depth) = (&self.evaluator, checked_depth(&self.limits)?);
         let mut budget = Budget::start(&self.limits).paced(game, evaluator);
         budget.cap(MOST_NODES);
-        let can_tell = game.turn().outcome().is_some() || budget.take_evaluation();
-        let value = if can_tell { static_value(game, evaluator, 0)? } else { V::from_points(0) };
-        let root = Node::leaf(1, game.turn(), value, 0, depth);
-        let mut growth = Growth {
-            tree: Tree::new(root, self.errors, evaluator.bounds()),
-            walk: Walk::new(game, budget),
-            evaluator,
-            depth,
-        };
+        let mut walk = Walk::new(game, budget);
+        let root = Node::leaf(1, walk.game.turn(), walk.root_value(evaluator)?, 0, depth);
+        let tree = Tree::new(root, self.errors, evaluator.bounds());
+        let mut growth = Growth { tree, walk, evaluator, depth };
         let grown = growth.grow(&self.target);
         growth.walk.finish(grown)?;
         let conspiracy_number =
@@ -181,10 +176,7 @@ impl<G: Game, E: Evaluator<G>> Growth<'_, G, E> {
         self.walk.play(mv);
         self.note_extremes()?;
         let (turn, ply) = (self.walk.game.turn(), self.walk.ply());
-        if turn.outcome().is_none() {
-            self.walk.count_evaluation()?;
-        }
-        let value = self.walk.check(static_value(self.walk.game, self.evaluator, ply))?;
+        let value = self.walk.static_value(self.evaluator)?;
         self.walk.undo();
         Ok(Node::leaf(weight, turn, self.tree.ties.settle(value, false), ply, self.depth))
     }

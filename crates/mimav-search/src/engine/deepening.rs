@@ -11,7 +11,7 @@ use super::pace::Pace;
 use super::rules::Task;
 use super::search::Search;
 use super::threads::Runner;
-use crate::common::{Step, static_value};
+use crate::common::Step;
 use crate::error::{MAX_DEPTH, SearchError};
 use crate::result::SearchResult;
 
@@ -238,12 +238,10 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Deepening<'a, G, E> {
     }
 
     /// The answer at depth 0: the outcome, or the estimate and the most promising move.
-    fn without_search(&mut self) -> Result<SearchResult<G::Move>, GameError> {
+    fn without_search(&mut self) -> Result<SearchResult<G::Move>, SearchError> {
         let Search { walk, evaluator, statistics, .. } = &mut self.search;
-        let (game, mut line) = (&*walk.game, Vec::new());
-        let is_exact = game.turn().outcome().is_some();
-        let can_tell = is_exact || walk.budget.take_evaluation();
-        let value = if can_tell { static_value(game, *evaluator, 0)? } else { Score::ZERO };
+        let (value, mut line) = (walk.root_value(*evaluator)?, Vec::new());
+        let (game, is_exact) = (&*walk.game, walk.game.turn().outcome().is_some());
         if game.turn().side().is_some() {
             let best = game.moves().take(MAX_MOVES).min_by_key(|mv| Reverse(game.priority(mv)));
             line.push(best.ok_or(GameError::NoMoves)?);

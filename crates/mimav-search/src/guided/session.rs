@@ -15,7 +15,7 @@ use super::scale::DEVIATION;
 use super::selection::Backlog;
 use crate::common::{NodeId, ROOT, Step, Walk};
 use crate::error::SearchError;
-use crate::session::{Session, check_assessment, check_batch_size, collect_estimates};
+use crate::session::{Session, check_batch_size, collect_estimates};
 
 /// A line of forced moves is followed this far for free. It may have no end.
 const LONGEST_FORCED: u32 = 32;
@@ -115,8 +115,7 @@ impl<'a, G: Game> GuidedSession<'a, G> {
     ) -> Result<Decision<G::Move>, SearchError> {
         let mut run = || {
             while self.next()? {
-                let assessment = self.walk.check(evaluator.assess(self.walk.game))?;
-                self.walk.check(check_assessment(self.walk.game, &assessment))?;
+                let assessment = self.walk.assess(evaluator)?;
                 self.receive(assessment)?;
                 if share.is_some_and(|share| self.model.is_sure_enough(&self.walk.budget, share)) {
                     break;
@@ -433,7 +432,7 @@ impl<G: Game> Session<G> for GuidedSession<'_, G> {
         for (index, assessment) in estimates.iter().enumerate() {
             if assessment.priors.is_some() || assessment.check().is_err() {
                 self.replay(&self.awaited[index].clone());
-                let checked = self.walk.check(check_assessment(self.walk.game, assessment));
+                let checked = self.walk.check_assessment(assessment);
                 self.walk.finish(checked)?;
             }
         }

@@ -8,7 +8,6 @@ use mimav_core::{
 use super::scale::Reward;
 use super::tree::{ROOT, Record, Tree};
 use crate::common::{Step, Walk};
-use crate::session::check_assessment;
 
 /// At this size the tree stops growing, and playouts go on from its leaves.
 const MOST_NODES: usize = 4_000_000;
@@ -157,7 +156,7 @@ impl<G: Game> Playouts<'_, G> {
         self.walk.count_evaluation()?;
         let is_last = self.walk.ply() == self.depth;
         if is_last || !matches!(leaves, Leaves::Played) {
-            let assessment = self.assess(evaluator)?;
+            let assessment = self.walk.assess(evaluator)?;
             if let Leaves::PlayedWhileBlind(first) = leaves
                 && (assessment.priors.is_some()
                     || *first.get_or_insert(assessment.value) != assessment.value)
@@ -170,16 +169,11 @@ impl<G: Game> Playouts<'_, G> {
         }
         match self.play_on()? {
             Some(outcome) => self.reward_of(outcome),
-            None => {
-                self.assess(evaluator).map(|assessment| self.tree.scale.estimate(assessment.value))
-            }
+            None => self
+                .walk
+                .assess(evaluator)
+                .map(|assessment| self.tree.scale.estimate(assessment.value)),
         }
-    }
-
-    #[inline]
-    pub(super) fn assess(&mut self, evaluator: &impl Evaluator<G>) -> Step<Assessment> {
-        let assessment = self.walk.check(evaluator.assess(self.walk.game))?;
-        self.walk.check(check_assessment(self.walk.game, &assessment)).map(|()| assessment)
     }
 
     /// Notes what the evaluator says of the position at hand, and gives it as a result.

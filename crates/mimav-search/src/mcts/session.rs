@@ -9,7 +9,7 @@ use super::report::MctsReport;
 use super::tree::ROOT;
 use crate::common::Step;
 use crate::error::SearchError;
-use crate::session::{Session, check_assessment, check_batch_size, collect_estimates};
+use crate::session::{Session, check_batch_size, collect_estimates};
 
 /// A Monte Carlo search that you drive through [`Session`]. [`Mcts::start`](super::Mcts::start)
 /// makes it. Every leaf gets an estimate, and none is played out.
@@ -63,7 +63,7 @@ impl<'a, G: Game> MctsSession<'a, G> {
             self.playouts.known_result(ROOT)?;
             if self.is_fresh() {
                 self.playouts.walk.count_evaluation()?;
-                let assessment = self.playouts.assess(evaluator)?;
+                let assessment = self.playouts.walk.assess(evaluator)?;
                 self.take_in_root(&assessment)?;
             }
             while self.goes_on() && !solved.is_raised() {
@@ -159,7 +159,7 @@ impl<G: Game> Session<G> for MctsSession<'_, G> {
         let awaited = self.awaited.clone();
         let checked = awaited.iter().zip(&estimates).try_for_each(|(path, assessment)| {
             self.replay(path)?;
-            self.playouts.walk.check(check_assessment(self.playouts.walk.game, assessment))
+            self.playouts.walk.check_assessment(assessment)
         });
         self.playouts.walk.finish(checked)?;
         self.awaited.clear();

@@ -4,7 +4,7 @@ use mimav_core::BadSetting;
 use mimav_core::text::after_moves;
 
 use crate::common::Walk;
-use crate::error::{MAX_DEPTH, SearchError};
+use crate::error::SearchError;
 
 /// Why a position cannot be solved. The position is as it was before.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -40,8 +40,7 @@ pub enum SolveError {
 }
 
 impl SolveError {
-    pub(super) const TOO_DEEP: Self =
-        Self::Search(SearchError::TooDeep { depth: MAX_DEPTH + 1, limit: MAX_DEPTH });
+    pub(super) const TOO_DEEP: Self = Self::Search(SearchError::TOO_DEEP);
 
     pub(super) fn chance(line: Vec<String>) -> Self {
         Self::Chance { line }

@@ -34,7 +34,7 @@ impl<V: Value> Run<V> for Mtdf {
             Node::Chance => return AlphaBeta::chance(walk, ply, Window::OPEN),
         };
         let table = &mut Table(FxHashMap::default());
-        let guess = walk.static_value(ply)?;
+        let guess = walk.static_value()?;
         let first = Threshold::to_beat(side, &guess);
         let mut bound = test_choice(walk, side, ply, &first, table)?;
         // The bounds all move one way, and the first that cannot be beaten is the value.

@@ -25,7 +25,7 @@ impl Pruning for OrderedAlphaBeta {
         ply: u32,
         window: Window<E::Value>,
     ) -> Step<E::Value> {
-        let moves = sorted_moves(walk, side, ply)?;
+        let moves = sorted_moves(walk, side)?;
         Self::best_of(walk, moves, side, ply, window)
     }
 }
@@ -33,12 +33,11 @@ impl Pruning for OrderedAlphaBeta {
 fn sorted_moves<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
     walk: &mut Traversal<G, E, O>,
     side: Side,
-    ply: u32,
 ) -> Step<impl Iterator<Item = G::Move> + use<G, E, O>> {
     let mut moves = Vec::new();
     let listed = list_moves(walk.game.moves());
     for mv in walk.check(listed)? {
-        moves.push((walk.after(&mv, |walk| walk.static_value(ply + 1))?, mv));
+        moves.push((walk.after(&mv, |walk| walk.static_value())?, mv));
     }
     moves.sort_by(|(a, _), (b, _)| side.prefers(b, a).cmp(&side.prefers(a, b)));
     Ok(moves.into_iter().map(|(_, mv)| mv))

@@ -8,7 +8,6 @@ use super::observer::Observer;
 use super::scout::Scout;
 use super::traversal::{Node, Traversal};
 use crate::common::Step;
-use crate::common::static_value;
 use crate::error::{SearchError, checked_depth};
 use crate::play::{Parameters, Player, first_of_line, unless_forced};
 use crate::result::SearchResult;
@@ -103,10 +102,7 @@ impl<A, E> Searcher<A, E> {
         let is_over = walk.game.turn().outcome().is_some();
         let (value, is_exact, line, depth) = match found {
             Some(found) => found,
-            None if is_over || walk.budget.take_evaluation() => {
-                (static_value(walk.game, &self.evaluator, 0)?, is_over, Vec::new(), 0)
-            }
-            None => (Value::from_points(0), false, Vec::new(), 0),
+            None => (walk.root_value(&self.evaluator)?, is_over, Vec::new(), 0),
         };
         let result = SearchResult { value, is_exact, line, depth, nodes, leaves };
         Ok((result.or_first_move(walk.game)?, walk.budget.evaluations()))
@@ -178,7 +174,8 @@ impl<A, E> Searcher<A, E> {
 
 impl<E> Searcher<Scout, E> {
     /// Pearl's TEST: whether the value exceeds `threshold`. It stops as soon as that is settled,
-    /// which is sooner than the value is. If not even one ply is searched, it tests the estimate.
+    /// which is sooner than the value is. If not even one ply is searched, it tests the value that
+    /// [`search`](Self::search) would give.
     ///
     /// # Errors
     /// As for [`search`](Self::search), or if the threshold is NaN.
@@ -192,7 +189,7 @@ impl<E> Searcher<Scout, E> {
         let mut walk = Traversal::new(game, &self.evaluator, observer, &self.limits);
         let bound =
             self.deepen(&mut walk, |walk| Ok((test(walk, 0, &to_beat, &mut ())?, false)))?;
-        let bound = bound.map_or_else(|| static_value(walk.game, &self.evaluator, 0), Ok)?;
+        let bound = bound.map_or_else(|| walk.root_value(&self.evaluator), Ok)?;
         Ok(bound.exceeds(threshold))
     }
 }

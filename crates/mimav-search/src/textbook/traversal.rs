@@ -7,10 +7,8 @@ use std::ops::{Deref, DerefMut};
 use mimav_core::{Bounds, Evaluator, Game, GameError, Limits, Side, Turn, Value};
 
 use super::observer::Observer;
-use crate::common::{
-    Budget, Halt, PrincipalVariation, Step, Walk, possible_outcomes, static_value,
-};
-use crate::error::{MAX_DEPTH, SearchError};
+use crate::common::{Budget, Halt, PrincipalVariation, Step, Walk, possible_outcomes};
+use crate::error::MAX_DEPTH;
 
 /// What a position is to the search.
 pub(super) enum Node<V> {
@@ -100,7 +98,7 @@ impl<'a, G: Game, E: Evaluator<G>, O: Observer<G, E::Value>> Traversal<'a, G, E,
             self.finished += 1;
             self.longest_game = self.longest_game.max(ply);
             self.pv.clear(ply);
-            self.static_value(ply)?
+            self.static_value()?
         } else {
             self.walk.count_evaluation()?;
             self.estimated += 1;
@@ -111,11 +109,8 @@ impl<'a, G: Game, E: Evaluator<G>, O: Observer<G, E::Value>> Traversal<'a, G, E,
     }
 
     /// The outcome or the estimate of the current position, which is not counted as a leaf.
-    pub(super) fn static_value(&mut self, ply: u32) -> Step<E::Value> {
-        if self.walk.game.turn().outcome().is_none() {
-            self.walk.count_evaluation()?;
-        }
-        self.walk.check(static_value(self.walk.game, self.evaluator, ply))
+    pub(super) fn static_value(&mut self) -> Step<E::Value> {
+        self.walk.static_value(self.evaluator)
     }
 
     /// The value after `mv`, which leads to the horizon at `ply`.
@@ -217,11 +212,6 @@ impl<'a, G: Game, E: Evaluator<G>, O: Observer<G, E::Value>> Traversal<'a, G, E,
     #[inline]
     fn open_line(&mut self, ply: u32) -> Step<()> {
         self.pv.clear(ply);
-        if ply < MAX_DEPTH { Ok(()) } else { Err(self.too_deep()) }
-    }
-
-    #[cold]
-    fn too_deep(&mut self) -> Halt {
-        self.fail_with(|_| SearchError::TooDeep { depth: MAX_DEPTH + 1, limit: MAX_DEPTH })
+        if ply < MAX_DEPTH { Ok(()) } else { Err(self.fail_too_deep()) }
     }
 }

@@ -11,7 +11,7 @@ use mimav_search::conspiracy::{ConspiracySearch, Target};
 use mimav_search::engine::Engine;
 use mimav_search::guided::Guided;
 use mimav_search::mcts::Mcts;
-use mimav_search::textbook::{AlphaBeta, OrderedAlphaBeta, Searcher, Star1};
+use mimav_search::textbook::{AlphaBeta, OrderedAlphaBeta, Scout, Searcher, Star1};
 use mimav_search::{Clock, Limits, OnClock, Player, RandomPlayer, SearchError, play_game};
 use mimav_tree::{Constant, Evaluator, Game, Outcome, Score, Side, Turn};
 
@@ -118,6 +118,17 @@ fn every_searcher_keeps_to_a_limit_on_evaluations() {
             player.choose(&mut ConnectFour::new()).unwrap();
             assert_eq!(calls.take(), most, "{}", player.parameters());
         }
+    }
+}
+
+#[test]
+fn a_test_against_a_threshold_keeps_to_a_limit_on_evaluations() {
+    let calls = Cell::new(0_u32);
+    let counted = |_: &ConnectFour| f64::from(calls.replace(calls.get() + 1));
+    for most in [0, 3] {
+        let scout = Searcher::new(Scout, counted).limits(Limits::new().evaluations(most.into()));
+        scout.test(&mut ConnectFour::new(), &100.0).unwrap();
+        assert_eq!(calls.take(), most);
     }
 }
 

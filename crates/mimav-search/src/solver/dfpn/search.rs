@@ -13,7 +13,6 @@ use super::graph::{Graph, ROOT};
 use super::node::{Edge, Node, NodeId, Numbers, STUCK};
 use super::worker::Worker;
 use crate::common::{Cursor, Step};
-use crate::solver::error::SolveError;
 
 /// Does a share of the work, which grows with the graph. No other thread may be at it.
 pub(super) fn advance<G: Game>(worker: &mut Worker<'_, G>, graph: &Graph<G::Move>) -> Step<()> {
@@ -218,7 +217,7 @@ impl<'a, 'b, G: Game> Descent<'a, 'b, G> {
         }
         if self.account.expansions == 0 && !settled_any {
             if too_deep {
-                return Err(self.worker.walk.fail_with(|_| SolveError::TOO_DEEP));
+                return Err(self.worker.walk.fail_too_deep());
             }
             open.into_iter().for_each(|id| graph.update(id, Numbers::DISPROVED));
         }

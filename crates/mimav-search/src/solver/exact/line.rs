@@ -48,13 +48,11 @@ fn follow<G: Game>(
             _ => Some(keeping_move(inquiry, mover, value)?),
         };
         let walk = &mut inquiry.search.walk;
-        let mv = mv.ok_or_else(|| walk.fail_with(|_| SolveError::TOO_DEEP))?;
+        let mv = mv.ok_or_else(|| walk.fail_too_deep())?;
         walk.play(mv);
         repeats = hurry.is_none() && walk.game.key().is_some_and(|key| seen.contains(&key));
     }
-    let line = inquiry.search.walk.line().to_vec();
-    inquiry.search.walk.rewind(0);
-    Ok((line, repeats))
+    Ok((inquiry.search.walk.take_line(), repeats))
 }
 
 /// A move after which the position is worth `value`, the best that `mover` can get.

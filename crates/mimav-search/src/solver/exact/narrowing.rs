@@ -79,10 +79,9 @@ impl<G: Game> Inquiry<'_, G> {
 /// Halts as a long line does, if the game has far fewer positions than the search has visited.
 /// That is so where cycles lead it to the same positions at every depth.
 fn leave_small_game_to_listing<G: Game>(walk: &mut SolverWalk<'_, G>) -> Step<()> {
-    let line = walk.line().to_vec();
-    walk.rewind(0);
+    let line = walk.take_line();
     if Region::first_look(walk)?.is_closed() {
-        return Err(walk.fail_with(|_| SolveError::TOO_DEEP));
+        return Err(walk.fail_too_deep());
     }
     line.into_iter().for_each(|mv| walk.play(mv));
     Ok(())

@@ -176,9 +176,7 @@ impl<'a, G: Game> Search<'a, G> {
     fn is_max_to_move(&mut self) -> Step<bool> {
         match self.walk.game.turn() {
             Turn::Chance => Err(self.walk.fail_with(SolveError::chance)),
-            _ if self.walk.ply() >= self.depth_limit => {
-                Err(self.walk.fail_with(|_| SolveError::TOO_DEEP))
-            }
+            _ if self.walk.ply() >= self.depth_limit => Err(self.walk.fail_too_deep()),
             turn => Ok(turn == Turn::Max),
         }
     }
