@@ -7,6 +7,7 @@
 //! | [`Table`] | The transposition table: its buckets, growth, replacement and sharing. |
 //! | [`Sharing`] | How the threads of a depth-first search divide its moves. |
 //! | [`PrincipalVariation`] | The best line below each ply. |
+//! | [`ScoreRange`] | A lower and an upper bound on a value. |
 //! | [`Arena`] | The tree of a searcher that keeps every line apart. |
 //! | [`Cursor`] | The way to any node of a searcher that keeps each position once. |
 //! | [`Region`] | The values of a game with cycles or long lines, by retrograde analysis. |
@@ -26,6 +27,7 @@ mod region;
 mod sharing;
 mod table;
 mod threads;
+mod values;
 mod walk;
 
 pub(crate) use arena::Arena;
@@ -39,4 +41,5 @@ pub(crate) use region::{Region, RegionValues};
 pub(crate) use sharing::Sharing;
 pub(crate) use table::{Table, TableView, hash, index};
 pub(crate) use threads::{check_threads, shared_table_bytes, with_helpers};
+pub(crate) use values::{ScoreRange, sign};
 pub(crate) use walk::{Halt, Step, Walk};

@@ -8,6 +8,7 @@
 use mimav_core::{Bounds, GameError, Score, Side, Value};
 
 use super::node::{INFINITY, Window};
+use crate::common::sign;
 
 /// A mean must fall short by this share of its terms, so that rounding never decides a cutoff.
 const MARGIN: f64 = 1e-9;
@@ -159,10 +160,6 @@ impl<M: Clone> Outcomes<M> {
         *spare -= sign(*side) * *weight as f64 * better_than_guessed;
         *weight_left -= *weight as f64;
     }
-}
-
-fn sign(side: Side) -> f64 {
-    if side == Side::Max { 1.0 } else { -1.0 }
 }
 
 /// What a value counts as in a mean.

@@ -18,7 +18,7 @@ use super::pace::Effort;
 use super::rules::{Rules, Task};
 use super::statistics::Statistics;
 use super::transpositions::Transpositions;
-use crate::common::{Entry, Halt, PrincipalVariation, Sharing, Step, Walk, peek};
+use crate::common::{Entry, Halt, PrincipalVariation, ScoreRange, Sharing, Step, Walk, peek};
 use crate::error::MAX_DEPTH;
 
 /// Positions nearer to the horizon are finished too soon to be worth sharing between threads.
@@ -137,13 +137,13 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
         let window = if side == view { window } else { -window };
 
         // Step 2. The game may know the value well enough for a cutoff.
-        let (least, most) = self.known_range(side, node);
-        let found = if least >= window.beta || most <= window.alpha {
-            self.leaf(Finding::certain(if least >= window.beta { least } else { most }))
+        let known @ ScoreRange { low, high } = self.known_range(side, node);
+        let found = if low >= window.beta || high <= window.alpha {
+            self.leaf(Finding::certain(if low >= window.beta { low } else { high }))
         } else if node.is_inside_horizon() {
             self.choice(side, window, node)
         } else {
-            self.quiescence(side, window, node, (least, most))
+            self.quiescence(side, window, node, known)
         };
         found.map(|found| found.seen_by(view, side))
     }
@@ -393,16 +393,16 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
         side: Side,
         window: Window,
         node: Node,
-        (least, most): (Score, Score),
+        ScoreRange { low, high }: ScoreRange,
     ) -> Step<Finding> {
         let node = node.with_depth(node.depth().min(0));
         let goes_on = node.depth() > -self.rules.quiescence * PLY && node.ply() < MAX_DEPTH;
         // Where the game knows the value, the search goes on only to show the line.
-        let must_move = goes_on && (least == most && node.is_pv || self.walk.game.is_threatened());
+        let must_move = goes_on && (low == high && node.is_pv || self.walk.game.is_threatened());
         let mut stand_pat = Finding::NOTHING;
         if !must_move {
-            stand_pat = Finding::estimate(self.estimate(side)?.max(least).min(most));
-            if !goes_on || stand_pat.value >= window.beta.min(most) {
+            stand_pat = Finding::estimate(self.estimate(side)?.max(low).min(high));
+            if !goes_on || stand_pat.value >= window.beta.min(high) {
                 return self.leaf(stand_pat);
             }
         }
@@ -577,13 +577,11 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Search<'_, G, E> {
     /// The least and the most that the game says the position is worth to `side`. That is
     /// knowledge from beyond the horizon, so it goes with quiescence.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn known_range(&self, side: Side, node: Node) -> (Score, Score) {
+    fn known_range(&self, side: Side, node: Node) -> ScoreRange {
         if self.rules.quiescence == 0 || node.ply == 0 {
-            return (-INFINITY, INFINITY);
+            return ScoreRange::ANY;
         }
-        let (low, high) = self.walk.game.known_value().into_inner();
-        let (low, high) = if side == Side::Max { (low, high) } else { (-high, -low) };
-        (low.later(node.ply()), high.later(node.ply()))
+        ScoreRange::from(self.walk.game.known_value()).for_side(side).later(node.ply())
     }
 
     /// Moves that lose at once are left out wherever the search would see that they do.

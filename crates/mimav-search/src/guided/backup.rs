@@ -3,11 +3,10 @@
 use mimav_core::{Bounds, GameError, Score, Side, Value};
 
 use super::belief::{Belief, Best};
-use super::calibration::sign;
-use super::graph::{Edge, Graph, Node, Proved, Visit, ply_mark};
+use super::graph::{Edge, Graph, Node, Visit, ply_mark};
 use super::moments::{Moments, NARROWING};
 use super::scale::{FURTHEST, Scale, kinship};
-use crate::common::{NodeId, ROOT};
+use crate::common::{NodeId, ROOT, ScoreRange, sign};
 
 /// A graph with the scale in which its beliefs are held.
 pub(super) struct Model<M> {
@@ -31,7 +30,7 @@ impl<M: Clone> Model<M> {
         if node.is_awaited() {
             return Ok(());
         }
-        let is_proved = |edge: &Edge<M>| self.graph[edge.child].proved != Proved::NOTHING;
+        let is_proved = |edge: &Edge<M>| self.graph[edge.child].proved != ScoreRange::UNPROVED;
         if self.graph.opened(node).iter().any(is_proved) {
             let (proved, secured_by) = match node.mover {
                 Some(side) => self.proved_choice(node, side),
@@ -89,22 +88,22 @@ impl<M: Clone> Model<M> {
     }
 
     #[inline]
-    fn proved_choice(&self, node: &Node, side: Side) -> (Proved, Option<u16>) {
-        let (Proved { mut low, high }, mut secured_by) =
+    fn proved_choice(&self, node: &Node, side: Side) -> (ScoreRange, Option<u16>) {
+        let (ScoreRange { mut low, high }, mut secured_by) =
             (node.proved.for_side(side), node.secured_by);
         let mut hope = if node.has_unopened() { high } else { low };
         for (index, edge) in self.graph.opened(node).iter().enumerate() {
-            let child = self.graph[edge.child].proved.for_side(side).earlier();
+            let child = self.graph[edge.child].proved.for_side(side).later(1).results_only();
             // Only a strict gain changes the move, so following such moves cannot go in circles.
             if child.low > low {
                 (low, secured_by) = (child.low, Some(index as u16));
             }
             hope = hope.max(child.high);
         }
-        (Proved { low, high: high.min(hope).max(low) }.for_side(side), secured_by)
+        (ScoreRange { low, high: high.min(hope).max(low) }.for_side(side), secured_by)
     }
 
-    fn proved_chance(&self, node: &Node) -> Result<Proved, GameError> {
+    fn proved_chance(&self, node: &Node) -> Result<ScoreRange, GameError> {
         let outcomes =
             self.graph.opened(node).iter().map(|e| (e.weight, self.graph[e.child].proved));
         let exact = outcomes.clone().filter(|(_, proved)| proved.is_exact());
@@ -113,7 +112,7 @@ impl<M: Clone> Model<M> {
             let Scale { bounds, .. } = &self.scale;
             let stated = Bounds::new(Score::nearest(*bounds.low()), Score::nearest(*bounds.high()));
             let bounds = stated.ok().filter(|_| bounds.is_stated()).unwrap_or_default();
-            return Score::average(&values, &bounds).map(Proved::exactly);
+            return Score::average(&values, &bounds).map(ScoreRange::exactly);
         }
         let mut winners =
             outcomes.map(|(_, proved)| proved.value().winner().filter(|_| proved.is_exact()));
@@ -188,8 +187,8 @@ impl<M: Clone> Model<M> {
             value = if sign * mean > value { sign * mean } else { value };
         }
         let (mut belief, mut value) = (best.belief(), sign * value);
-        let Proved { low, high } = node.proved;
-        if node.proved != Proved::NOTHING {
+        let ScoreRange { low, high } = node.proved;
+        if node.proved != ScoreRange::UNPROVED {
             let [low, high] = [low, high].map(|bound| self.scale.placed(bound));
             (belief, value) = (belief.within(low, high), value.max(low).min(high));
         }
@@ -261,7 +260,7 @@ impl<M: Clone> Model<M> {
         if node.mover.is_none() && node.is_estimated() {
             sum.damp(&self.scale.own(node));
         }
-        let Proved { low, high } = node.proved;
+        let ScoreRange { low, high } = node.proved;
         let limit = |bound: Score| self.scale.placed(bound);
         (Moments { mean: sum.mean.max(limit(low)).min(limit(high)), ..sum }, is_open)
     }

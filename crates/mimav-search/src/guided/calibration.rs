@@ -3,9 +3,10 @@
 //! A sound estimate equals the best, or the mean, of the estimates one move later. So the
 //! differences between the two show what the evaluator leaves out, and how far it errs.
 
-use mimav_core::{BadSetting, Side};
+use mimav_core::BadSetting;
 
 use super::graph::{Graph, Node, Source};
+use crate::common::sign;
 
 /// So many positions are enough for a fit.
 const MOST_SAMPLES: usize = 400;
@@ -156,9 +157,4 @@ impl Difference {
     fn left_by(&self, fit: &Calibration) -> f64 {
         self.points + self.tempi[0] * fit.tempo[0] + self.tempi[1] * fit.tempo[1]
     }
-}
-
-#[inline]
-pub(super) fn sign(side: Side) -> f64 {
-    if side == Side::Max { 1.0 } else { -1.0 }
 }

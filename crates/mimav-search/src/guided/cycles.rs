@@ -3,7 +3,8 @@
 use mimav_core::{Score, Side};
 use mimav_graph::Solver;
 
-use super::graph::{Graph, Proved};
+use super::graph::Graph;
+use crate::common::ScoreRange;
 
 /// Each node stands three times in the graph that is solved: as the choice between what is already
 /// proved of it and its moves, as the first, and as the second.
@@ -21,7 +22,7 @@ impl<M: Clone> Graph<M> {
             };
             for id in 0..self.nodes.len() as u32 {
                 let (node, (value, _)) = (&self[id], assured(id));
-                let Proved { low, high } = node.proved.for_side(side);
+                let ScoreRange { low, high } = node.proved.for_side(side);
                 if node.proved.is_exact() || value <= low || value.winner() == Some(Side::Min) {
                     continue;
                 }
@@ -31,7 +32,7 @@ impl<M: Clone> Graph<M> {
                     (value, std::cmp::Reverse(solved.distance(COPIES * child)))
                 });
                 let node = &mut self[id];
-                node.proved = Proved { low: value, high: high.max(value) }.for_side(side);
+                node.proved = ScoreRange { low: value, high: high.max(value) }.for_side(side);
                 if node.mover == Some(side) {
                     node.secured_by = quickest.map(|(_, index)| index);
                 }

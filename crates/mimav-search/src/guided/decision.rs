@@ -6,8 +6,8 @@ use mimav_core::{Score, Side, Value};
 use rustc_hash::FxHashSet;
 
 use super::backup::Model;
-use super::graph::{Node, Proved, Visit};
-use crate::common::{Budget, ROOT};
+use super::graph::{Node, Visit};
+use crate::common::{Budget, ROOT, ScoreRange};
 
 /// The answer of a value-guided search.
 #[derive(Clone, Debug, PartialEq)]
@@ -74,7 +74,7 @@ impl<M: Clone> Model<M> {
     }
 
     fn value(&self, node: &Node) -> Score {
-        let Proved { low, high } = node.proved;
+        let ScoreRange { low, high } = node.proved;
         if node.proved.is_exact() {
             return node.proved.value();
         }
@@ -98,7 +98,7 @@ impl<M: Clone> Model<M> {
         let rank = |index| (Some(index) == chosen, self.merit(Visit::ROOT, side, index));
         let mut order: Vec<_> = (0..opened.len()).map(|index| (rank(index), index)).collect();
         order.sort_by(|(a, _), (b, _)| b.partial_cmp(a).unwrap_or(std::cmp::Ordering::Equal));
-        let candidate = |mv: &M, value, Proved { low, high }| Candidate {
+        let candidate = |mv: &M, value, ScoreRange { low, high }| Candidate {
             mv: mv.clone(),
             value,
             proved: low..=high,
@@ -109,10 +109,14 @@ impl<M: Clone> Model<M> {
             Score::nearest(root.estimate)
         };
         let untried = self.graph.unopened(root).first().filter(|_| chosen == Some(opened.len()));
-        let untried = untried.map(|edge| candidate(&edge.mv, own, Proved::NOTHING));
+        let untried = untried.map(|edge| candidate(&edge.mv, own, ScoreRange::UNPROVED));
         let tried = order.into_iter().map(|(_, index)| {
             let child = &self.graph[opened[index].child];
-            candidate(&opened[index].mv, self.value(child).later(1), child.proved.earlier())
+            candidate(
+                &opened[index].mv,
+                self.value(child).later(1),
+                child.proved.later(1).results_only(),
+            )
         });
         untried.into_iter().chain(tried).collect()
     }

@@ -1,13 +1,13 @@
 //! The positions that the search has met, and the moves between them.
 
-use std::ops::{Index, IndexMut, Range, RangeInclusive};
+use std::ops::{Index, IndexMut, Range};
 
 use mimav_core::{Score, Side};
 use rustc_hash::FxHashMap;
 
 use super::belief::Belief;
 use super::moments::Moments;
-use crate::common::{NodeId, ROOT};
+use crate::common::{NodeId, ROOT, ScoreRange};
 
 /// A search ends when its graph is this large, at about a gigabyte.
 const MOST_NODES: usize = 4_000_000;
@@ -16,28 +16,20 @@ const MOST_EDGES: usize = 24_000_000;
 /// A position with more moves than this is *wide*.
 pub(super) const FEW_MOVES: usize = 10;
 
-/// What is proved of a value, with wins counted in plies from its own position.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Proved {
-    pub(super) low: Score,
-    pub(super) high: Score,
-}
-
-impl Proved {
-    pub(super) const NOTHING: Self =
+/// A node's proved range counts wins in plies from the node. Only results matter in it: the search
+/// does not prove that a win is the quickest.
+impl ScoreRange {
+    /// The range of an unfinished position of which nothing is proved.
+    pub(super) const UNPROVED: Self =
         Self { low: Score::win(Side::Min, 1), high: Score::win(Side::Max, 1) };
 
-    pub(super) fn exactly(value: Score) -> Self {
-        Self { low: value, high: value }
-    }
-
-    /// What a game says it knows. That a win takes at least so long proves nothing of the result.
+    /// Drops the bounds that only say how soon a side could win, since they prove no result.
     #[inline]
-    pub(super) fn known(range: RangeInclusive<Score>) -> Self {
-        let (low, high) = range.into_inner();
+    pub(super) fn results_only(self) -> Self {
+        let Self { low, high } = self;
         Self {
-            low: if low.winner() == Some(Side::Min) { Self::NOTHING.low } else { low },
-            high: if high.winner() == Some(Side::Max) { Self::NOTHING.high } else { high },
+            low: if low.winner() == Some(Side::Min) { Self::UNPROVED.low } else { low },
+            high: if high.winner() == Some(Side::Max) { Self::UNPROVED.high } else { high },
         }
     }
 
@@ -52,18 +44,6 @@ impl Proved {
     /// The result, if it is exact. A win is at the distance within which it is sure.
     pub(super) fn value(self) -> Score {
         if self.high.winner() == Some(Side::Min) { self.high } else { self.low }
-    }
-
-    /// Turns Max's view into the view of `side`, or back.
-    #[inline]
-    pub(super) fn for_side(self, side: Side) -> Self {
-        if side == Side::Max { self } else { Self { low: -self.high, high: -self.low } }
-    }
-
-    /// The same, seen from one move earlier.
-    #[inline]
-    pub(super) fn earlier(self) -> Self {
-        Self::known(self.low.later(1)..=self.high.later(1))
     }
 }
 
@@ -93,7 +73,7 @@ pub(super) struct Node {
     pub(super) moments: Moments,
     /// The moves that are not yet opened, as one estimate. At first that is the node's own.
     pub(super) rest: Moments,
-    pub(super) proved: Proved,
+    pub(super) proved: ScoreRange,
     /// Its own estimate in points, and the uncertainty that the evaluator stated or else 0.
     pub(super) estimate: f64,
     pub(super) uncertainty: f64,
@@ -116,7 +96,7 @@ pub(super) struct Node {
 }
 
 impl Node {
-    pub(super) fn new(mover: Option<Side>, last_actor: Side, proved: Proved) -> Self {
+    pub(super) fn new(mover: Option<Side>, last_actor: Side, proved: ScoreRange) -> Self {
         Self {
             belief: Belief::default(),
             moments: Moments::default(),
@@ -162,7 +142,7 @@ impl Node {
     #[inline]
     pub(super) fn depends_on(&self, child: &Self) -> bool {
         let is_better = |side| child.proved.for_side(side).high > self.proved.for_side(side).low;
-        child.proved == Proved::NOTHING || self.mover.is_none_or(is_better)
+        child.proved == ScoreRange::UNPROVED || self.mover.is_none_or(is_better)
     }
 }
 

@@ -4,8 +4,8 @@ use mimav_core::{
     Bounds, Game, GameError, MAX_MOVES, Outcome, Score, Side, Turn, Value, check_move_count,
 };
 
-use super::graph::{Edge, FEW_MOVES, Graph, Node, Proved};
-use crate::common::{NodeId, ROOT, peek, possible_outcomes};
+use super::graph::{Edge, FEW_MOVES, Graph, Node};
+use crate::common::{NodeId, ROOT, ScoreRange, peek, possible_outcomes};
 
 impl<M: Clone + PartialEq> Graph<M> {
     /// The node of a position, and whether it is new. `actor` made the last choice.
@@ -17,14 +17,17 @@ impl<M: Clone + PartialEq> Graph<M> {
         let turn = game.turn();
         if let Turn::Over(outcome) = turn {
             let value = Score::of_outcome(game, outcome, 0, &Bounds::default())?;
-            return Ok((self.add(Node::new(None, actor, Proved::exactly(value)), None), true));
+            return Ok((self.add(Node::new(None, actor, ScoreRange::exactly(value)), None), true));
         }
         let key = game.key();
         if let Some(known) = self.find(key) {
             return Ok((known, false));
         }
-        let proved =
-            if turn == Turn::Chance { Proved::NOTHING } else { Proved::known(game.known_value()) };
+        let proved = if turn == Turn::Chance {
+            ScoreRange::UNPROVED
+        } else {
+            ScoreRange::from(game.known_value()).results_only()
+        };
         self.has_chance |= turn == Turn::Chance;
         Ok((self.add(Node::new(turn.side(), actor, proved), key), true))
     }
@@ -130,9 +133,6 @@ fn is_win<G: Game>(game: &mut G, mv: &G::Move, side: Side) -> bool {
     peek(game, mv, |game| match game.turn() {
         Turn::Over(outcome) => outcome == Outcome::Win(side),
         Turn::Chance => false,
-        Turn::Max | Turn::Min => {
-            let (low, high) = game.known_value().into_inner();
-            (if side == Side::Max { low } else { high }).winner() == Some(side)
-        }
+        _ => ScoreRange::from(game.known_value()).for_side(side).low.winner() == Some(Side::Max),
     })
 }

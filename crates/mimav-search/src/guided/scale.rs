@@ -7,10 +7,10 @@ use std::iter::{once, once_with};
 
 use mimav_core::{Bounds, Score, Value};
 
-use super::calibration::{Calibration, sign};
+use super::calibration::Calibration;
 use super::graph::{Graph, Node};
 use super::moments::Moments;
-use crate::common::ROOT;
+use crate::common::{ROOT, sign};
 
 /// The deviation of an estimate whose evaluator states none.
 pub(super) const DEVIATION: f32 = 1.13;

@@ -6,10 +6,9 @@ use mimav_core::Side;
 
 use super::backup::{Branch, Model};
 use super::belief::{Belief, Best, Lanes};
-use super::calibration::sign;
 use super::graph::{Graph, Node, Visit};
 use super::scale::kinship;
-use crate::common::{NodeId, ROOT};
+use crate::common::{NodeId, ROOT, sign};
 
 /// The threshold to follow when there is no leader to compare with.
 const MIDDLE: usize = 4;

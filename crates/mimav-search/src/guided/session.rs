@@ -8,12 +8,12 @@ use super::backup::Model;
 use super::belief::Belief;
 use super::calibration::Calibration;
 use super::decision::Decision;
-use super::graph::{Proved, Source, Visit, ply_mark};
+use super::graph::{Source, Visit, ply_mark};
 use super::moments::Moments;
 use super::opening::Glance;
 use super::scale::DEVIATION;
 use super::selection::Backlog;
-use crate::common::{NodeId, ROOT, Step, Walk};
+use crate::common::{NodeId, ROOT, ScoreRange, Step, Walk};
 use crate::error::SearchError;
 use crate::session::{Session, check_batch_size, collect_estimates};
 
@@ -82,7 +82,7 @@ impl<'a, G: Game> GuidedSession<'a, G> {
             let root = &mut graph[ROOT];
             if let (Some(side), None) = (root.mover, root.secured_by) {
                 let high = root.proved.for_side(side).high;
-                root.proved = Proved { high, ..Proved::NOTHING }.for_side(side);
+                root.proved = ScoreRange { high, ..ScoreRange::UNPROVED }.for_side(side);
             }
         }
         let (path, awaited, backlog, backlog_made_at, failure) = Default::default();

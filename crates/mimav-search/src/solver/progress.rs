@@ -1,8 +1,8 @@
 //! Telling the caller that work goes on.
 
-use std::ops::RangeInclusive;
+use mimav_core::Score;
 
-use mimav_core::{Score, Side};
+use crate::common::ScoreRange;
 
 /// How far a solver or a prover has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,11 +17,8 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// Nothing is known of the value.
-    pub(super) const ANY: RangeInclusive<Score> =
-        Score::win(Side::Min, 0)..=Score::win(Side::Max, 0);
-
-    pub(super) fn new(nodes: u64, range: RangeInclusive<Score>) -> Self {
-        Self { nodes, low: *range.start(), high: *range.end() }
+    pub(super) fn new(nodes: u64, ScoreRange { low, high }: ScoreRange) -> Self {
+        // False hints can make the bounds cross.
+        Self { nodes, low, high: high.max(low) }
     }
 }

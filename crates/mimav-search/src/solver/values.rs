@@ -6,11 +6,11 @@ use std::ops::RangeInclusive;
 use mimav_core::{BadSetting, Game, Limits, OnProgress, Score, Turn, list_moves};
 
 use super::error::{SolveError, SolverWalk, check_table_bytes};
-use super::exact::{Inquiry, Search, Solution, Span, by_listing, principal_line};
+use super::exact::{Inquiry, Search, Solution, by_listing, principal_line};
 use super::progress::Progress;
 use super::threading::{ManyThreads, OneThread, Threading};
 use crate::common::{
-    Budget, ROOT, RegionValues, Step, Table, Walk, likeliest_move, shared_table_bytes,
+    Budget, ROOT, RegionValues, ScoreRange, Step, Table, Walk, likeliest_move, shared_table_bytes,
 };
 use crate::error::checked_depth;
 
@@ -100,13 +100,13 @@ impl<T> Solver<T> {
     where
         T: Threading<G>,
     {
-        let (mut range, mut guess) = (Progress::ANY, None);
+        let (mut range, mut guess) = (ScoreRange::ANY, None);
         let searched = |inquiry: &mut Inquiry<'_, G>| {
             if inquiry.search.walk.game.turn() == Turn::Chance {
                 return Err(inquiry.search.walk.fail_with(SolveError::chance));
             }
-            let value = inquiry.narrow(Progress::ANY.into());
-            (range, guess) = (inquiry.search.span.range(), inquiry.search.best_so_far.take());
+            let value = inquiry.narrow(ScoreRange::ANY);
+            (range, guess) = (inquiry.search.range, inquiry.search.best_so_far.take());
             value.and_then(|value| Ok((value, principal_line(inquiry, value)?)))
         };
         let answer = self.run(game, searched, |walk, values| {
@@ -114,10 +114,15 @@ impl<T> Solver<T> {
         })?;
         let solved = answer.is_some();
         let (range, line) = match answer {
-            Some((value, line)) => (value..=value, line),
+            Some((value, line)) => (ScoreRange::exactly(value), line),
             None => (range, guess.or_else(|| likeliest_move(game)).into_iter().collect()),
         };
-        Ok(Solution { range, solved, line, nodes: self.nodes })
+        Ok(Solution {
+            range: range.low..=range.high.max(range.low),
+            solved,
+            line,
+            nodes: self.nodes,
+        })
     }
 
     /// The value alone, which is quicker; `None` if the limits ran out first.
@@ -128,7 +133,7 @@ impl<T> Solver<T> {
     where
         T: Threading<G>,
     {
-        self.value_within(game, Progress::ANY)
+        self.value_within(game, ScoreRange::ANY.low..=ScoreRange::ANY.high)
     }
 
     /// The value if it lies in the `window`, and else the end of the window that it lies beyond;
@@ -144,7 +149,7 @@ impl<T> Solver<T> {
     where
         T: Threading<G>,
     {
-        let window @ Span { low, high } = window.into();
+        let window @ ScoreRange { low, high } = window.into();
         let shown = format_args!("{low} to {high}");
         BadSetting::unless(low <= high, "the window", shown, "a range with its lower end first")?;
         self.run(
@@ -203,7 +208,7 @@ impl<T> Solver<T> {
             };
             let value_of = |mv: G::Move| {
                 inquiry.search.walk.play(mv.clone());
-                let value = inquiry.narrow(Progress::ANY.into())?;
+                let value = inquiry.narrow(ScoreRange::ANY)?;
                 inquiry.search.walk.undo();
                 Ok((mv, value.later(1)))
             };

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::graph::Graph;
 use super::worker::Terms;
-use crate::common::{Halt, Step};
+use crate::common::{Halt, ScoreRange, Step};
 use crate::solver::progress::Progress;
 
 const BATCH_EXPANSIONS: u64 = 32;
@@ -51,7 +51,7 @@ impl<'a, M> Account<'a, M> {
                 expansions.fetch_update(Relaxed, Relaxed, |done| Some(done + batch(done)));
             self.granted = batch(done);
             if done % REPORT_INTERVAL < BATCH_EXPANSIONS {
-                progress.report(&Progress::new(done, Progress::ANY));
+                progress.report(&Progress::new(done, ScoreRange::ANY));
             }
         }
         self.granted = self.granted.checked_sub(1).ok_or(Halt)?;

@@ -13,7 +13,6 @@ mod transpositions;
 pub(super) use self::line::principal_line;
 pub(super) use self::listing::by_listing;
 pub(super) use self::narrowing::Inquiry;
-pub(super) use self::questions::Span;
 pub(super) use self::search::Search;
 pub use self::solution::Solution;
 pub(super) use self::threads::{Ask, ask_alone, ask_together};

@@ -2,10 +2,10 @@
 
 use mimav_core::{Game, Outcome, Score, Turn};
 
-use super::questions::{QUICK_WIN, Span};
-use super::search::{Search, known_span};
+use super::questions::QUICK_WIN;
+use super::search::{Search, known_range};
 use super::threads::Ask;
-use crate::common::{Region, Step};
+use crate::common::{Region, ScoreRange, Step};
 use crate::error::MAX_DEPTH;
 use crate::solver::error::{SolveError, SolverWalk};
 
@@ -32,7 +32,7 @@ impl<G: Game> Inquiry<'_, G> {
 
     /// The value of the position at hand, with wins counted from it, or the end of the `window`
     /// that it lies beyond.
-    pub(in crate::solver) fn narrow(&mut self, window: Span) -> Step<Score> {
+    pub(in crate::solver) fn narrow(&mut self, window: ScoreRange) -> Step<Score> {
         let Self { search, limits_depth, .. } = self;
         let (ply, nodes, limits_depth) =
             (search.walk.ply(), search.walk.budget.nodes(), *limits_depth);
@@ -41,9 +41,9 @@ impl<G: Game> Inquiry<'_, G> {
         let mut quick = depth.min(QUICK_WIN);
         search.is_about_points =
             !limits_depth && matches!(sample_end(&mut search.walk), Some(Outcome::Payoff(_)));
-        let mut span = search.walk.check(known_span(search.walk.game))?;
-        search.span = span.later(ply);
-        while let Some(threshold) = span.within(window).next_question(quick, depth) {
+        let mut range = search.walk.check(known_range(search.walk.game))?;
+        search.range = range.later(ply);
+        while let Some(threshold) = range.within(window).next_question(quick, depth) {
             let (answer, search) = (self.ask(threshold), &mut self.search);
             match answer {
                 // One line is longer than the caller allows, but another may hold a win that is not.
@@ -55,14 +55,14 @@ impl<G: Game> Inquiry<'_, G> {
                     search.walk.rewind(ply);
                     quick = depth;
                 }
-                answer => span.learn(threshold, answer?),
+                answer => range.learn(threshold, answer?),
             }
             if search.is_about_points && search.walk.budget.nodes() - nodes > NODES_FOR_QUICK_WINS {
                 quick = 0;
             }
-            search.span = span.later(ply);
+            search.range = range.later(ply);
             search.report();
-            let is_open = span.within(window).is_open();
+            let is_open = range.within(window).is_open();
             if search.may_cycle
                 && !limits_depth
                 && is_open
@@ -72,7 +72,7 @@ impl<G: Game> Inquiry<'_, G> {
                 leave_small_game_to_listing(&mut search.walk)?;
             }
         }
-        Ok(span.within(window).low)
+        Ok(range.within(window).low)
     }
 }
 

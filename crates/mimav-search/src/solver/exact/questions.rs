@@ -1,43 +1,20 @@
 //! What is known of a value, and which threshold to ask about next.
 
-use std::ops::RangeInclusive;
-
 use mimav_core::{Score, Side, Value};
+
+use crate::common::ScoreRange;
 
 /// Quick wins are looked for up to this many plies, before lines are followed to their end.
 pub(super) const QUICK_WIN: u32 = 32;
 /// Just over a half. No payoff then lies on a threshold, where the rounding of its unit could tip it.
 const HALF: f64 = 0.500_001_7;
 
-/// The least and the greatest that a value can be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::solver) struct Span {
-    pub(in crate::solver) low: Score,
-    pub(in crate::solver) high: Score,
-}
-
-impl From<RangeInclusive<Score>> for Span {
-    #[inline]
-    fn from(range: RangeInclusive<Score>) -> Self {
-        Self { low: *range.start(), high: *range.end() }
-    }
-}
-
-impl Span {
-    pub(in crate::solver) fn range(self) -> RangeInclusive<Score> {
-        self.low..=self.high.max(self.low)
-    }
-
+impl ScoreRange {
     pub(super) fn is_open(self) -> bool {
         self.low < self.high
     }
 
-    /// As it looks from so many plies earlier.
-    pub(super) fn later(self, plies: u32) -> Self {
-        Self { low: self.low.later(plies), high: self.high.later(plies) }
-    }
-
-    /// The span of the value once that is clamped to a window.
+    /// The range of the value once that is clamped to a window.
     pub(super) fn within(self, window: Self) -> Self {
         let clamp = |end: Score| end.clamp(window.low, window.high);
         Self { low: clamp(self.low), high: clamp(self.high) }

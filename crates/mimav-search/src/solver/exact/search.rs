@@ -9,10 +9,9 @@ use std::cmp::Reverse;
 use mimav_core::{Bounds, Game, GameError, MAX_MOVES, OnProgress, Outcome, Score, Turn, Value};
 use rustc_hash::FxHashSet;
 
-use super::questions::Span;
 use super::sizes::{Level, Sizes};
 use super::transpositions::{Answer, Slot, Transpositions, answer_of};
-use crate::common::{Entry, Sharing, Step, TableView, peek};
+use crate::common::{Entry, ScoreRange, Sharing, Step, TableView, peek};
 use crate::solver::error::{SolveError, SolverWalk};
 use crate::solver::progress::Progress;
 
@@ -65,21 +64,20 @@ pub(in crate::solver) struct Search<'a, G: Game> {
     /// The root's last move to meet a threshold.
     pub(in crate::solver) best_so_far: Option<G::Move>,
     /// What is known of the value that the caller asked for.
-    pub(in crate::solver) span: Span,
+    pub(in crate::solver) range: ScoreRange,
     progress: OnProgress<'static, Progress>,
     next_report: u64,
 }
 
 /// What the rules and the hints say of a position's value.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn known_span<G: Game>(game: &G) -> Result<Span, GameError> {
-    Ok(match game.turn() {
+pub(super) fn known_range<G: Game>(game: &G) -> Result<ScoreRange, GameError> {
+    match game.turn() {
         Turn::Over(outcome) => {
-            let value = Score::of_outcome(game, outcome, 0, &Bounds::default())?;
-            Span { low: value, high: value }
+            Score::of_outcome(game, outcome, 0, &Bounds::default()).map(ScoreRange::exactly)
         }
-        _ => game.known_value().into(),
-    })
+        _ => Ok(game.known_value().into()),
+    }
 }
 
 /// The mover's best answer so far, as the positions after the moves see it.
@@ -92,7 +90,7 @@ impl<const MAX: bool> Best<MAX> {
     /// Before the first move of a position that is asked about `threshold`.
     #[inline]
     fn new(threshold: Score) -> Self {
-        let any = Span::from(Progress::ANY);
+        let any = ScoreRange::ANY;
         Self { threshold: threshold.sooner(1), bound: if MAX { any.low } else { any.high } }
     }
 
@@ -122,7 +120,7 @@ impl<'a, G: Game> Search<'a, G> {
             repeated: u32::MAX,
             candidates: Vec::new(),
             best_so_far: None,
-            span: Progress::ANY.into(),
+            range: ScoreRange::ANY,
             progress,
             next_report: REPORT_INTERVAL,
         }
@@ -132,7 +130,7 @@ impl<'a, G: Game> Search<'a, G> {
         let nodes = self.walk.budget.nodes();
         self.tt.adapt();
         self.next_report = nodes + REPORT_INTERVAL;
-        self.progress.report(&Progress::new(nodes, self.span.range()));
+        self.progress.report(&Progress::new(nodes, self.range));
     }
 
     /// Answers whether the value of the position at hand reaches `threshold`.
@@ -146,14 +144,14 @@ impl<'a, G: Game> Search<'a, G> {
 
     /// The answer to the same question after a move, if it takes no search.
     pub(super) fn known_after(&mut self, mv: &G::Move, threshold: Score) -> Option<Score> {
-        let look = |game: &mut G| (known_span(game), self.tt.slot(game, u64::MAX));
-        let (span, slot) = peek(self.walk.game, mv, look);
-        span.ok()?.answer(threshold).or_else(|| self.tt.answer(slot?, threshold))
+        let look = |game: &mut G| (known_range(game), self.tt.slot(game, u64::MAX));
+        let (range, slot) = peek(self.walk.game, mv, look);
+        range.ok()?.answer(threshold).or_else(|| self.tt.answer(slot?, threshold))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn known_answer(&mut self, threshold: Score) -> Step<Option<Score>> {
-        Ok(self.walk.check(known_span(self.walk.game))?.answer(threshold))
+        Ok(self.walk.check(known_range(self.walk.game))?.answer(threshold))
     }
 
     /// Searches a position that the hints leave open, with the care that its size calls for.
@@ -359,15 +357,15 @@ impl<'a, G: Game> Search<'a, G> {
         self.walk.game.play(mv);
         let game = &*self.walk.game;
         let size = self.sizes.expected(Level::of(game, self.walk.ply() + 1));
-        let (span, slot) = (known_span(game), self.tt.slot(game, size));
+        let (range, slot) = (known_range(game), self.tt.slot(game, size));
         let is_drawn = game.plies_left().is_none() && game.turn() == Turn::Over(Outcome::Draw);
         self.walk.game.undo(mv);
         // Rules that draw by repetition make the answer depend on the line.
         if is_drawn && let Some(ply) = slot.and_then(|slot| self.walk.repeats(slot.key, 0)) {
             self.repeated = self.repeated.min(ply);
         }
-        match span {
-            Ok(span) => Ok((span.answer(threshold), slot)),
+        match range {
+            Ok(range) => Ok((range.answer(threshold), slot)),
             Err(cause) => {
                 self.walk.play(mv.clone());
                 Err(self.walk.fail(cause))
