@@ -40,6 +40,7 @@ pub(crate) use pv::PrincipalVariation;
 pub(crate) use region::{Region, RegionValues};
 pub(crate) use sharing::Sharing;
 pub(crate) use table::{Table, TableView, hash, index};
+pub use threads::{ManyThreads, OneThread};
 pub(crate) use threads::{check_threads, shared_table_bytes, with_helpers};
 pub(crate) use values::{ScoreRange, sign};
 pub(crate) use walk::{Halt, Step, Walk};

@@ -7,6 +7,14 @@ use mimav_core::{BadSetting, Game, Stop};
 /// Threads pass their results through the table, so they get at least this much of one.
 const LEAST_SHARED_BYTES: usize = 4 << 10;
 
+/// Marks a searcher that works on the calling thread alone, and so takes any game.
+#[derive(Clone, Copy, Debug)]
+pub struct OneThread;
+
+/// Marks a searcher that was given `threads`. Its game must be `Clone` and `Send`.
+#[derive(Clone, Copy, Debug)]
+pub struct ManyThreads;
+
 pub(crate) fn check_threads(threads: usize) -> Result<(), BadSetting> {
     let holds = (1..=256).contains(&threads);
     BadSetting::unless(holds, "the number of threads", threads, "from 1 to 256")

@@ -47,5 +47,7 @@ pub use exact::Solution;
 pub use progress::Progress;
 pub use proof::{Flaw, Goal, Proof, ProofError};
 pub use prover::Prover;
-pub use threading::{ManyThreads, OneThread, Threading};
+pub use threading::Threading;
 pub use values::Solver;
+
+pub use crate::common::{ManyThreads, OneThread};

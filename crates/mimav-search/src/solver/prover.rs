@@ -9,8 +9,8 @@ use super::dfpn::{Attempt, Decision, Terms, Worker, find_outcome, find_proof, qu
 use super::error::{SolveError, check_table_bytes};
 use super::progress::Progress;
 use super::proof::Goal;
-use super::threading::{ManyThreads, OneThread, Threading};
-use crate::common::{Budget, Step, Walk, check_threads, likeliest_move};
+use super::threading::Threading;
+use crate::common::{Budget, ManyThreads, OneThread, Step, Walk, check_threads, likeliest_move};
 use crate::error::checked_depth;
 
 /// Proves wins and draws by depth-first proof-number search (df-pn).
@@ -76,7 +76,7 @@ impl<T> Prover<T> {
     {
         let terms = self.terms(self.table_bytes, false)?;
         let mut worker = self.start(game, &terms);
-        let proof = find_proof(&mut worker, &T::METHODS.crew, goal);
+        let proof = find_proof::<G, T>(&mut worker, goal);
         let proof = self.finish(&mut worker, proof)?;
         let holds = proof.as_ref().map(Option::is_some);
         Ok(Attempt { holds, proof: proof.flatten(), expansions: terms.expansions.load(Relaxed) })
@@ -94,7 +94,7 @@ impl<T> Prover<T> {
     {
         let (guess, terms) = (likeliest_move(game), self.terms(self.table_bytes / 2, true)?);
         let mut worker = self.start(game, &terms);
-        let found = find_outcome(&mut worker, &T::METHODS.crew);
+        let found = find_outcome::<G, T>(&mut worker);
         let (outcome, best_move) = self.finish(&mut worker, found)?.unzip();
         let quickest = quickest_win(&mut worker, outcome);
         let best_move = worker.walk.finish(quickest)?.flatten().or(best_move.flatten()).or(guess);

@@ -5,37 +5,14 @@
 
 use mimav_core::Game;
 
-use super::dfpn::Crew;
-use super::exact::{Ask, ask_alone, ask_together};
-
-/// Marks a solver or a prover that works alone, on any game.
-#[derive(Clone, Copy, Debug)]
-pub struct OneThread;
-
-/// Marks a solver or a prover that was given `threads`. Its game must be `Clone` and `Send`.
-#[derive(Clone, Copy, Debug)]
-pub struct ManyThreads;
+use super::dfpn::ProverThreads;
+use super::exact::SolverThreads;
+use crate::common::{ManyThreads, OneThread};
 
 /// Holds for [`OneThread`] with any game, and for [`ManyThreads`] with one that threads can share.
-pub trait Threading<G: Game>: Sealed<G> {}
+#[expect(private_bounds, reason = "the private supertraits seal it")]
+pub trait Threading<G: Game>: SolverThreads<G> + ProverThreads<G> {}
 
-impl<G: Game, T: Sealed<G>> Threading<G> for T {}
+impl<G: Game> Threading<G> for OneThread {}
 
-/// The steps that threads do otherwise. Pointers keep their bounds off every other function.
-#[expect(missing_debug_implementations, reason = "users never hold one")]
-pub struct Methods<G: Game> {
-    pub(super) ask: Ask<G>,
-    pub(super) crew: Crew<G>,
-}
-
-pub trait Sealed<G: Game> {
-    const METHODS: Methods<G>;
-}
-
-impl<G: Game> Sealed<G> for OneThread {
-    const METHODS: Methods<G> = Methods { ask: ask_alone, crew: Crew::ALONE };
-}
-
-impl<G: Game<Move: Send + Sync> + Clone + Send> Sealed<G> for ManyThreads {
-    const METHODS: Methods<G> = Methods { ask: ask_together, crew: Crew::TOGETHER };
-}
+impl<G: Game<Move: Send + Sync> + Clone + Send> Threading<G> for ManyThreads {}

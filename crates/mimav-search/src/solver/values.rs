@@ -6,11 +6,12 @@ use std::ops::RangeInclusive;
 use mimav_core::{BadSetting, Game, Limits, OnProgress, Score, Turn, list_moves};
 
 use super::error::{SolveError, SolverWalk, check_table_bytes};
-use super::exact::{Inquiry, Search, Solution, by_listing, principal_line};
+use super::exact::{Search, Solution};
 use super::progress::Progress;
-use super::threading::{ManyThreads, OneThread, Threading};
+use super::threading::Threading;
 use crate::common::{
-    Budget, ROOT, RegionValues, ScoreRange, Step, Table, Walk, likeliest_move, shared_table_bytes,
+    Budget, ManyThreads, OneThread, ROOT, RegionValues, ScoreRange, Step, Table, Walk,
+    likeliest_move, shared_table_bytes,
 };
 use crate::error::checked_depth;
 
@@ -101,13 +102,13 @@ impl<T> Solver<T> {
         T: Threading<G>,
     {
         let (mut range, mut guess) = (ScoreRange::ANY, None);
-        let searched = |inquiry: &mut Inquiry<'_, G>| {
-            if inquiry.search.walk.game.turn() == Turn::Chance {
-                return Err(inquiry.search.walk.fail_with(SolveError::chance));
+        let searched = |search: &mut Search<'_, G>| {
+            if search.walk.game.turn() == Turn::Chance {
+                return Err(search.walk.fail_with(SolveError::chance));
             }
-            let value = inquiry.narrow(ScoreRange::ANY);
-            (range, guess) = (inquiry.search.range, inquiry.search.best_so_far.take());
-            value.and_then(|value| Ok((value, principal_line(inquiry, value)?)))
+            let value = search.narrow::<T>(ScoreRange::ANY);
+            (range, guess) = (search.range, search.best_so_far.take());
+            value.and_then(|value| Ok((value, search.principal_variation::<T>(value)?)))
         };
         let answer = self.run(game, searched, |walk, values| {
             values.value(ROOT).map(|value| Ok((value, values.best_line(walk, ROOT)?))).transpose()
@@ -154,7 +155,7 @@ impl<T> Solver<T> {
         BadSetting::unless(low <= high, "the window", shown, "a range with its lower end first")?;
         self.run(
             game,
-            |inquiry| inquiry.narrow(window),
+            |search| search.narrow::<T>(window),
             |_, values| Ok(values.value(ROOT).map(|value| value.clamp(low, high))),
         )
     }
@@ -199,17 +200,17 @@ impl<T> Solver<T> {
     where
         T: Threading<G>,
     {
-        let searched = |inquiry: &mut Inquiry<'_, G>| {
-            let walk = &mut inquiry.search.walk;
+        let searched = |search: &mut Search<'_, G>| {
+            let walk = &mut search.walk;
             let moves = match walk.game.turn() {
                 Turn::Over(_) => Vec::new(),
                 Turn::Chance => return Err(walk.fail_with(SolveError::chance)),
                 _ => walk.check(list_moves(walk.game.moves()))?,
             };
             let value_of = |mv: G::Move| {
-                inquiry.search.walk.play(mv.clone());
-                let value = inquiry.narrow(ScoreRange::ANY)?;
-                inquiry.search.walk.undo();
+                search.walk.play(mv.clone());
+                let value = search.narrow::<T>(ScoreRange::ANY)?;
+                search.walk.undo();
                 Ok((mv, value.later(1)))
             };
             moves.into_iter().map(value_of).collect()
@@ -229,23 +230,22 @@ impl<T> Solver<T> {
     fn run<G: Game, A>(
         &mut self,
         game: &mut G,
-        searched: impl FnOnce(&mut Inquiry<'_, G>) -> Step<A>,
+        searched: impl FnOnce(&mut Search<'_, G>) -> Step<A>,
         listed: impl Fn(&mut SolverWalk<'_, G>, &RegionValues<'_, G::Move>) -> Step<Option<A>>,
     ) -> Result<Option<A>, SolveError>
     where
         T: Threading<G>,
     {
-        let (budget, depth_limit) = (Budget::start(&self.limits), checked_depth(&self.limits)?);
+        let (budget, depth_limit) = (Budget::start(&self.limits), self.limits.depth);
+        checked_depth(&self.limits)?;
         check_table_bytes(self.table_bytes)?;
-        let (threads, limits_depth) = (self.threads, self.limits.depth.is_some());
-        let bytes = shared_table_bytes(game, threads, self.table_bytes)?;
+        let bytes = shared_table_bytes(game, self.threads, self.table_bytes)?;
         let table = self.table.open(bytes, self.keep_table.then(|| game.history_key()));
-        let search =
-            Search::new(Walk::new(game, budget), table, depth_limit, self.progress.clone());
-        let mut inquiry = Inquiry { search, asker: T::METHODS.ask, threads, limits_depth };
-        let (mut answer, search) = (searched(&mut inquiry), &mut inquiry.search);
-        if search.walk.forgive(&SolveError::TOO_DEEP) && !limits_depth {
-            answer = by_listing(search, self.table_bytes.max(LEAST_LISTING_BYTES), listed);
+        let (walk, progress) = (Walk::new(game, budget), self.progress.clone());
+        let search = &mut Search::new(walk, table, depth_limit, self.threads, progress);
+        let mut answer = searched(search);
+        if search.walk.forgive(&SolveError::TOO_DEEP) && depth_limit.is_none() {
+            answer = search.solve_by_listing(self.table_bytes.max(LEAST_LISTING_BYTES), listed);
         }
         self.nodes = search.walk.budget.nodes();
         search.walk.finish(answer)

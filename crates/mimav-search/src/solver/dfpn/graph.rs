@@ -27,7 +27,7 @@ const MAPS_PER_HELPER: usize = 64;
 #[repr(align(128))]
 struct Apart<T>(T);
 
-pub(super) struct Graph<M> {
+pub(in crate::solver) struct Graph<M> {
     pub(super) attacker: Side,
     nodes: Vec<Apart<boxcar::Vec<Node<M>>>>,
     by_key: Vec<Apart<Mutex<FxHashMap<u128, NodeId>>>>,

@@ -2,7 +2,6 @@
 
 mod account;
 mod answers;
-mod crew;
 mod expand;
 mod export;
 mod forced_lines;
@@ -12,9 +11,10 @@ mod node;
 mod questions;
 mod ranking;
 mod search;
+mod threads;
 mod worker;
 
 pub use self::answers::{Attempt, Decision};
-pub(super) use self::crew::Crew;
 pub(super) use self::questions::{find_outcome, find_proof, quickest_win};
+pub(super) use self::threads::ProverThreads;
 pub(super) use self::worker::{Terms, Worker};

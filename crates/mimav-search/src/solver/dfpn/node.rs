@@ -66,7 +66,7 @@ impl<M> Edge<M> {
     }
 }
 
-pub(super) struct Node<M> {
+pub(in crate::solver) struct Node<M> {
     pub(super) origin: Origin<NodeId, M>,
     pub(super) attacking: bool,
     /// The two numbers while it is open. They only guide, so a pair from two writers does no harm.

@@ -4,9 +4,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use mimav_core::{Game, Outcome, Score, Side};
 
-use super::crew::Crew;
 use super::expand::settled;
 use super::graph::{Graph, ROOT};
+use super::threads::ProverThreads;
 use super::worker::Worker;
 use crate::common::{Deadline, Region, Step};
 use crate::solver::proof::{Goal, Proof};
@@ -27,9 +27,8 @@ fn graph_for<G: Game>(worker: &mut Worker<'_, G>, attacker: Side) -> Step<Graph<
     Ok(graph)
 }
 
-pub(in crate::solver) fn find_proof<G: Game>(
+pub(in crate::solver) fn find_proof<G: Game, T: ProverThreads<G>>(
     worker: &mut Worker<'_, G>,
-    crew: &Crew<G>,
     goal: Goal,
 ) -> Step<Option<Proof<G::Move>>> {
     let (attacker, wanted) = match goal {
@@ -38,19 +37,18 @@ pub(in crate::solver) fn find_proof<G: Game>(
     };
     let graph = graph_for(worker, attacker)?;
     while graph.verdict().is_none() {
-        (crew.advance)(worker, &graph)?;
+        T::advance(worker, &graph)?;
     }
     if graph.verdict() != Some(wanted) {
         return Ok(None);
     }
-    Ok(Some(Proof { goal, steps: (crew.write)(worker, &graph, goal)? }))
+    Ok(Some(Proof { goal, steps: T::write(worker, &graph, goal)? }))
 }
 
 /// Searches for both sides' wins by turns, since proving one can be far easier than disproving
 /// the other.
-pub(in crate::solver) fn find_outcome<G: Game>(
+pub(in crate::solver) fn find_outcome<G: Game, T: ProverThreads<G>>(
     worker: &mut Worker<'_, G>,
-    crew: &Crew<G>,
 ) -> Step<(Outcome, Option<G::Move>)> {
     let mover = worker.walk.game.turn().side().unwrap_or(Side::Max);
     let graphs = [graph_for(worker, mover)?, graph_for(worker, mover.opponent())?];
@@ -63,7 +61,7 @@ pub(in crate::solver) fn find_outcome<G: Game>(
             (None, None) => is_movers_turn(own, other),
             (own, _) => own.is_none(),
         };
-        (crew.advance)(worker, &graphs[usize::from(!is_own_turn)])?;
+        T::advance(worker, &graphs[usize::from(!is_own_turn)])?;
     }
 }
 

@@ -10,9 +10,6 @@ mod solution;
 mod threads;
 mod transpositions;
 
-pub(super) use self::line::principal_line;
-pub(super) use self::listing::by_listing;
-pub(super) use self::narrowing::Inquiry;
 pub(super) use self::search::Search;
 pub use self::solution::Solution;
-pub(super) use self::threads::{Ask, ask_alone, ask_together};
+pub(super) use self::threads::SolverThreads;

@@ -4,7 +4,7 @@ use mimav_core::{Game, Outcome, Score, Turn};
 
 use super::questions::QUICK_WIN;
 use super::search::{Search, known_range};
-use super::threads::Ask;
+use super::threads::SolverThreads;
 use crate::common::{Region, ScoreRange, Step};
 use crate::error::MAX_DEPTH;
 use crate::solver::error::{SolveError, SolverWalk};
@@ -12,64 +12,43 @@ use crate::solver::error::{SolveError, SolverWalk};
 /// Where a line ends in a payoff, quick wins get about this many nodes.
 const NODES_FOR_QUICK_WINS: u64 = 1 << 12;
 /// After this many nodes, the search checks whether the game has few positions.
-const NODES_BEFORE_LOOK: u64 = 1 << 16;
+const NODES_BEFORE_CHECK: u64 = 1 << 16;
 
-/// A search, with the way in which one call of the solver puts questions to it.
-pub(in crate::solver) struct Inquiry<'a, G: Game> {
-    pub(in crate::solver) search: Search<'a, G>,
-    /// A pointer keeps the bounds that threads need off every other function.
-    pub(in crate::solver) asker: Ask<G>,
-    pub(in crate::solver) threads: usize,
-    /// Whether the caller set the depth limit.
-    pub(in crate::solver) limits_depth: bool,
-}
-
-impl<G: Game> Inquiry<'_, G> {
-    /// Answers whether the value of the position at hand reaches `threshold`.
-    pub(super) fn ask(&mut self, threshold: Score) -> Step<Score> {
-        (self.asker)(&mut self.search, threshold, self.threads)
-    }
-
+impl<G: Game> Search<'_, G> {
     /// The value of the position at hand, with wins counted from it, or the end of the `window`
     /// that it lies beyond.
-    pub(in crate::solver) fn narrow(&mut self, window: ScoreRange) -> Step<Score> {
-        let Self { search, limits_depth, .. } = self;
-        let (ply, nodes, limits_depth) =
-            (search.walk.ply(), search.walk.budget.nodes(), *limits_depth);
-        let depth = search.depth_limit.saturating_sub(ply);
-        let mut next_look = nodes + NODES_BEFORE_LOOK;
+    pub(in crate::solver) fn narrow<T: SolverThreads<G>>(
+        &mut self,
+        window: ScoreRange,
+    ) -> Step<Score> {
+        let (ply, nodes) = (self.walk.ply(), self.walk.budget.nodes());
+        let depth = self.depth_limit.saturating_sub(ply);
+        let mut next_check = nodes + NODES_BEFORE_CHECK;
         let mut quick = depth.min(QUICK_WIN);
-        search.is_about_points =
-            !limits_depth && matches!(sample_end(&mut search.walk), Some(Outcome::Payoff(_)));
-        let mut range = search.walk.check(known_range(search.walk.game))?;
-        search.range = range.later(ply);
+        self.is_about_points =
+            !self.limits_depth && matches!(sample_end(&mut self.walk), Some(Outcome::Payoff(_)));
+        let mut range = self.walk.check(known_range(self.walk.game))?;
+        self.range = range.later(ply);
         while let Some(threshold) = range.within(window).next_question(quick, depth) {
-            let (answer, search) = (self.ask(threshold), &mut self.search);
-            match answer {
+            let may_retry = self.limits_depth && quick < depth;
+            match T::ask(self, threshold) {
                 // One line is longer than the caller allows, but another may hold a win that is not.
-                Err(_)
-                    if limits_depth
-                        && quick < depth
-                        && search.walk.forgive(&SolveError::TOO_DEEP) =>
-                {
-                    search.walk.rewind(ply);
+                Err(_) if may_retry && self.walk.forgive(&SolveError::TOO_DEEP) => {
+                    self.walk.rewind(ply);
                     quick = depth;
                 }
                 answer => range.learn(threshold, answer?),
             }
-            if search.is_about_points && search.walk.budget.nodes() - nodes > NODES_FOR_QUICK_WINS {
+            let nodes_now = self.walk.budget.nodes();
+            if self.is_about_points && nodes_now - nodes > NODES_FOR_QUICK_WINS {
                 quick = 0;
             }
-            search.range = range.later(ply);
-            search.report();
+            self.range = range.later(ply);
+            self.report();
             let is_open = range.within(window).is_open();
-            if search.may_cycle
-                && !limits_depth
-                && is_open
-                && search.walk.budget.nodes() >= next_look
-            {
-                next_look = 8 * search.walk.budget.nodes();
-                leave_small_game_to_listing(&mut search.walk)?;
+            if self.may_cycle && !self.limits_depth && is_open && nodes_now >= next_check {
+                next_check = 8 * nodes_now;
+                leave_small_game_to_listing(&mut self.walk)?;
             }
         }
         Ok(range.within(window).low)

@@ -9,9 +9,10 @@ use std::cmp::Reverse;
 use mimav_core::{Bounds, Game, GameError, MAX_MOVES, OnProgress, Outcome, Score, Turn, Value};
 use rustc_hash::FxHashSet;
 
-use super::sizes::{Level, Sizes};
+use super::sizes::{Sizes, level};
 use super::transpositions::{Answer, Slot, Transpositions, answer_of};
 use crate::common::{Entry, ScoreRange, Sharing, Step, TableView, peek};
+use crate::error::MAX_DEPTH;
 use crate::solver::error::{SolveError, SolverWalk};
 use crate::solver::progress::Progress;
 
@@ -52,6 +53,9 @@ pub(in crate::solver) struct Search<'a, G: Game> {
     pub(super) sizes: Sizes,
     pub(super) sharing: Sharing<(Slot, Score), Score>,
     pub(super) depth_limit: u32,
+    /// Whether the caller set that limit. Otherwise it is [`MAX_DEPTH`].
+    pub(super) limits_depth: bool,
+    pub(super) threads: usize,
     /// Whether the game ends in payoffs. Its hints then settle few questions, and the move that
     /// met one threshold tends to meet the next.
     pub(super) is_about_points: bool,
@@ -106,7 +110,8 @@ impl<'a, G: Game> Search<'a, G> {
     pub(in crate::solver) fn new(
         walk: SolverWalk<'a, G>,
         table: TableView<'a>,
-        depth_limit: u32,
+        depth_limit: Option<u32>,
+        threads: usize,
         progress: OnProgress<'static, Progress>,
     ) -> Self {
         Self {
@@ -115,7 +120,9 @@ impl<'a, G: Game> Search<'a, G> {
             tt: Transpositions::new(table),
             sizes: Sizes::new(),
             sharing: Sharing::alone(),
-            depth_limit,
+            depth_limit: depth_limit.unwrap_or(MAX_DEPTH),
+            limits_depth: depth_limit.is_some(),
+            threads,
             is_about_points: false,
             repeated: u32::MAX,
             candidates: Vec::new(),
@@ -157,8 +164,7 @@ impl<'a, G: Game> Search<'a, G> {
     /// Searches a position that the hints leave open, with the care that its size calls for.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn search(&mut self, threshold: Score) -> Step<Score> {
-        let (level, before) =
-            (Level::of(self.walk.game, self.walk.ply()), self.walk.budget.nodes());
+        let (level, before) = (level(self.walk.game, self.walk.ply()), self.walk.budget.nodes());
         let size = self.sizes.expected(level);
         let bound = if size < SMALL && self.walk.game.plies_left().is_some() {
             self.plain(threshold, before + MOST_PLAIN_NODES)
@@ -356,7 +362,7 @@ impl<'a, G: Game> Search<'a, G> {
         // A closure for `peek` would not be inlined.
         self.walk.game.play(mv);
         let game = &*self.walk.game;
-        let size = self.sizes.expected(Level::of(game, self.walk.ply() + 1));
+        let size = self.sizes.expected(level(game, self.walk.ply() + 1));
         let (range, slot) = (known_range(game), self.tt.slot(game, size));
         let is_drawn = game.plies_left().is_none() && game.turn() == Turn::Over(Outcome::Draw);
         self.walk.game.undo(mv);

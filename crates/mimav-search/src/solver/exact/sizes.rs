@@ -9,16 +9,11 @@ const LEVELS: usize = 128;
 /// A new size moves the mean by one part in this many, which is also the means' fixed point.
 const INERTIA: u64 = 32;
 
-/// Positions that should have searches of like size: those with as many plies left, or else those
-/// at one ply.
-#[derive(Clone, Copy)]
-pub(super) struct Level(usize);
-
-impl Level {
-    #[inline]
-    pub(super) fn of<G: Game>(game: &G, ply: u32) -> Self {
-        Self((game.plies_left().unwrap_or(ply) as usize).min(LEVELS - 1))
-    }
+/// The class of positions whose searches should be of like size: those with as many plies left, or
+/// else those at the same ply.
+#[inline]
+pub(super) fn level<G: Game>(game: &G, ply: u32) -> usize {
+    (game.plies_left().unwrap_or(ply) as usize).min(LEVELS - 1)
 }
 
 /// A running mean of the nodes for each level, or 0 before the first search there has ended.
@@ -32,13 +27,13 @@ impl Sizes {
 
     /// An unknown size counts as large.
     #[inline]
-    pub(super) fn expected(&self, level: Level) -> u64 {
-        self.0[level.0 % LEVELS].wrapping_sub(1) / INERTIA
+    pub(super) fn expected(&self, level: usize) -> u64 {
+        self.0[level].wrapping_sub(1) / INERTIA
     }
 
     #[inline]
-    pub(super) fn learn(&mut self, level: Level, nodes: u64) {
-        let mean = &mut self.0[level.0 % LEVELS];
+    pub(super) fn learn(&mut self, level: usize, nodes: u64) {
+        let mean = &mut self.0[level];
         *mean = if *mean == 0 { nodes * INERTIA + 1 } else { *mean - *mean / INERTIA + nodes };
     }
 }
