@@ -1,5 +1,6 @@
 //! Helper threads that work for as long as the main thread does.
 
+use std::panic::resume_unwind;
 use std::thread;
 
 use mimav_core::{BadSetting, Game, Stop};
@@ -34,34 +35,32 @@ pub(crate) fn shared_table_bytes<G: Game>(
 }
 
 /// Stops the helpers when the main thread is done, even if that is by a panic in the game's code.
-struct Dismissal(Stop);
+struct StopOnDrop<'a>(&'a Stop);
 
-impl Drop for Dismissal {
+impl Drop for StopOnDrop<'_> {
     fn drop(&mut self) {
         self.0.raise();
     }
 }
 
-/// Runs `main`, and beside it `help` on a thread for each of the `kits`. A helper gets a flag
-/// that is raised once `main` returns. One that cannot start is left out.
-pub(crate) fn with_helpers<K: Send, T, R: Send>(
-    kits: Vec<K>,
-    help: impl Fn(K, &Stop) -> R + Sync,
-    main: impl FnOnce() -> T,
+/// Runs `main`, and beside it `help` on a thread for each of the `inputs`. A helper gets a flag
+/// that is raised once `main` returns. One that cannot start is left out, and `main` is told how
+/// many did start.
+pub(crate) fn with_helpers<I: Send, T, R: Send>(
+    inputs: Vec<I>,
+    help: impl Fn(I, &Stop) -> R + Sync,
+    main: impl FnOnce(usize) -> T,
 ) -> (T, Vec<R>) {
+    let (stop, help) = (&Stop::new(), &help);
     thread::scope(|scope| {
-        let (dismissal, help) = (Dismissal(Stop::new()), &help);
-        let start = |kit| {
-            let stop = dismissal.0.clone();
-            thread::Builder::new().spawn_scoped(scope, move || help(kit, &stop)).ok()
-        };
-        let helpers: Vec<_> = kits.into_iter().filter_map(start).collect();
-        let answer = main();
-        drop(dismissal);
-        let joined = helpers.into_iter().map(thread::ScopedJoinHandle::join);
-        (
-            answer,
-            joined.map(|r| r.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect(),
-        )
+        let guard = StopOnDrop(stop);
+        let start = |input| thread::Builder::new().spawn_scoped(scope, move || help(input, stop));
+        let helpers: Vec<_> = inputs.into_iter().flat_map(start).collect();
+        let answer = main(helpers.len());
+        drop(guard);
+        let results = helpers
+            .into_iter()
+            .map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        (answer, results.collect())
     })
 }

@@ -43,7 +43,7 @@ where
         let _ = search.root(&task);
         (search.walk.budget.clone(), search.statistics)
     };
-    let (found, helpers) = with_helpers(kits, help, || main.root(task));
+    let (found, helpers) = with_helpers(kits, help, |_| main.root(task));
     main.walk.budget.rejoin(helpers.iter().map(|(budget, _)| budget));
     helpers.iter().for_each(|(_, statistics)| main.statistics.add(statistics));
     found

@@ -21,11 +21,12 @@ mod reuse;
 mod scale;
 mod search;
 mod session;
-mod settings;
 mod threads;
 mod tree;
 
+pub use playout::MctsSession;
 pub use report::{MctsReport, MoveStatistics};
 pub use search::Mcts;
-pub use session::MctsSession;
-pub use threads::{OneThread, Threads, Workers};
+pub use threads::Workers;
+
+pub use crate::common::{ManyThreads, OneThread};

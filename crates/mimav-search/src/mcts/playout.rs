@@ -1,22 +1,38 @@
-//! One playout: down the tree, on to a result, and back up.
+//! The state of a running search, and one playout: down the tree, on to a result, and back up.
 
 use mimav_core::{
-    Assessment, Bounds, Evaluator, Game, GameError, MAX_MOVES, Outcome, Score, SeededRng, Turn,
-    Value, check_move_count, draw_outcome,
+    Assessment, BadSetting, Bounds, Evaluator, Game, GameError, Limits, MAX_MOVES, Outcome, Score,
+    SeededRng, Turn, Value, check_move_count, draw_outcome, weight_of_all,
 };
 
 use super::scale::Reward;
 use super::tree::{ROOT, Record, Tree};
 use crate::common::{Step, Walk};
+use crate::error::{SearchError, checked_depth};
 
+/// The playouts of a search that nothing else would stop.
+const DEFAULT_PLAYOUTS: u64 = 10_000;
+/// A playout that ends at a known result costs no evaluation. So many of them are allowed for each
+/// evaluation, so that a limit on evaluations always ends a search.
+const PLAYOUTS_PER_EVALUATION: u64 = 64;
 /// At this size the tree stops growing, and playouts go on from its leaves.
 const MOST_NODES: usize = 4_000_000;
 /// Further down, a playout that picks a proven child ends there, or it might follow one open line
 /// without end.
 const DEEPEST_DETOUR: u32 = 64;
 
+#[derive(Clone, Debug)]
+pub(super) struct Settings {
+    pub(super) exploration: f64,
+    pub(super) playouts: Option<u64>,
+    pub(super) limits: Limits,
+    pub(super) seed: u64,
+    pub(super) keep_tree: bool,
+    pub(super) threads: usize,
+}
+
 /// How a new leaf is scored.
-pub(super) enum Leaves {
+enum Leaves {
     /// By random play, since there is a depth limit at which to estimate.
     Played,
     /// By random play, for as long as the evaluator has given nothing but this one estimate.
@@ -28,31 +44,66 @@ pub(super) enum Leaves {
 /// node, and the playout makes a detour to an open child, which has more to teach.
 pub(super) type Path = Vec<(usize, Option<usize>)>;
 
-/// One running search.
-pub(super) struct Playouts<'a, G: Game> {
+/// A Monte Carlo search that you drive through [`Session`](crate::Session).
+/// [`Mcts::start`](super::Mcts::start) makes it. Every leaf gets an estimate, and none is played out.
+pub struct MctsSession<'a, G: Game> {
     pub(super) tree: &'a mut Tree,
     pub(super) walk: Walk<'a, G>,
-    pub(super) exploration: f64,
-    pub(super) depth: u32,
-    pub(super) rng: SeededRng,
+    /// The playouts that it has begun, and the most that it may.
+    pub(super) playouts: u64,
+    pub(super) most_playouts: u64,
+    /// The line of the current playout.
     pub(super) path: Path,
+    /// The lines to the leaves whose estimates are awaited.
+    pub(super) awaited: Vec<Path>,
+    exploration: f64,
+    depth: u32,
+    leaves: Leaves,
+    rng: SeededRng,
     /// The move that leads to each node, once it has been played. The tree holds only indices, so
     /// that a searcher can keep it without being tied to one game.
     pub(super) played: Vec<Option<G::Move>>,
     /// Room for a position's moves.
-    pub(super) moves: Vec<G::Move>,
+    moves: Vec<G::Move>,
 }
 
-impl<G: Game> Playouts<'_, G> {
-    pub(super) fn run_one(
-        &mut self,
-        evaluator: &impl Evaluator<G>,
-        leaves: &mut Leaves,
-    ) -> Step<()> {
+impl<'a, G: Game> MctsSession<'a, G> {
+    /// A search that grows `tree`, whose root is the walk's position.
+    pub(super) fn new(
+        tree: &'a mut Tree,
+        walk: Walk<'a, G>,
+        settings: &Settings,
+    ) -> Result<Self, SearchError> {
+        let Settings { exploration, ref limits, .. } = *settings;
+        let (holds, expected) =
+            ((0.0..f64::INFINITY).contains(&exploration), "a finite number, 0 or more");
+        BadSetting::unless(holds, "the exploration constant", exploration, expected)?;
+        let default_playouts = match limits.evaluations {
+            Some(evaluations) => evaluations.saturating_mul(PLAYOUTS_PER_EVALUATION),
+            None if limits.can_interrupt() => u64::MAX,
+            None => DEFAULT_PLAYOUTS,
+        };
+        Ok(Self {
+            played: vec![None; tree.nodes.len()],
+            tree,
+            walk,
+            playouts: 0,
+            most_playouts: settings.playouts.unwrap_or(default_playouts),
+            path: Vec::new(),
+            awaited: Vec::new(),
+            exploration,
+            depth: checked_depth(limits)?,
+            leaves: limits.depth.map_or(Leaves::PlayedWhileBlind(None), |_| Leaves::Played),
+            rng: SeededRng::new(settings.seed),
+            moves: Vec::new(),
+        })
+    }
+
+    pub(super) fn run_one(&mut self, evaluator: &impl Evaluator<G>) -> Step<()> {
         let leaf = self.descend()?;
         let result = match self.known_result(leaf)? {
             Some(result) => result,
-            None => self.score(leaf, evaluator, leaves)?,
+            None => self.score(leaf, evaluator)?,
         };
         self.back_up(result)
     }
@@ -65,15 +116,15 @@ impl<G: Game> Playouts<'_, G> {
         loop {
             self.walk.visit()?;
             let record = &self.tree.nodes[node];
-            let is_new = record.visits == record.awaited && node != ROOT;
+            let is_new = record.results() == 0 && node != ROOT;
             if record.proof.is_some()
                 || record.children().is_empty() && (is_new || !self.expand(node, None)?)
             {
                 break;
             }
             let (open, proven) = match self.tree.nodes[node].mover {
-                Some(side) => self.tree.most_urgent(node, side, self.exploration),
-                None => self.tree.drawn_outcome(node, &mut self.rng),
+                Some(side) => self.tree.select_child(node, side, self.exploration),
+                None => self.tree.sample_outcome(node, &mut self.rng),
             };
             if open == node {
                 break;
@@ -108,13 +159,10 @@ impl<G: Game> Playouts<'_, G> {
             return Ok(false);
         }
         if turn == Turn::Chance {
-            let total = mimav_core::weight_of_all(game);
-            self.walk.check(total)?;
+            self.walk.check(weight_of_all(game))?;
             let game = &*self.walk.game;
-            let outcomes = game
-                .moves()
-                .zip(0..=u16::MAX)
-                .map(|(mv, index)| (index, Record::drawn(game.weight(&mv))));
+            let outcome = |mv| Record { weight: game.weight(&mv), ..Record::default() };
+            let outcomes = (0..=u16::MAX).zip(game.moves().map(outcome));
             self.tree.nodes.expand(node, outcomes.filter(|(_, record)| record.weight > 0));
             self.tree.has_chance = true;
         } else {
@@ -133,8 +181,8 @@ impl<G: Game> Playouts<'_, G> {
     /// The leaf's exact value, if it is proven or the game is over.
     #[inline]
     pub(super) fn known_result(&mut self, leaf: usize) -> Step<Option<Reward>> {
-        if let (None, Some(outcome)) =
-            (self.tree.nodes[leaf].proof, self.walk.game.turn().outcome())
+        if self.tree.nodes[leaf].proof.is_none()
+            && let Some(outcome) = self.walk.game.turn().outcome()
         {
             let proof = match outcome {
                 Outcome::Win(side) => Score::win(side, self.walk.ply()),
@@ -147,37 +195,33 @@ impl<G: Game> Playouts<'_, G> {
     }
 
     /// The leaf's estimate, or the result of random play from it.
-    fn score(
-        &mut self,
-        leaf: usize,
-        evaluator: &impl Evaluator<G>,
-        leaves: &mut Leaves,
-    ) -> Step<Reward> {
+    fn score(&mut self, leaf: usize, evaluator: &impl Evaluator<G>) -> Step<Reward> {
         self.walk.count_evaluation()?;
         let is_last = self.walk.ply() == self.depth;
-        if is_last || !matches!(leaves, Leaves::Played) {
+        if is_last || !matches!(self.leaves, Leaves::Played) {
             let assessment = self.walk.assess(evaluator)?;
-            if let Leaves::PlayedWhileBlind(first) = leaves
+            if let Leaves::PlayedWhileBlind(first) = &mut self.leaves
                 && (assessment.priors.is_some()
                     || *first.get_or_insert(assessment.value) != assessment.value)
             {
-                *leaves = Leaves::Estimated;
+                self.leaves = Leaves::Estimated;
             }
-            if is_last || matches!(leaves, Leaves::Estimated) {
-                return self.take_in(leaf, &assessment);
+            if is_last || matches!(self.leaves, Leaves::Estimated) {
+                return self.record_assessment(leaf, &assessment);
             }
         }
-        match self.play_on()? {
+        match self.play_at_random()? {
             Some(outcome) => self.reward_of(outcome),
-            None => self
-                .walk
-                .assess(evaluator)
-                .map(|assessment| self.tree.scale.estimate(assessment.value)),
+            None => Ok(self.tree.scale.estimate(self.walk.assess(evaluator)?.value)),
         }
     }
 
     /// Notes what the evaluator says of the position at hand, and gives it as a result.
-    pub(super) fn take_in(&mut self, leaf: usize, assessment: &Assessment) -> Step<Reward> {
+    pub(super) fn record_assessment(
+        &mut self,
+        leaf: usize,
+        assessment: &Assessment,
+    ) -> Step<Reward> {
         let reward = self.tree.scale.estimate(assessment.value);
         if self.walk.ply() == self.depth {
             (self.tree.nodes[leaf].reward, self.tree.nodes[leaf].proof) =
@@ -190,7 +234,7 @@ impl<G: Game> Playouts<'_, G> {
     }
 
     /// Plays at random until the game ends, or else to the depth limit.
-    fn play_on(&mut self) -> Step<Option<Outcome>> {
+    fn play_at_random(&mut self) -> Step<Option<Outcome>> {
         loop {
             let turn = self.walk.game.turn();
             if turn.outcome().is_some() || self.walk.ply() == self.depth {
@@ -236,7 +280,7 @@ impl<G: Game> Playouts<'_, G> {
             record.visits += 1;
             is_child_proven = record.proof.is_some();
             if !is_child_proven {
-                record.reward.include(result, 1.0 / f64::from(record.visits - record.awaited));
+                record.reward.include(result, 1.0 / f64::from(record.results()));
             }
         }
         Ok(())

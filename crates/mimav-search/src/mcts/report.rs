@@ -1,8 +1,8 @@
 //! What the playouts have shown.
 
-use mimav_core::{Game, Score};
+use mimav_core::{Game, MAX_MOVES, Score, Turn};
 
-use super::playout::Playouts;
+use super::playout::MctsSession;
 use super::tree::ROOT;
 use crate::error::SearchError;
 use crate::result::SearchResult;
@@ -33,53 +33,48 @@ pub struct MoveStatistics<M> {
     pub is_exact: bool,
 }
 
-impl<G: Game> Playouts<'_, G> {
+impl<G: Game> MctsSession<'_, G> {
     /// The best line as far as it was visited, with the value of its first move.
-    pub(super) fn report(&mut self, playouts: u64) -> Result<MctsReport<G::Move>, SearchError> {
+    pub(super) fn report(&mut self) -> Result<MctsReport<G::Move>, SearchError> {
         let tree = &*self.tree;
-        let is_tried = |node: usize| tree.nodes[node].visits > tree.nodes[node].awaited;
+        let is_tried = |node: usize| tree.nodes[node].results() > 0;
         let is_exact = |proof: Option<Score>| {
             proof.is_some_and(|proof| !tree.has_horizon || proof.winner().is_some())
         };
-        let best = std::iter::successors(tree.best_child(ROOT), |&node| tree.best_child(node));
         // The first move may be untried, if every move that was tried loses.
-        let best: Vec<_> = best
-            .zip(0..)
-            .take_while(|&(node, ply)| is_tried(node) || ply == 0)
-            .map(|(node, _)| node)
-            .collect();
+        let next = |&node: &usize| tree.best_child(node).filter(|&child| is_tried(child));
+        let best: Vec<_> = std::iter::successors(tree.best_child(ROOT), next).collect();
         let valued = best.first().copied().filter(|&first| is_tried(first)).unwrap_or(ROOT);
-        let (value, is_root_exact) =
-            (tree.scale.value(tree.nodes[valued].reward), is_exact(tree.nodes[ROOT].proof));
+        let value = tree.scale.value(tree.nodes[valued].reward);
+        let is_root_exact = is_exact(tree.nodes[ROOT].proof);
 
-        let mut children: Vec<_> = tree.nodes[ROOT].children().collect();
-        children.sort_by_key(|&child| tree.nodes[child].mv);
-        let legal: Vec<_> = match children.last() {
-            Some(&last) => self
-                .walk
-                .game
-                .moves()
-                .take(usize::from(tree.nodes[last].mv.unwrap_or(0)) + 1)
-                .collect(),
-            None => Vec::new(),
+        let legal: Vec<_> = match self.walk.game.turn() {
+            Turn::Over(_) => Vec::new(),
+            _ => self.walk.game.moves().take(MAX_MOVES).collect(),
         };
         let statistics = |child: usize| {
             let record = &tree.nodes[child];
             Some(MoveStatistics {
                 mv: legal.get(usize::from(record.mv?))?.clone(),
-                visits: (record.visits - record.awaited).into(),
+                visits: record.results().into(),
                 value: is_tried(child).then(|| tree.scale.value(record.reward)),
                 is_exact: is_exact(record.proof),
             })
         };
-        let moves = children.into_iter().filter_map(statistics).collect();
+        let moves = tree.root_children().into_iter().filter_map(statistics).collect();
 
         let played = best.iter().try_for_each(|&node| self.play(node));
         let line = self.walk.line().to_vec();
         self.walk.finish(played)?;
         let (depth, nodes) = (line.len() as u32, self.walk.budget.nodes());
-        let search =
-            SearchResult { value, is_exact: is_root_exact, line, depth, nodes, leaves: playouts };
+        let search = SearchResult {
+            value,
+            is_exact: is_root_exact,
+            line,
+            depth,
+            nodes,
+            leaves: self.playouts,
+        };
         let evaluations = self.walk.budget.evaluations();
         Ok(MctsReport { search: search.or_first_move(self.walk.game)?, moves, evaluations })
     }

@@ -44,8 +44,7 @@ impl Tree {
 
     /// Adds what another tree of the same position has found of the root's moves.
     pub(super) fn absorb(&mut self, other: &Self) -> Result<(), GameError> {
-        let theirs = &other.nodes[other.nodes[ROOT].children()];
-        if theirs.is_empty() {
+        if other.nodes[ROOT].children().is_empty() {
             return Ok(());
         }
         if self.nodes[ROOT].children().is_empty() {
@@ -55,19 +54,15 @@ impl Tree {
         self.scale.absorb(&other.scale);
         self.has_chance |= other.has_chance;
         self.has_horizon |= other.has_horizon;
-        let mut own: Vec<_> = self.nodes[ROOT].children().collect();
-        let mut theirs: Vec<_> = theirs.iter().collect();
-        own.sort_by_key(|&child| self.nodes[child].mv);
-        theirs.sort_by_key(|child| child.mv);
-        for (node, found) in own.into_iter().zip(theirs).chain([(ROOT, &other.nodes[ROOT])]) {
-            let record = &mut *self.nodes[node];
+        let children = self.root_children().into_iter().zip(other.root_children());
+        for (own, theirs) in children.chain([(ROOT, ROOT)]) {
+            let (record, found) = (&mut *self.nodes[own], &other.nodes[theirs]);
             record.visits = record.visits.saturating_add(found.visits);
             if record.proof.is_none() && found.proof.is_some() {
                 (record.reward, record.proof) = (found.reward, found.proof);
             } else if record.proof.is_none() && found.visits > 0 {
-                record
-                    .reward
-                    .include(found.reward, f64::from(found.visits) / f64::from(record.visits));
+                let share = f64::from(found.visits) / f64::from(record.visits);
+                record.reward.include(found.reward, share);
             }
         }
         self.prove(ROOT)

@@ -1,19 +1,18 @@
 //! The settings of a Monte Carlo search, and the ways to call it.
 
 use std::f64::consts::FRAC_1_SQRT_2;
+use std::marker::PhantomData;
 
-use mimav_core::{Bounds, Clock, Constant, Evaluator, Game, Limits, SeededRng};
+use mimav_core::{Clock, Constant, Evaluator, Game, Limits, SeededRng};
 
+use super::playout::{MctsSession, Settings};
 use super::report::MctsReport;
-use super::session::MctsSession;
-use super::settings::Settings;
-use super::threads::{Job, OneThread, Threads, Workers};
+use super::threads::Workers;
 use super::tree::Tree;
-use crate::common::Budget;
+use crate::common::{Budget, ManyThreads, OneThread, Walk};
 use crate::error::SearchError;
 use crate::play::{Parameters, Player, unless_forced};
 use crate::result::SearchResult;
-use crate::session::Session;
 
 /// Monte Carlo tree search, by the UCT rule or, where the evaluator gives
 /// [priors](mimav_core::Assessment::priors), by PUCT. It is also a [`Player`], which keeps its
@@ -28,29 +27,32 @@ use crate::session::Session;
 #[must_use]
 pub struct Mcts<E = Constant<f64>, W = OneThread> {
     evaluator: E,
-    workers: W,
     settings: Settings,
-    keep_tree: bool,
     /// The tree of the last search, and the history key of its root.
     kept: Option<(Tree, u64)>,
     /// The seed of the next move, once that is no longer the one in the settings.
     next_seed: Option<u64>,
+    workers: PhantomData<W>,
 }
 
 impl Mcts {
     /// A search of 10,000 playouts, unless a limit on playouts, evaluations, nodes or time, or a
     /// stop flag, is set.
     pub fn new() -> Self {
-        let (limits, bounds) = Default::default();
-        let settings =
-            Settings { exploration: FRAC_1_SQRT_2, playouts: None, limits, seed: 0, bounds };
+        let settings = Settings {
+            exploration: FRAC_1_SQRT_2,
+            playouts: None,
+            limits: Limits::new(),
+            seed: 0,
+            keep_tree: false,
+            threads: 1,
+        };
         Self {
             evaluator: Constant(0.0),
-            workers: OneThread,
             settings,
-            keep_tree: false,
             kept: None,
             next_seed: None,
+            workers: PhantomData,
         }
     }
 }
@@ -62,8 +64,8 @@ impl Default for Mcts {
 }
 
 impl<E> Mcts<E> {
-    /// Begins a search that you drive through [`Session`]. Its wins count as the bounds of the
-    /// [`evaluator`](Self::evaluator), which is not called.
+    /// Begins a search that you drive through [`Session`](crate::Session). Its wins count as the
+    /// bounds of the [`evaluator`](Self::evaluator), which is not called.
     ///
     /// # Errors
     /// If a setting is out of its range.
@@ -74,17 +76,18 @@ impl<E> Mcts<E> {
     where
         E: Evaluator<G>,
     {
-        let settings = self.prepare(game, self.keep_tree, Limits::new());
-        let tree =
-            &mut self.kept.get_or_insert_with(|| (settings.new_tree(), game.history_key())).0;
-        settings.session(tree, game, Budget::start(&settings.limits), settings.seed)
+        let mut settings = self.settings.clone();
+        let tree = self.take_tree(game, &mut settings);
+        let (tree, _) = self.kept.insert((tree, game.history_key()));
+        MctsSession::new(tree, Walk::new(game, Budget::start(&settings.limits)), &settings)
     }
 
     /// Shares the playouts among 1 to 256 threads. Each grows a tree of its own, and their
     /// statistics are added up at the root.
-    pub fn threads(self, threads: usize) -> Mcts<E, Threads> {
-        let Self { evaluator, settings, keep_tree, kept, next_seed, .. } = self;
-        Mcts { evaluator, workers: Threads(threads), settings, keep_tree, kept, next_seed }
+    pub fn threads(self, threads: usize) -> Mcts<E, ManyThreads> {
+        let Self { evaluator, kept, next_seed, .. } = self;
+        let settings = Settings { threads, ..self.settings };
+        Mcts { evaluator, settings, kept, next_seed, workers: PhantomData }
     }
 }
 
@@ -93,8 +96,8 @@ impl<E, W> Mcts<E, W> {
     /// depth and are scored there. An evaluator that has told no two positions apart, such as a
     /// [`Constant`], leaves the playouts in place. Its bounds are what a loss and a win count as.
     pub fn evaluator<F>(self, evaluator: F) -> Mcts<F, W> {
-        let Self { workers, settings, keep_tree, next_seed, .. } = self;
-        Mcts { evaluator, workers, settings, keep_tree, kept: None, next_seed }
+        let Self { workers, settings, next_seed, .. } = self;
+        Mcts { evaluator, workers, settings, kept: None, next_seed }
     }
 
     /// The constant c in the bonus c·√(ln N / n) of UCT and c·P·√N / (1 + n) of PUCT, for results
@@ -124,8 +127,9 @@ impl<E, W> Mcts<E, W> {
 
     /// Whether [`report`](Self::report) and [`start`](Self::start) build on the tree of the search
     /// before, as a player does. That takes a game with [keys](Game::key), and no depth limit.
-    pub fn keep_tree(self, keep: bool) -> Self {
-        Self { keep_tree: keep, ..self }
+    pub fn keep_tree(mut self, keep: bool) -> Self {
+        self.settings.keep_tree = keep;
+        self
     }
 
     /// The most visited line and the mean result of its first move, or their exact counterparts
@@ -140,8 +144,7 @@ impl<E, W> Mcts<E, W> {
         E: Evaluator<G>,
         W: Workers<G, E>,
     {
-        let settings = Settings { bounds: self.bounds(), ..self.settings.clone() };
-        Ok(self.run(&settings, &mut settings.new_tree(), game)?.search)
+        Ok(self.run(game, &mut Tree::new(&self.evaluator), &self.settings)?.search)
     }
 
     /// The same with the visits and the value of each move.
@@ -153,64 +156,53 @@ impl<E, W> Mcts<E, W> {
         E: Evaluator<G>,
         W: Workers<G, E>,
     {
-        self.go_on(game, self.keep_tree, Limits::new())
+        self.resume(game, self.settings.clone())
     }
 
-    fn bounds<G>(&self) -> Bounds<f64>
+    /// The part of the kept tree that the next search can use, or else an empty one. A search
+    /// that goes on from the last also gets the next seed in its `settings`.
+    fn take_tree<G: Game>(&mut self, game: &G, settings: &mut Settings) -> Tree
     where
         E: Evaluator<G>,
     {
-        self.evaluator.bounds().convert()
+        settings.seed = self.next_seed.filter(|_| settings.keep_tree).unwrap_or(settings.seed);
+        self.next_seed = Some(SeededRng::derive(settings.seed, 0));
+        let may_reuse = settings.keep_tree && settings.limits.depth.is_none();
+        let kept = self.kept.take().filter(|(_, key)| may_reuse && *key == game.history_key());
+        let subtree = kept.and_then(|(tree, _)| tree.below(game.key()?, game.turn()));
+        subtree.unwrap_or_else(|| Tree::new(&self.evaluator))
     }
 
-    /// The settings of the next search. Of the kept tree it leaves what that search can use.
-    fn prepare<G: Game>(&mut self, game: &G, keeps: bool, limits: Limits) -> Settings
-    where
-        E: Evaluator<G>,
-    {
-        let seed = self.next_seed.filter(|_| keeps).unwrap_or(self.settings.seed);
-        self.next_seed = Some(SeededRng::derive(seed, 0));
-        let limits = self.settings.limits.clone().and(limits);
-        let is_valid = |(_, history): &(Tree, u64)| {
-            keeps && limits.depth.is_none() && *history == game.history_key()
-        };
-        let below =
-            |(tree, history): (Tree, u64)| Some((tree.below(game.key()?, game.turn())?, history));
-        self.kept = self.kept.take().filter(is_valid).and_then(below);
-        Settings { seed, limits, bounds: self.bounds(), ..self.settings.clone() }
-    }
-
-    fn go_on<G: Game>(
+    /// A search that builds on the kept tree and leaves its own, if the settings say so.
+    fn resume<G: Game>(
         &mut self,
         game: &mut G,
-        keeps: bool,
-        limits: Limits,
+        mut settings: Settings,
     ) -> Result<MctsReport<G::Move>, SearchError>
     where
         E: Evaluator<G>,
         W: Workers<G, E>,
     {
-        let settings = self.prepare(game, keeps, limits);
-        let mut tree = self.kept.take().map_or_else(|| settings.new_tree(), |(tree, _)| tree);
-        let report = self.run(&settings, &mut tree, game)?;
-        self.kept = keeps.then(|| (tree, game.history_key()));
+        let mut tree = self.take_tree(game, &mut settings);
+        let report = self.run(game, &mut tree, &settings)?;
+        self.kept = settings.keep_tree.then(|| (tree, game.history_key()));
         Ok(report)
     }
 
     fn run<G: Game>(
         &self,
-        settings: &Settings,
-        tree: &mut Tree,
         game: &mut G,
+        tree: &mut Tree,
+        settings: &Settings,
     ) -> Result<MctsReport<G::Move>, SearchError>
     where
         E: Evaluator<G>,
         W: Workers<G, E>,
     {
         let budget = Budget::start(&settings.limits).paced(game, &self.evaluator);
-        let session = &mut settings.session(tree, game, budget, settings.seed)?;
-        self.workers.work(Job { session, settings }, &self.evaluator)?;
-        session.answer()
+        let mut session = MctsSession::new(tree, Walk::new(game, budget), settings)?;
+        W::run(&mut session, settings, &self.evaluator)?;
+        session.report()
     }
 
     /// A player's move within these limits and its own, and the evaluations that it took.
@@ -219,8 +211,10 @@ impl<E, W> Mcts<E, W> {
         E: Evaluator<G>,
         W: Workers<G, E>,
     {
+        let limits = self.settings.limits.clone().and(limits);
+        let settings = Settings { limits, keep_tree: true, ..self.settings };
         unless_forced(game, |game| {
-            let MctsReport { search, evaluations, .. } = self.go_on(game, true, limits)?;
+            let MctsReport { search, evaluations, .. } = self.resume(game, settings)?;
             Ok((search.line, evaluations))
         })
     }
@@ -248,11 +242,11 @@ impl<G: Game, E: Evaluator<G>, W: Workers<G, E>> Player<G> for Mcts<E, W> {
         Parameters::new("MCTS", self.evaluator.parameters(), &self.settings.limits)
             .with("playouts", self.settings.playouts)
             .unless("exploration", self.settings.exploration, FRAC_1_SQRT_2)
-            .unless("threads", self.workers.count(), 1)
+            .unless("threads", self.settings.threads, 1)
             .text()
     }
 
     fn is_repeatable(&self) -> bool {
-        self.settings.limits.time.is_none() && self.workers.count() == 1
+        self.settings.limits.time.is_none() && self.settings.threads == 1
     }
 }

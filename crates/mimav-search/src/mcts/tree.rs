@@ -1,6 +1,8 @@
 //! The statistics of the playouts, and what they prove.
 
-use mimav_core::{Bounds, GameError, Score, SeededRng, Side, Value};
+use std::cmp::Ordering;
+
+use mimav_core::{Bounds, Evaluator, GameError, Score, SeededRng, Side, Value};
 
 use super::scale::{Reward, Scale};
 use crate::common::Arena;
@@ -29,8 +31,10 @@ pub(super) struct Record {
 }
 
 impl Record {
-    pub(super) fn drawn(weight: u64) -> Self {
-        Self { weight, ..Self::default() }
+    /// The visits whose results are in.
+    #[inline]
+    pub(super) fn results(&self) -> u32 {
+        self.visits - self.awaited
     }
 }
 
@@ -47,8 +51,10 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub(super) fn new(bounds: Bounds<f64>) -> Self {
-        let (nodes, scale) = (Arena::new(Record::default()), Scale::new(bounds));
+    /// An empty tree, in which wins count as the bounds of the evaluator.
+    pub(super) fn new<G>(evaluator: &impl Evaluator<G>) -> Self {
+        let (nodes, scale) =
+            (Arena::new(Record::default()), Scale::new(evaluator.bounds().convert()));
         Self { nodes, scale, has_chance: false, has_horizon: false, is_root_assessed: false }
     }
 
@@ -64,8 +70,15 @@ impl Tree {
         }
     }
 
+    /// The root's children, in the order in which the game lists their moves.
+    pub(super) fn root_children(&self) -> Vec<usize> {
+        let mut children: Vec<_> = self.nodes[ROOT].children().collect();
+        children.sort_by_key(|&child| self.nodes[child].mv);
+        children
+    }
+
     /// The children whose values are not yet exact.
-    pub(super) fn open_children(&self, node: usize) -> impl Iterator<Item = usize> + Clone {
+    fn open_children(&self, node: usize) -> impl Iterator<Item = usize> + Clone {
         self.nodes[node].children().filter(|&child| self.nodes[child].proof.is_none())
     }
 
@@ -73,7 +86,7 @@ impl Tree {
     /// wait for estimates. With it comes the proven child that is better still, if there is one.
     ///
     /// UCT tries each child once. Under PUCT an untried child is worth what the node is.
-    pub(super) fn most_urgent(
+    pub(super) fn select_child(
         &self,
         node: usize,
         side: Side,
@@ -110,17 +123,21 @@ impl Tree {
         (chosen, if has_proven { self.best_proven(node, side).filter(is_better) } else { None })
     }
 
-    /// An open outcome, and the proven one that was drawn before it, if one was.
-    pub(super) fn drawn_outcome(&self, node: usize, rng: &mut SeededRng) -> (usize, Option<usize>) {
-        let first = self.draw(self.nodes[node].children(), rng);
+    /// An open outcome, and the proven one that was sampled before it, if one was.
+    pub(super) fn sample_outcome(
+        &self,
+        node: usize,
+        rng: &mut SeededRng,
+    ) -> (usize, Option<usize>) {
+        let first = self.sample(self.nodes[node].children(), rng);
         match self.nodes[first].proof {
             None => (first, None),
-            Some(_) => (self.draw(self.open_children(node), rng), Some(first)),
+            Some(_) => (self.sample(self.open_children(node), rng), Some(first)),
         }
     }
 
     /// One of the outcomes, of which there is at least one, in proportion to its weight.
-    fn draw(
+    fn sample(
         &self,
         mut outcomes: impl Iterator<Item = usize> + Clone,
         rng: &mut SeededRng,
@@ -144,11 +161,8 @@ impl Tree {
         proven.reduce(|a, b| {
             let ((a_win, a_value), (b_win, b_value)) = (merit(a), merit(b));
             let is_tie = self.has_chance && a_value.is_within_rounding(&b_value);
-            if b_win > a_win || b_win == a_win && side.prefers(&b_value, &a_value) && !is_tie {
-                b
-            } else {
-                a
-            }
+            let is_better = b_win == a_win && side.prefers(&b_value, &a_value) && !is_tie;
+            if b_win > a_win || is_better { b } else { a }
         })
     }
 
@@ -158,19 +172,14 @@ impl Tree {
         let worth = self.scale.normaliser(side);
         let is_ahead =
             |a: usize, b: usize| worth(self.nodes[a].reward) > worth(self.nodes[b].reward) + TIE;
-        let open = self.open_children(node).reduce(|a, b| {
-            let results = |child: usize| self.nodes[child].visits - self.nodes[child].awaited;
-            let more_visits = results(b).cmp(&results(a));
-            if more_visits.is_gt()
-                || more_visits.is_eq()
-                    && (is_ahead(b, a)
-                        || results(a) == 0 && self.nodes[b].prior > self.nodes[a].prior)
-            {
-                b
-            } else {
-                a
+        let results = |child: usize| self.nodes[child].results();
+        let is_better = |a: usize, b: usize| match results(a).cmp(&results(b)) {
+            Ordering::Equal => {
+                is_ahead(a, b) || results(a) == 0 && self.nodes[a].prior > self.nodes[b].prior
             }
-        });
+            order => order.is_gt(),
+        };
+        let open = self.open_children(node).reduce(|a, b| if is_better(b, a) { b } else { a });
         let (Some(open), Some(proven)) = (open, self.best_proven(node, side)) else {
             return open.or(self.best_proven(node, side));
         };

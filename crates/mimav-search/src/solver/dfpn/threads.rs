@@ -61,7 +61,7 @@ impl<G: Game<Move: Send + Sync> + Clone + Send> ProverThreads<G> for ManyThreads
             while let Ok(true) = Descent::round(&mut helper, graph) {}
             helper.forcing
         };
-        let (has_grown, helpers) = with_helpers(kits, help, || Descent::round(main, graph));
+        let (has_grown, helpers) = with_helpers(kits, help, |_| Descent::round(main, graph));
         main.helpers = helpers;
         if has_grown? { Ok(()) } else { advance(main, graph) }
     }
@@ -83,7 +83,7 @@ impl<G: Game<Move: Send + Sync> + Clone + Send> ProverThreads<G> for ManyThreads
             helper.walk.finish(lines)
         };
         let copies = vec![main.walk.game.clone(); terms.threads - 1];
-        let (own, helpers) = with_helpers(copies, help, || {
+        let (own, helpers) = with_helpers(copies, help, |_| {
             let (mut lines, mut gaps) = (ForcedLines::new(goal.side()), Vec::new());
             let outline = outline(main, graph, goal, |main, after| {
                 gaps.push(Gap { after, line: main.walk.line().to_vec() });

@@ -55,7 +55,7 @@ impl<G: Game + Clone + Send> SolverThreads<G> for ManyThreads {
             search.walk.budget.clone()
         };
         let copies = vec![main.walk.game.clone(); threads - 1];
-        let (bound, budgets) = with_helpers(copies, help, || main.ask(threshold));
+        let (bound, budgets) = with_helpers(copies, help, |_| main.ask(threshold));
         main.sharing = Sharing::alone();
         main.walk.budget.rejoin(budgets.iter());
         bound
