@@ -4,16 +4,16 @@ use std::fmt;
 
 use mimav_core::{BadSetting, Clock, Evaluator, Game, Limits, OnProgress, Score, SeededRng};
 
-use super::deepening::Deepening;
-use super::extensions::Extensions;
+use super::deepening::{Deepened, Deepening};
+use super::extensions::{ExtensionPolicy, Extensions};
 use super::pace::{OVERRUN, Pace};
-use super::rules::Rules;
 use super::search::Search;
 use super::statistics::Statistics;
+use super::task::Settings;
 use super::threads::{Runner, run_together};
 use super::transpositions::Transpositions;
 use crate::common::{Budget, Table, Walk, shared_table_bytes};
-use crate::error::{MAX_DEPTH, SearchError};
+use crate::error::{SearchError, checked_depth};
 use crate::play::{Parameters, Player, only_move};
 use crate::result::SearchResult;
 
@@ -22,29 +22,6 @@ const DEFAULT_TABLE_BYTES: usize = 16 << 20;
 const DEFAULT_QUIESCENCE: u32 = 12;
 /// Growing cannot be interrupted, so under a clock the table is sized once, for the time allowed.
 const ENTRIES_PER_MICROSECOND: u128 = 2;
-
-struct Deepened<M> {
-    /// The best lines of the last complete depth.
-    lines: Vec<SearchResult<M>>,
-    /// The best move so far of the depth that was interrupted.
-    leading_move: Option<M>,
-    evaluations: u64,
-}
-
-#[derive(Clone, Debug)]
-struct Settings {
-    limits: Limits,
-    /// Whether the user chose the limits. The default ones give way to a clock.
-    has_own_limits: bool,
-    table_bytes: usize,
-    keep_table: bool,
-    quiescence: u32,
-    extensions: Extensions,
-    reductions: bool,
-    aspiration: bool,
-    threads: usize,
-    seed: Option<u64>,
-}
 
 /// The tuned engine. The [module](super) says what holds of its answers.
 ///
@@ -184,8 +161,8 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
     /// The value of the position and the best line. The position is left as it was.
     ///
     /// # Errors
-    /// If a setting is out of its range, the depth limit is past [`MAX_DEPTH`], or the search meets
-    /// a position that breaks the contract of [`Game`].
+    /// If a setting is out of its range, the depth limit is past [`MAX_DEPTH`](crate::MAX_DEPTH),
+    /// or the search meets a position that breaks the contract of [`Game`].
     pub fn search(&mut self, game: &mut G) -> Result<SearchResult<G::Move>, SearchError> {
         Ok(self.best_lines(game, 1)?.swap_remove(0))
     }
@@ -201,36 +178,35 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
         count: usize,
     ) -> Result<Vec<SearchResult<G::Move>>, SearchError> {
         BadSetting::unless(count > 0, "the number of lines", count, "at least 1")?;
-        let Settings { keep_table, seed, .. } = self.settings;
-        Ok(self.deepen(game, count, keep_table, seed, None)?.lines)
+        Ok(self.deepen(game, count, self.settings.clone(), None)?.lines)
     }
 
+    /// Checks the settings against the game. Gives the size of the table, and the extensions.
+    fn check(&self, game: &G) -> Result<(usize, ExtensionPolicy), SearchError> {
+        let Settings { ref limits, quiescence, threads, table_bytes, extensions, .. } =
+            self.settings;
+        let table_bytes = shared_table_bytes(game, threads, table_bytes)?;
+        checked_depth(limits)?;
+        checked_depth(&Limits::new().depth(quiescence))?;
+        Ok((table_bytes, extensions.policy()?))
+    }
+
+    /// One search, with `settings` in place of the engine's own.
     fn deepen(
         &mut self,
         game: &mut G,
         count: usize,
-        keep_table: bool,
-        seed: Option<u64>,
-        clock: Option<&Clock>,
+        settings: Settings,
+        pace: Option<Pace<G::Move>>,
     ) -> Result<Deepened<G::Move>, SearchError> {
-        let Settings { limits, has_own_limits, table_bytes, .. } = &self.settings;
-        let allotment = clock.map(|clock| clock.allot(game));
-        let shares = allotment.map(|allotment| [allotment.times(1.0), allotment.times(OVERRUN)]);
-        let (limits, pace) = &mut match shares {
-            Some([share, most]) if *has_own_limits => {
-                (most.and(limits.clone()), Some(Pace::new(share)))
-            }
-            Some([share, most]) => (most, Some(Pace::new(share))),
-            None => (limits.clone(), None),
-        };
+        let limits = &settings.limits;
         let budget = Budget::start(limits).paced(game, &self.evaluator);
-        let table_bytes = shared_table_bytes(game, self.settings.threads, *table_bytes)?;
-        let rules = Rules { seed, ..self.settings.rules()? };
+        let (table_bytes, extensions) = self.check(game)?;
 
         // Searches to an exact depth must not meet the entries of other searches.
         let exact_depth = limits.depth.is_some();
         let context = SeededRng::derive(game.history_key(), exact_depth.into());
-        let mut table = self.table.open(table_bytes, keep_table.then_some(context));
+        let mut table = self.table.open(table_bytes, settings.keep_table.then_some(context));
         if let Some(time) = limits.time {
             let entries = time.as_micros() * ENTRIES_PER_MICROSECOND;
             let entries = entries.min(limits.nodes.unwrap_or(u64::MAX).into());
@@ -239,14 +215,11 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
         let walk = Walk::new(game, budget);
         let tt = Transpositions { table, exact_depth, may_cycle: walk.may_cycle() };
 
-        let search = Search::new(walk, &self.evaluator, rules, tt);
-        let mut deepening = Deepening::new(search, self.runner, count);
-        deepening.pace = pace.take();
-        let lines = deepening.run(limits.depth, &self.progress);
-        let leading_move = deepening.leading_move.take();
-        let evaluations = deepening.search.walk.budget.evaluations();
+        let search = Search::new(walk, &self.evaluator, settings, extensions, tt);
+        let mut deepening = Deepening::new(search, self.runner, count, pace);
+        let deepened = deepening.run(&self.progress);
         self.statistics = deepening.search.statistics;
-        Ok(Deepened { lines: lines?, leading_move, evaluations })
+        deepened
     }
 
     /// A player's move, and the evaluations that it took.
@@ -261,13 +234,17 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
         };
         if let Some(mv) = forced {
             self.statistics = Statistics::default();
-            shared_table_bytes(game, self.settings.threads, 0)?;
-            return self.settings.rules().map(|_| (mv, 0));
+            return self.check(game).map(|_| (mv, 0));
         }
-        let Deepened { mut lines, leading_move, evaluations } =
-            self.deepen(game, 1, true, seed, clock)?;
-        let best = leading_move.or(lines.swap_remove(0).line.into_iter().next());
-        Ok((best.ok_or(SearchError::NobodyToMove)?, evaluations))
+        let mut settings = Settings { keep_table: true, seed, ..self.settings.clone() };
+        let allotment = clock.map(|clock| clock.allot(game));
+        if let Some(most) = allotment.map(|allotment| allotment.times(OVERRUN)) {
+            settings.limits =
+                if settings.has_own_limits { most.and(settings.limits) } else { most };
+        }
+        let pace = allotment.map(|allotment| Pace::new(allotment.times(1.0)));
+        let Deepened { best_move, evaluations, .. } = self.deepen(game, 1, settings, pace)?;
+        Ok((best_move.ok_or(SearchError::NobodyToMove)?, evaluations))
     }
 
     /// What the last search did.
@@ -283,18 +260,6 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Engine<G, E> {
     fn cleared(mut self) -> Self {
         self.clear();
         self
-    }
-}
-
-impl Settings {
-    fn rules(&self) -> Result<Rules, SearchError> {
-        let depth = self.limits.depth.unwrap_or_default().max(self.quiescence);
-        if depth > MAX_DEPTH {
-            return Err(SearchError::TooDeep { depth, limit: MAX_DEPTH });
-        }
-        let Self { reductions, aspiration, threads, seed, .. } = *self;
-        let (quiescence, extensions) = (self.quiescence as i32, self.extensions.policy()?);
-        Ok(Rules { quiescence, extensions, reductions, aspiration, threads, seed })
     }
 }
 

@@ -8,8 +8,8 @@ use super::cycles::Cycles;
 use super::extensions::MOST_REDUCED_PLIES;
 use super::node::{Finding, INFINITY, Window};
 use super::pace::Pace;
-use super::rules::Task;
 use super::search::Search;
+use super::task::Task;
 use super::threads::Runner;
 use crate::common::Step;
 use crate::error::{MAX_DEPTH, SearchError};
@@ -27,6 +27,15 @@ struct Variation<M> {
     line: Vec<M>,
 }
 
+/// What the depths of one search have found.
+pub(super) struct Deepened<M> {
+    /// The best lines of the last complete depth: at least one.
+    pub(super) lines: Vec<SearchResult<M>>,
+    /// The move to play: that of the best line, unless the interrupted depth had found a better.
+    pub(super) best_move: Option<M>,
+    pub(super) evaluations: u64,
+}
+
 pub(super) struct Deepening<'a, G: Game, E> {
     pub(super) search: Search<'a, G, E>,
     runner: Runner<G, E>,
@@ -38,53 +47,54 @@ pub(super) struct Deepening<'a, G: Game, E> {
     best: Vec<Variation<G::Move>>,
     values: Vec<Score>,
     /// The best move so far at the depth that is under way.
-    pub(super) leading_move: Option<G::Move>,
+    leading_move: Option<G::Move>,
     /// Whether that may replace the best move. It knows less than a proved win or a sure gain.
     is_open_to_change: bool,
     /// Whether the best lines are proved, and owe nothing to an estimate.
     is_solved: bool,
     /// When to stop between depths, if the search is on a clock.
-    pub(super) pace: Option<Pace<G::Move>>,
+    pace: Option<Pace<G::Move>>,
 }
 
 impl<'a, G: Game, E: Evaluator<G, Value = Score>> Deepening<'a, G, E> {
-    pub(super) fn new(search: Search<'a, G, E>, runner: Runner<G, E>, count: usize) -> Self {
-        let (side, cycles) = (search.walk.game.turn().side().unwrap_or(Side::Max), Cycles::new());
-        let (best, values, leading_move) = Default::default();
+    pub(super) fn new(
+        search: Search<'a, G, E>,
+        runner: Runner<G, E>,
+        count: usize,
+        pace: Option<Pace<G::Move>>,
+    ) -> Self {
         Self {
+            side: search.walk.game.turn().side().unwrap_or(Side::Max),
             search,
             runner,
-            cycles,
-            side,
+            cycles: Cycles::new(),
             count,
-            best,
-            values,
-            leading_move,
+            best: Vec::new(),
+            values: Vec::new(),
+            leading_move: None,
             is_open_to_change: true,
             is_solved: false,
-            pace: None,
+            pace,
         }
     }
 
-    /// The best lines of the last depth that the limits allow: at least one.
+    /// Searches as deep as the limits allow.
     pub(super) fn run(
         &mut self,
-        depth_limit: Option<u32>,
         progress: &OnProgress<'_, SearchResult<G::Move>>,
-    ) -> Result<Vec<SearchResult<G::Move>>, SearchError> {
-        let deepened = self.deepen(depth_limit, progress);
-        self.search.walk.finish(deepened)?;
-        if self.best.is_empty() {
-            return Ok(vec![self.without_search()?]);
+    ) -> Result<Deepened<G::Move>, SearchError> {
+        let step = self.deepen(progress);
+        self.search.walk.finish(step)?;
+        let mut lines: Vec<_> = self.best.iter().map(|variation| self.result(variation)).collect();
+        if lines.is_empty() {
+            lines.push(self.without_search()?);
         }
-        Ok(self.best.iter().map(|variation| self.result(variation)).collect())
+        let best_move = self.leading_move.take().or(lines[0].best_move().cloned());
+        Ok(Deepened { lines, best_move, evaluations: self.search.walk.budget.evaluations() })
     }
 
-    fn deepen(
-        &mut self,
-        depth_limit: Option<u32>,
-        progress: &OnProgress<'_, SearchResult<G::Move>>,
-    ) -> Step<()> {
+    fn deepen(&mut self, progress: &OnProgress<'_, SearchResult<G::Move>>) -> Step<()> {
+        let depth_limit = self.search.settings.limits.depth;
         let is_over = self.search.walk.game.turn().outcome().is_some();
         let deepest = if is_over { 0 } else { depth_limit.unwrap_or(MAX_DEPTH) };
         // Only the last depth is needed if nothing can end the search before, and nobody watches.
@@ -124,7 +134,7 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Deepening<'a, G, E> {
         let mut variations = Vec::new();
         while variations.len() < self.count {
             task.follow(self.best.get(variations.len()).map_or(&[], |earlier| &earlier.line));
-            let variation = self.aspire(&mut task)?;
+            let variation = self.aspiration_search(&mut task)?;
             let first = variation.line.first().cloned();
             if first.is_some() || variations.is_empty() {
                 variations.push(variation);
@@ -138,13 +148,13 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Deepening<'a, G, E> {
 
     /// Searches with a window around the value that the earlier depths suggest, and widens it
     /// until the value lies inside.
-    fn aspire(&mut self, task: &mut Task<G::Move>) -> Step<Variation<G::Move>> {
+    fn aspiration_search(&mut self, task: &mut Task<G::Move>) -> Step<Variation<G::Move>> {
         let (mut margin, mut guess) = (0.0, Score::ZERO);
         task.window = Window::FULL;
         // Values swing with the side that moves last, so the guess is from two depths back. The
         // swing also shows the evaluator's scale.
         if let [_, .., earlier, last] = self.values[..]
-            && self.search.rules.aspiration
+            && self.search.settings.aspiration
             && task.excluded.is_empty()
             && !self.search.seen.chance
             && earlier.is_plain()
@@ -178,8 +188,8 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Deepening<'a, G, E> {
 
     /// Improves a completed depth in a game with cycles, and says whether its answer is final.
     fn settle_cycles(&mut self, plies: u32, depth_limit: Option<u32>) -> Step<bool> {
-        let Search { walk, rules, tt, seen, statistics, .. } = &mut self.search;
-        let most_reduced = if rules.reductions { MOST_REDUCED_PLIES as u32 } else { 0 };
+        let Search { walk, settings, tt, seen, statistics, .. } = &mut self.search;
+        let most_reduced = if settings.reductions { MOST_REDUCED_PLIES as u32 } else { 0 };
         let is_final =
             self.best.iter().all(|best| is_final(best.found, plies / (1 + most_reduced)));
         if !tt.may_cycle {

@@ -40,9 +40,9 @@ mod move_list;
 mod node;
 mod ordering;
 mod pace;
-mod rules;
 mod search;
 mod statistics;
+mod task;
 mod threads;
 mod transpositions;
 

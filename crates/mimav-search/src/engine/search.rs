@@ -9,14 +9,14 @@ use std::ops::ControlFlow;
 use mimav_core::{Evaluator, Game, MAX_MOVES, Outcome, Score, Side, Turn, Value, check_move_count};
 
 use super::chance::{Mean, Need, Outcomes};
-use super::extensions::reduced;
+use super::extensions::{ExtensionPolicy, reduced};
 use super::last_ply::score_in_place;
 use super::move_list::{MoveList, index_of};
 use super::node::{Finding, INFINITY, Node, PLY, Window};
 use super::ordering::MoveOrderer;
 use super::pace::Effort;
-use super::rules::{Rules, Task};
 use super::statistics::Statistics;
+use super::task::{Settings, Task};
 use super::transpositions::Transpositions;
 use crate::common::{Entry, Halt, PrincipalVariation, ScoreRange, Sharing, Step, Walk, peek};
 use crate::error::MAX_DEPTH;
@@ -27,7 +27,8 @@ const LEAST_SHARED_DEPTH: i32 = 4 * PLY;
 pub(super) struct Search<'a, G: Game, E> {
     pub(super) walk: Walk<'a, G>,
     pub(super) evaluator: &'a E,
-    pub(super) rules: Rules,
+    pub(super) settings: Settings,
+    pub(super) extensions: ExtensionPolicy,
     pub(super) tt: Transpositions<'a>,
     pub(super) orderer: MoveOrderer<G::Move>,
     pub(super) pv: PrincipalVariation<G::Move>,
@@ -88,26 +89,24 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
     pub(super) fn new(
         walk: Walk<'a, G>,
         evaluator: &'a E,
-        rules: Rules,
+        settings: Settings,
+        extensions: ExtensionPolicy,
         tt: Transpositions<'a>,
     ) -> Self {
-        let (seen, statistics, effort) = Default::default();
-        let (sharing, outcomes) = (Sharing::alone(), Outcomes::new());
-        let (orderer, pv) = (MoveOrderer::new(rules.seed), PrincipalVariation::new());
-        let task = Task::new(0, Side::Max);
         Self {
             walk,
             evaluator,
-            rules,
+            orderer: MoveOrderer::new(settings.seed),
+            settings,
+            extensions,
             tt,
-            orderer,
-            pv,
-            sharing,
-            seen,
-            statistics,
-            effort,
-            task,
-            outcomes,
+            pv: PrincipalVariation::new(),
+            sharing: Sharing::alone(),
+            seen: Seen::default(),
+            statistics: Statistics::default(),
+            effort: Effort::default(),
+            task: Task::new(0, Side::Max),
+            outcomes: Outcomes::new(),
         }
     }
 
@@ -265,10 +264,10 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
         is_only: bool,
     ) -> Step<Trial> {
         let (game, is_later) = (&*self.walk.game, is_later && !self.seen.chance);
-        let extension = self.rules.extensions.before(game, &mv, is_only, node, self.task.plies);
+        let extension = self.extensions.before(game, &mv, is_only, node, self.task.plies);
         let is_quiet = |game: &G| game.turn().side().is_some() && !game.is_threatened();
         let may_reduce =
-            is_later && self.rules.reductions && is_quiet(game) && !game.is_tactical(&mv);
+            is_later && self.settings.reductions && is_quiet(game) && !game.is_tactical(&mv);
         if node.is_pv {
             self.pv.clear(node.ply() + 1);
         }
@@ -396,7 +395,8 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
         ScoreRange { low, high }: ScoreRange,
     ) -> Step<Finding> {
         let node = node.with_depth(node.depth().min(0));
-        let goes_on = node.depth() > -self.rules.quiescence * PLY && node.ply() < MAX_DEPTH;
+        let goes_on =
+            node.depth() > -(self.settings.quiescence as i32) * PLY && node.ply() < MAX_DEPTH;
         // Where the game knows the value, the search goes on only to show the line.
         let must_move = goes_on && (low == high && node.is_pv || self.walk.game.is_threatened());
         let mut stand_pat = Finding::NOTHING;
@@ -578,7 +578,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Search<'_, G, E> {
     /// knowledge from beyond the horizon, so it goes with quiescence.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn known_range(&self, side: Side, node: Node) -> ScoreRange {
-        if self.rules.quiescence == 0 || node.ply == 0 {
+        if self.settings.quiescence == 0 || node.ply == 0 {
             return ScoreRange::ANY;
         }
         ScoreRange::from(self.walk.game.known_value()).for_side(side).later(node.ply())
@@ -587,7 +587,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Search<'_, G, E> {
     /// Moves that lose at once are left out wherever the search would see that they do.
     #[inline]
     fn lists_sensible_moves(&self, node: Node) -> bool {
-        node.ply > 0 && (node.depth() >= 2 * PLY || self.rules.quiescence > 0)
+        node.ply > 0 && (node.depth() >= 2 * PLY || self.settings.quiescence > 0)
     }
 
     /// Whether an index in this node's list is not the table's, which counts the sensible moves. A
@@ -630,15 +630,15 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Search<'_, G, E> {
             stack.open(game.moves(), tt_move, |_| true)
         };
         if node.is_pv
-            && let Some(mv) = self.task.guide.pop()
+            && let Some(mv) = self.task.previous_pv.pop()
         {
             stack.put_first(&mut list, &mv);
         }
         if node.ply == 0 {
             let is_foreseen = |mv| self.evaluator.evaluate_after(game, mv).is_some();
             // Estimates in place are not counted, so they are not made where the count matters.
-            let stops_dead = self.rules.quiescence == 0
-                && !self.rules.extensions.any()
+            let stops_dead = self.settings.quiescence == 0
+                && !self.extensions.any()
                 && !self.walk.budget.limits_evaluations();
             self.seen.estimates_in_place = stops_dead && stack.of(&list).iter().any(is_foreseen);
         }
@@ -683,7 +683,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Search<'_, G, E> {
 
     /// The depth that the move just played gets back. The window is from the view of `side`.
     fn extension(&mut self, before: i32, side: Side, window: Window) -> Step<i32> {
-        let policy = self.rules.extensions;
+        let policy = self.extensions;
         let extension = policy.after(self.walk.game, before);
         if extension == 0 || policy.has_margin() && !policy.is_near(self.estimate(side)?, window) {
             return Ok(0);

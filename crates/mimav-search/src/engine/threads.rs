@@ -4,9 +4,10 @@
 
 use mimav_core::{Evaluator, Game, Score, Stop};
 
+use super::move_list::index_of;
 use super::node::Finding;
-use super::rules::Task;
 use super::search::Search;
+use super::task::Task;
 use crate::common::{Sharing, Step, Walk, with_helpers};
 
 /// Carries out one task, alone or with helpers. A pointer keeps the bounds that threads need off
@@ -23,27 +24,32 @@ where
     G: Game + Clone + Send,
     E: Evaluator<G, Value = Score> + Sync,
 {
-    let (evaluator, rules, seen) = (main.evaluator, main.rules, main.seen);
-    if rules.threads == 1 || main.walk.budget.nodes() < SOLO_NODES {
+    let threads = main.settings.threads;
+    if threads == 1 || main.walk.budget.nodes() < SOLO_NODES {
         return main.root(task);
     }
     main.sharing = Sharing::with_others();
-    // Moves need not be `Send`, so helpers get the task with indices in their place.
-    let indexed = task.to_indices(main.walk.game);
-    let helper = |main: &mut Search<'_, G, E>| {
-        (main.walk.game.clone(), main.sharing.clone(), main.orderer.history.clone())
-    };
-    let kits: Vec<_> = (1..rules.threads).map(|_| (helper(main), main.tt.clone())).collect();
-    let share = main.walk.budget.split(rules.threads);
-    let help = |((mut game, sharing, history), tt), stop: &Stop| {
-        let task = indexed.to_moves(&mut game);
-        let mut search = Search::new(Walk::new(&mut game, share.until(stop)), evaluator, rules, tt);
-        (search.sharing, search.orderer.history, search.seen) = (sharing, history, seen);
+    // Moves need not be `Send`, so helpers get the excluded ones by index. They need no principal
+    // variation to follow, since the table holds its moves.
+    let Task { plies, side, window, .. } = *task;
+    let excluded: Vec<_> =
+        task.excluded.iter().flat_map(|mv| index_of(mv, main.walk.game.moves())).collect();
+    let Search { evaluator, extensions, seen, .. } = *main;
+    let (settings, tt) = (main.settings.clone(), main.tt.clone());
+    let (sharing, history) = (main.sharing.clone(), main.orderer.history.clone());
+    let share = main.walk.budget.split(threads);
+    let help = |mut game: G, stop: &Stop| {
+        let excluded = excluded.iter().flat_map(|&index| game.moves().nth(index.into())).collect();
+        let walk = Walk::new(&mut game, share.until(stop));
+        let mut search = Search::new(walk, evaluator, settings.clone(), extensions, tt.clone());
+        (search.sharing, search.orderer.history, search.seen) =
+            (sharing.clone(), history.clone(), seen);
         // If a fault that it meets matters, the main thread meets it too.
-        let _ = search.root(&task);
+        let _ = search.root(&Task { window, excluded, ..Task::new(plies, side) });
         (search.walk.budget.clone(), search.statistics)
     };
-    let (found, helpers) = with_helpers(kits, help, |_| main.root(task));
+    let copies = vec![main.walk.game.clone(); threads - 1];
+    let (found, helpers) = with_helpers(copies, help, |_| main.root(task));
     main.walk.budget.rejoin(helpers.iter().map(|(budget, _)| budget));
     helpers.iter().for_each(|(_, statistics)| main.statistics.add(statistics));
     found
