@@ -211,10 +211,8 @@ impl<M: Clone> Model<M> {
             let rest: f32 = self.graph.unopened(node).iter().map(|edge| edge.weight as f32).sum();
             let total = weights.clone().sum::<f32>() + rest;
             let shares = weights.chain([rest]).map(|w| if total > 0.0 { w / total } else { 1.0 });
-            return self
-                .branches(visit)
-                .zip(shares)
-                .for_each(|(branch, share)| weigh(branch, share));
+            let branches = self.branches(visit).zip(shares);
+            return branches.for_each(|(branch, share)| weigh(branch, share));
         };
         let worst = Moments::estimate(-2.0 * sign(side) as f32 * FURTHEST, 0.0);
         let (mut leader, mut first, mut second) = (0, worst, worst);
@@ -243,11 +241,9 @@ impl<M: Clone> Model<M> {
             sum.add(&branch.held, share);
             last_share = share;
             (shares, is_open) = (shares + share, is_open | branch.is_open);
-            best = if node.actor.prefers(&f64::from(branch.held.mean), &best.into()) {
-                branch.held.mean
-            } else {
-                best
-            };
+            if node.actor.prefers(&f64::from(branch.held.mean), &best.into()) {
+                best = branch.held.mean;
+            }
         });
         if node.mover.is_some() {
             (sum.mean, sum.deviation) = (best, sum.deviation / shares / NARROWING);

@@ -1,9 +1,8 @@
 //! The settings of a value-guided search, and the ways to call it.
 
 use std::fmt;
-use std::time::Duration;
 
-use mimav_core::{Bounds, Clock, Evaluator, Game, Limits, MAX_MOVES};
+use mimav_core::{Bounds, Clock, Evaluator, Game, Limits};
 
 use super::backup::Model;
 use super::calibration::Calibration;
@@ -12,7 +11,7 @@ use super::graph::Graph;
 use super::pace::spending;
 use super::scale::Scale;
 use super::session::GuidedSession;
-use crate::common::{Budget, NodeId, Walk};
+use crate::common::{Budget, Walk};
 use crate::error::{SearchError, checked_depth};
 use crate::play::{Parameters, Player};
 
@@ -35,13 +34,6 @@ struct Settings {
     seek_value: bool,
 }
 
-/// What one search leaves to the next.
-struct Memory<M> {
-    model: Model<M>,
-    is_sound: bool,
-    history_key: u64,
-}
-
 /// Value-guided search. The [module](super) says what holds of its answers.
 ///
 /// Each [`search`](Self::search) starts afresh, unless you [`keep_graph`](Self::keep_graph). As a
@@ -51,7 +43,8 @@ struct Memory<M> {
 pub struct Guided<G: Game, E = Driven> {
     evaluator: E,
     settings: Settings,
-    memory: Memory<G::Move>,
+    /// What the last search left to the next.
+    model: Model<G::Move>,
 }
 
 impl<G: Game> Guided<G> {
@@ -83,7 +76,7 @@ impl<G: Game, E: Evaluator<G>> Guided<G, E> {
     /// If the game or the evaluator breaks its contract, or the depth limit is past
     /// [`MAX_DEPTH`](crate::MAX_DEPTH).
     pub fn search(&mut self, game: &mut G) -> Result<Decision<G::Move>, SearchError> {
-        self.memory.start(game, &self.settings)?.run(&self.evaluator, None)
+        self.model.start(game, &self.settings)?.run(&self.evaluator, None)
     }
 
     /// A player's move, and the evaluations that it took.
@@ -94,7 +87,7 @@ impl<G: Game, E: Evaluator<G>> Guided<G, E> {
         let settings =
             Settings { limits, keep_graph: true, seek_value: false, ..self.settings.clone() };
         let Decision { line, evaluations, .. } =
-            self.memory.start(game, &settings)?.run(&self.evaluator, share.as_ref())?;
+            self.model.start(game, &settings)?.run(&self.evaluator, share.as_ref())?;
         Ok((line.into_iter().next().ok_or(SearchError::NobodyToMove)?, evaluations))
     }
 }
@@ -104,7 +97,7 @@ impl<G: Game, E> Guided<G, E> {
         let (limits, calibration) = Default::default();
         let settings =
             Settings { limits, bounds, calibration, keep_graph: false, seek_value: false };
-        Self { evaluator, memory: Memory::new(&settings), settings }
+        Self { evaluator, model: Model::new(&settings), settings }
     }
 
     /// What each search may spend. With no limit on evaluations, nodes or time, and no stop flag,
@@ -146,27 +139,30 @@ impl<G: Game, E> Guided<G, E> {
     /// If the position breaks the contract of a game, or the depth limit is past
     /// [`MAX_DEPTH`](crate::MAX_DEPTH).
     pub fn start<'a>(&'a mut self, game: &'a mut G) -> Result<GuidedSession<'a, G>, SearchError> {
-        self.memory.start(game, &self.settings)
+        self.model.start(game, &self.settings)
     }
 
     /// What the last search had learned of the evaluator.
     pub fn calibration(&self) -> Calibration {
-        self.memory.model.scale.calibration
+        self.model.scale.calibration
     }
 
     /// Forgets the graph, and what it has learned from it.
     pub fn clear(&mut self) {
-        self.memory = Memory::new(&self.settings);
+        self.model = Model::new(&self.settings);
     }
 }
 
-impl<M: Clone + PartialEq> Memory<M> {
+impl<M: Clone + PartialEq> Model<M> {
     fn new(settings: &Settings) -> Self {
         let Settings { bounds, calibration, .. } = settings.clone();
-        let scale = Scale { calibration, unit: 1.0, centre: 0.0, bounds };
-        Self { model: Model { graph: Graph::default(), scale }, is_sound: false, history_key: 0 }
+        Self {
+            graph: Graph::default(),
+            scale: Scale { calibration, unit: 1.0, centre: 0.0, bounds },
+        }
     }
 
+    /// Begins a search, with the part of the graph that it can use.
     fn start<'a, G: Game<Move = M>>(
         &'a mut self,
         game: &'a mut G,
@@ -180,26 +176,12 @@ impl<M: Clone + PartialEq> Memory<M> {
         if !settings.keep_graph {
             *self = Self::new(settings);
         }
-        let graph = &self.model.graph;
-        let is_affordable =
-            |time: Duration| graph.nodes.len() as u128 <= time.as_nanos() / NANOS_TO_KEEP_A_NODE;
-        let root = self.find(game).filter(|_| limits.time.is_none_or(is_affordable));
-        self.model.graph = root.map_or_else(Graph::default, |root| graph.below(root));
-        self.history_key = game.history_key();
-        let kept = (&mut self.model, &mut self.is_sound);
-        GuidedSession::new(kept, Walk::new(game, budget), depth, settings.seek_value)
-    }
-
-    /// The position's node, if the graph has it and can still be trusted.
-    fn find<G: Game<Move = M>>(&self, game: &G) -> Option<NodeId> {
-        let (graph, turn) = (&self.model.graph, game.turn());
-        let is_valid = self.is_sound && self.history_key == game.history_key();
-        let id = graph.find(game.key()).filter(|_| is_valid && turn.outcome().is_none())?;
-        // Keys can collide, and no collision may lead to an illegal move.
-        let legal: Vec<_> = game.moves().take(MAX_MOVES).collect();
-        let node = &graph[id];
-        let mut edges = graph.opened(node).iter().chain(graph.unopened(node));
-        (node.mover == turn.side() && edges.all(|edge| legal.contains(&edge.mv))).then_some(id)
+        let size = self.graph.nodes.len() as u128;
+        let has_time =
+            limits.time.is_none_or(|time| size * NANOS_TO_KEEP_A_NODE <= time.as_nanos());
+        let root = self.graph.find_root(game).filter(|_| has_time);
+        self.graph = root.map_or_else(Graph::default, |root| self.graph.below(root));
+        GuidedSession::new(self, Walk::new(game, budget), depth, settings.seek_value)
     }
 }
 
@@ -238,7 +220,7 @@ impl<G: Game, E: Clone> Clone for Guided<G, E> {
         Self {
             evaluator: evaluator.clone(),
             settings: settings.clone(),
-            memory: Memory::new(settings),
+            model: Model::new(settings),
         }
     }
 }

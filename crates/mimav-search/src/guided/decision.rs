@@ -103,11 +103,8 @@ impl<M: Clone> Model<M> {
             value,
             proved: low..=high,
         };
-        let own = if root.proved.is_exact() {
-            root.proved.value()
-        } else {
-            Score::nearest(root.estimate)
-        };
+        let exact = root.proved.is_exact().then(|| root.proved.value());
+        let own = exact.unwrap_or(Score::nearest(root.estimate));
         let untried = self.graph.unopened(root).first().filter(|_| chosen == Some(opened.len()));
         let untried = untried.map(|edge| candidate(&edge.mv, own, ScoreRange::UNPROVED));
         let tried = order.into_iter().map(|(_, index)| {

@@ -177,12 +177,23 @@ pub(super) struct Graph<M> {
     pub(super) has_cycle: bool,
     /// Whether the game was seen to leave out moves that are not sensible.
     pub(super) has_hints: bool,
+    /// The history key of the root, while the graph can serve another search: no estimate is
+    /// awaited, and nothing has failed.
+    pub(super) reusable_for: Option<u64>,
 }
 
 impl<M> Default for Graph<M> {
     fn default() -> Self {
-        let (nodes, edges, by_key, priors) = Default::default();
-        Self { nodes, edges, by_key, priors, has_chance: false, has_cycle: false, has_hints: false }
+        Self {
+            nodes: Vec::new(),
+            edges: Vec::new(),
+            by_key: FxHashMap::default(),
+            priors: FxHashMap::default(),
+            has_chance: false,
+            has_cycle: false,
+            has_hints: false,
+            reusable_for: None,
+        }
     }
 }
 

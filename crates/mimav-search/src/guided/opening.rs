@@ -8,6 +8,17 @@ use super::graph::{Edge, FEW_MOVES, Graph, Node};
 use crate::common::{NodeId, ROOT, ScoreRange, peek, possible_outcomes};
 
 impl<M: Clone + PartialEq> Graph<M> {
+    /// The node from which a new search of this position can start, if the graph can be reused.
+    pub(super) fn find_root<G: Game<Move = M>>(&self, game: &G) -> Option<NodeId> {
+        let is_valid = self.reusable_for == Some(game.history_key());
+        let id = self.find(game.key()).filter(|_| is_valid && game.turn().outcome().is_none())?;
+        // Keys can collide, and no collision may lead to an illegal move.
+        let (node, legal) = (&self[id], Vec::from_iter(game.moves().take(MAX_MOVES)));
+        let mut edges = self.opened(node).iter().chain(self.unopened(node));
+        (node.mover == game.turn().side() && edges.all(|edge| legal.contains(&edge.mv)))
+            .then_some(id)
+    }
+
     /// The node of a position, and whether it is new. `actor` made the last choice.
     pub(super) fn node_of<G: Game>(
         &mut self,

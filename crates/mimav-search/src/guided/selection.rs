@@ -133,17 +133,13 @@ impl<M: Clone> Model<M> {
     /// The opened moves that may still be the best, by index.
     pub(super) fn contenders(&self, node: &Node, side: Side) -> impl Iterator<Item = usize> {
         let low = node.proved.for_side(side).low;
-        let is_in = move |index: usize, child: &Node| {
-            let high = child.proved.for_side(side).high;
+        let opened = self.graph.opened(node);
+        (0..opened.len()).filter(move |&index| {
+            let high = self.graph[opened[index].child].proved.for_side(side).high;
             let is_secured = node.secured_by == Some(index as u16);
             high.winner() != Some(Side::Min)
                 && (is_secured || high > low && !node.proved.is_exact())
-        };
-        let children = self.graph.opened(node).iter().map(|edge| &self.graph[edge.child]);
-        children
-            .enumerate()
-            .filter(move |(index, child)| is_in(*index, child))
-            .map(|(index, _)| index)
+        })
     }
 
     /// How good an opened move looks to `side`. Where the thresholds see no difference, the
@@ -155,10 +151,8 @@ impl<M: Clone> Model<M> {
             return (0.0, mean);
         }
         let weight = if self.graph[visit.node].is_wide() { MINIMAX_WEIGHT } else { 0.0 };
-        (
-            weight * mean.clamp(-20.0, 20.0) - self.belief_after(visit, edge).held.shortfall(side),
-            mean,
-        )
+        let shortfall = self.belief_after(visit, edge).held.shortfall(side);
+        (weight * mean.clamp(-20.0, 20.0) - shortfall, mean)
     }
 
     /// The contender that looks best.

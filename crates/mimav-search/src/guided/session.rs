@@ -32,8 +32,6 @@ const SMALL_GRAPH: u64 = 64;
 /// [`Guided::start`](super::Guided::start) makes it.
 pub struct GuidedSession<'a, G: Game> {
     model: &'a mut Model<G::Move>,
-    /// Whether the model can serve another search: nothing is awaited, and nothing has failed.
-    is_sound: &'a mut bool,
     walk: Walk<'a, G>,
     /// The calibration that the search started from.
     inherited: Calibration,
@@ -64,12 +62,11 @@ enum Reached {
 impl<'a, G: Game> GuidedSession<'a, G> {
     /// The model's graph is empty, or has the walk's position as its root.
     pub(super) fn new(
-        (model, is_sound): (&'a mut Model<G::Move>, &'a mut bool),
+        model: &'a mut Model<G::Move>,
         walk: Walk<'a, G>,
         depth: u32,
         seeks_value: bool,
     ) -> Result<Self, SearchError> {
-        *is_sound = false;
         let (graph, game) = (&mut model.graph, &mut *walk.game);
         if graph.nodes.is_empty() {
             graph.node_of(game, Side::Max)?;
@@ -85,22 +82,19 @@ impl<'a, G: Game> GuidedSession<'a, G> {
                 root.proved = ScoreRange { high, ..ScoreRange::UNPROVED }.for_side(side);
             }
         }
-        let (path, awaited, backlog, backlog_made_at, failure) = Default::default();
-        let (inherited, openings, next_refit) = (model.scale.calibration, 0, 0);
         let mut session = Self {
+            inherited: model.scale.calibration,
             model,
-            is_sound,
             walk,
-            inherited,
             depth,
             seeks_value,
-            path,
-            awaited,
-            backlog,
-            openings,
-            backlog_made_at,
-            next_refit,
-            failure,
+            path: Vec::new(),
+            awaited: Vec::new(),
+            backlog: Backlog::default(),
+            openings: 0,
+            backlog_made_at: None,
+            next_refit: 0,
+            failure: None,
         };
         let fitted = session.refit();
         session.conclude(fitted)?;
@@ -134,13 +128,14 @@ impl<'a, G: Game> GuidedSession<'a, G> {
         if let Err(error) = self.walk.finish(step) {
             self.failure = Some(error);
         }
-        *self.is_sound = self.failure.is_none() && self.awaited.is_empty();
+        let is_reusable = self.failure.is_none() && self.awaited.is_empty();
+        self.model.graph.reusable_for = is_reusable.then(|| self.walk.game.history_key());
         self.failure.clone().map_or(Ok(()), Err)
     }
 
     /// Goes to the next position to evaluate, and says whether there is one.
     fn next(&mut self) -> Step<bool> {
-        *self.is_sound = false;
+        self.model.graph.reusable_for = None;
         self.walk.budget.poll_soon();
         loop {
             let Model { graph, .. } = &self.model;
@@ -245,11 +240,8 @@ impl<'a, G: Game> GuidedSession<'a, G> {
             }
         }
         let node = &self.model.graph[self.last().node];
-        if node.has_unopened() && !node.proved.is_exact() {
-            self.open()
-        } else {
-            Ok(Reached::Known)
-        }
+        let can_open = node.has_unopened() && !node.proved.is_exact();
+        if can_open { self.open() } else { Ok(Reached::Known) }
     }
 
     /// Opens the next move of the position at hand, and goes on to a position that is worth an
@@ -262,10 +254,8 @@ impl<'a, G: Game> GuidedSession<'a, G> {
         let mut seen = Glance::Open;
         while let Some(id) = self.open_one(seen == Glance::Won)? {
             seen = self.model.graph.glance(self.walk.game);
-            if self.walk.ply() >= last_ply
-                || seen == Glance::Open
-                || seen == Glance::Narrow && !may_pass
-            {
+            let needs_estimate = seen == Glance::Open || seen == Glance::Narrow && !may_pass;
+            if needs_estimate || self.walk.ply() >= last_ply {
                 return Ok(Reached::Leaf);
             }
             // If the win is a false promise of the game's, the other moves need an estimate too.
@@ -317,13 +307,8 @@ impl<'a, G: Game> GuidedSession<'a, G> {
     /// tempo.
     fn estimate_above(&self) -> Option<(NodeId, f64)> {
         let Model { graph, scale } = &*self.model;
-        let id = self
-            .path
-            .iter()
-            .rev()
-            .skip(1)
-            .map(|visit| visit.node)
-            .find(|&id| graph[id].is_estimated())?;
+        let mut ancestors = self.path.iter().rev().skip(1).map(|visit| visit.node);
+        let id = ancestors.find(|&id| graph[id].is_estimated())?;
         Some((id, graph[id].estimate + scale.calibration.bonus(&graph[id])))
     }
 
@@ -396,9 +381,8 @@ impl<'a, G: Game> GuidedSession<'a, G> {
             graph.prove_cycles();
         }
         let size = self.size();
-        self.next_refit = size
-            + 1
-            + if size < SMALL_GRAPH || self.model.graph.has_chance { size / 2 } else { 3 * size };
+        let changes_quickly = size < SMALL_GRAPH || self.model.graph.has_chance;
+        self.next_refit = size + 1 + if changes_quickly { size / 2 } else { 3 * size };
         self.walk.check(self.model.refresh())
     }
 }
