@@ -5,8 +5,10 @@ use mimav_core::{Outcome, Rational, Score};
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::common::ScoreRange;
 use crate::conspiracy::ConspiracyResult;
 use crate::guided::Calibration;
+use crate::solver::Solution;
 use crate::{GameRecord, MAX_DEPTH, SearchResult};
 
 /// A value type with the form in which it is stored.
@@ -107,6 +109,39 @@ impl<'de, M: Deserialize<'de>, V: Storable> Deserialize<'de> for ConspiracyResul
         let StoredConspiracy { search, conspiracy_number, evaluations, .. } =
             StoredConspiracy::deserialize(deserializer)?;
         Ok(Self { search, conspiracy_number, evaluations })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Solution", deny_unknown_fields)]
+struct StoredSolution<L> {
+    version: FormatVersion,
+    solved: bool,
+    low: Score,
+    high: Score,
+    line: L,
+    nodes: u64,
+}
+
+impl<M: Serialize> Serialize for Solution<M> {
+    fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
+        let Self { range: ScoreRange { low, high }, solved, ref line, nodes } = *self;
+        StoredSolution { version: FormatVersion, solved, low, high, line, nodes }
+            .serialize(serializer)
+    }
+}
+
+impl<'de, M: Deserialize<'de>> Deserialize<'de> for Solution<M> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let StoredSolution { solved, low, high, line, nodes, .. } =
+            StoredSolution::<Vec<M>>::deserialize(deserializer)?;
+        if low > high || solved && low != high {
+            Err(D::Error::custom("`low` must not exceed `high`, and must equal it once solved"))
+        } else if solved && low.plies_to_win().is_some_and(|plies| plies as usize != line.len()) {
+            Err(D::Error::custom("the line of a win must be as long as its distance"))
+        } else {
+            Ok(Self { range: ScoreRange { low, high }, solved, line, nodes })
+        }
     }
 }
 

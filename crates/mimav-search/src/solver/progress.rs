@@ -18,7 +18,6 @@ pub struct Progress {
 
 impl Progress {
     pub(super) fn new(nodes: u64, ScoreRange { low, high }: ScoreRange) -> Self {
-        // False hints can make the bounds cross.
-        Self { nodes, low, high: high.max(low) }
+        Self { nodes, low, high }
     }
 }

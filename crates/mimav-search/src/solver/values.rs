@@ -118,12 +118,7 @@ impl<T> Solver<T> {
             Some((value, line)) => (ScoreRange::exactly(value), line),
             None => (range, guess.or_else(|| likeliest_move(game)).into_iter().collect()),
         };
-        Ok(Solution {
-            range: range.low..=range.high.max(range.low),
-            solved,
-            line,
-            nodes: self.nodes,
-        })
+        Ok(Solution { range, solved, line, nodes: self.nodes })
     }
 
     /// The value alone, which is quicker; `None` if the limits ran out first.

@@ -15,6 +15,11 @@ const NODES_FOR_QUICK_WINS: u64 = 1 << 12;
 const NODES_BEFORE_CHECK: u64 = 1 << 16;
 
 impl<G: Game> Search<'_, G> {
+    /// Notes what is known, for reports. Its ends must not cross, even if the game's hints are false.
+    fn set_range(&mut self, ScoreRange { low, high }: ScoreRange) {
+        self.range = ScoreRange { low, high: high.max(low) };
+    }
+
     /// The value of the position at hand, with wins counted from it, or the end of the `window`
     /// that it lies beyond.
     pub(in crate::solver) fn narrow<T: SolverThreads<G>>(
@@ -28,7 +33,7 @@ impl<G: Game> Search<'_, G> {
         self.is_about_points =
             !self.limits_depth && matches!(sample_end(&mut self.walk), Some(Outcome::Payoff(_)));
         let mut range = self.walk.check(known_range(self.walk.game))?;
-        self.range = range.later(ply);
+        self.set_range(range.later(ply));
         while let Some(threshold) = range.within(window).next_question(quick, depth) {
             let may_retry = self.limits_depth && quick < depth;
             match T::ask(self, threshold) {
@@ -43,7 +48,7 @@ impl<G: Game> Search<'_, G> {
             if self.is_about_points && nodes_now - nodes > NODES_FOR_QUICK_WINS {
                 quick = 0;
             }
-            self.range = range.later(ply);
+            self.set_range(range.later(ply));
             self.report();
             let is_open = range.within(window).is_open();
             if self.may_cycle && !self.limits_depth && is_open && nodes_now >= next_check {
