@@ -37,7 +37,7 @@ pub(crate) use deadline::Deadline;
 pub(crate) use entry::Entry;
 pub(crate) use moves::{likeliest_move, peek, possible_outcomes};
 pub(crate) use pv::PrincipalVariation;
-pub(crate) use region::{Region, RegionValues};
+pub(crate) use region::{REGION_BYTES, Region, RegionValues, SMALL_REGION_MOVES};
 pub(crate) use sharing::Sharing;
 pub(crate) use table::{Table, TableView, hash, index};
 pub use threads::{ManyThreads, OneThread};

@@ -15,6 +15,11 @@ use super::cursor::{Cursor, NodeId, Origin, ROOT};
 use super::walk::{Step, Walk};
 use crate::error::SearchError;
 
+/// A region of so many moves takes a fraction of a millisecond, and shows the cycles of most games.
+pub(crate) const SMALL_REGION_MOVES: u64 = 1 << 12;
+/// The memory of a region that serves another search.
+pub(crate) const REGION_BYTES: usize = 64 << 20;
+
 enum Node {
     Frontier,
     /// Chance moves here, so it stays on the frontier.
@@ -39,12 +44,6 @@ pub(crate) struct Region<M> {
 }
 
 impl<M: Clone + PartialEq> Region<M> {
-    /// So many moves take a fraction of a millisecond, and show the cycles of most games.
-    pub(crate) const FIRST_LOOK: u64 = 1 << 12;
-
-    /// The memory of a region that serves another search.
-    pub(crate) const USUAL_BYTES: usize = 64 << 20;
-
     pub(crate) fn new<G: Game<Move = M>>(game: &G) -> Self {
         Self {
             nodes: vec![Node::Frontier],
@@ -59,11 +58,11 @@ impl<M: Clone + PartialEq> Region<M> {
     }
 
     /// The region around the walk's root, for a small share of the work that the walk has done.
-    pub(crate) fn first_look<G: Game<Move = M>, E: From<SearchError>>(
+    pub(crate) fn near_root<G: Game<Move = M>, E: From<SearchError>>(
         walk: &mut Walk<'_, G, E>,
     ) -> Step<Self> {
         let mut region = Self::new(walk.game);
-        region.grow(walk, Self::FIRST_LOOK.max(walk.budget.nodes() / 256), Self::USUAL_BYTES)?;
+        region.grow(walk, SMALL_REGION_MOVES.max(walk.budget.nodes() / 256), REGION_BYTES)?;
         Ok(region)
     }
 

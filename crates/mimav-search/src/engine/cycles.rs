@@ -7,7 +7,7 @@
 use mimav_core::{Game, Score, Side};
 
 use super::statistics::Statistics;
-use crate::common::{Deadline, ROOT, Region, Step, Walk};
+use crate::common::{Deadline, REGION_BYTES, ROOT, Region, SMALL_REGION_MOVES, Step, Walk};
 
 /// The region gets one move for so many of the search's, and so many for each repetition.
 const NODES_PER_MOVE: u64 = 64;
@@ -28,7 +28,7 @@ impl<M: Clone + PartialEq> Cycles<M> {
 
     fn grown<G: Game<Move = M>>(&mut self, walk: &mut Walk<'_, G>, moves: u64) -> Step<&Region<M>> {
         let region = self.region.get_or_insert_with(|| Region::new(walk.game));
-        region.grow(walk, moves, Region::<M>::USUAL_BYTES)?;
+        region.grow(walk, moves, REGION_BYTES)?;
         Ok(region)
     }
 
@@ -73,7 +73,7 @@ impl<M: Clone + PartialEq> Cycles<M> {
         plies: u32,
         is_last_chance: bool,
     ) -> Step<Option<M>> {
-        let least = if is_last_chance { Region::<M>::FIRST_LOOK } else { 0 };
+        let least = if is_last_chance { SMALL_REGION_MOVES } else { 0 };
         let moves =
             (walk.budget.nodes() / NODES_PER_MOVE).max(least).max(walk.budget.nodes().min(256));
         if !self.grown(walk, moves)?.returns_to_root() {

@@ -87,7 +87,7 @@ pub(in crate::solver) fn quickest_win<G: Game>(
         (terms.most_expansions - terms.expansions.load(Relaxed))
             .saturating_mul(STEPS_PER_EXPANSION),
     );
-    if !Region::first_look(walk)?.returns_to_root() {
+    if !Region::near_root(walk)?.returns_to_root() {
         return Ok(None);
     }
     Deadline::new(winner, Score::ZERO.next_up()).quickest_move(walk, terms.depth_limit)

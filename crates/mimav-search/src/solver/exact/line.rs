@@ -20,7 +20,7 @@ impl<G: Game> Search<'_, G> {
         let Some(points) = value.points().filter(|&points| points != 0.0 && self.may_cycle) else {
             return Ok(line);
         };
-        if !repeats && !Region::first_look(&mut self.walk)?.returns_to_root() {
+        if !repeats && !Region::near_root(&mut self.walk)?.returns_to_root() {
             return Ok(line);
         }
         let taker = if points > 0.0 { Side::Max } else { Side::Min };

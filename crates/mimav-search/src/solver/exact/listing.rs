@@ -3,7 +3,7 @@
 use mimav_core::Game;
 
 use super::search::Search;
-use crate::common::{Region, RegionValues, Step};
+use crate::common::{Region, RegionValues, SMALL_REGION_MOVES, Step};
 use crate::solver::error::{SolveError, SolverWalk};
 
 impl<G: Game> Search<'_, G> {
@@ -17,7 +17,7 @@ impl<G: Game> Search<'_, G> {
         let mut region = Region::new(self.walk.game);
         loop {
             let walk = &mut self.walk;
-            region.grow(walk, 3 * region.moves() + Region::<G::Move>::FIRST_LOOK, bytes)?;
+            region.grow(walk, 3 * region.moves() + SMALL_REGION_MOVES, bytes)?;
             if let Some(answer) = answer(walk, &region.solve())? {
                 return Ok(answer);
             }

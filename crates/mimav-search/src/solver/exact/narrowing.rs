@@ -64,7 +64,7 @@ impl<G: Game> Search<'_, G> {
 /// That is so where cycles lead it to the same positions at every depth.
 fn leave_small_game_to_listing<G: Game>(walk: &mut SolverWalk<'_, G>) -> Step<()> {
     let line = walk.take_line();
-    if Region::first_look(walk)?.is_closed() {
+    if Region::near_root(walk)?.is_closed() {
         return Err(walk.fail_too_deep());
     }
     line.into_iter().for_each(|mv| walk.play(mv));
