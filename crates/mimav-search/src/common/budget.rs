@@ -97,10 +97,6 @@ impl Budget {
         self.limits.can_interrupt()
     }
 
-    pub(crate) fn limits_evaluations(&self) -> bool {
-        self.limits.evaluations.is_some()
-    }
-
     pub(crate) fn has_evaluations(&self) -> bool {
         self.evaluations < self.most_evaluations
     }

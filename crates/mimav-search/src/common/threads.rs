@@ -5,6 +5,8 @@ use std::thread;
 
 use mimav_core::{BadSetting, Game, Stop};
 
+/// A search this small is over before a thread has started, so it gets no helpers.
+pub(crate) const SOLO_NODES: u64 = 2_000;
 /// Threads pass their results through the table, so they get at least this much of one.
 const LEAST_SHARED_BYTES: usize = 4 << 10;
 

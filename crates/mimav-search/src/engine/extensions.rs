@@ -1,8 +1,8 @@
 //! Search to variable depth: moves that count as less than a ply, or as more.
 
-use mimav_core::{BadSetting, Game, Score, Value};
+use mimav_core::{BadSetting, Game};
 
-use super::node::{Node, PLY, Window};
+use super::node::{Node, PLY};
 use crate::play::Parameters;
 
 /// Nearer to the horizon, a reduction would leave too little to judge a move by.
@@ -92,7 +92,8 @@ pub(super) struct ExtensionPolicy {
     tactical: i32,
     threat: i32,
     only_move: i32,
-    margin: Option<f64>,
+    /// How near to the window the estimate must lie, if that matters.
+    pub(super) margin: Option<f64>,
 }
 
 impl ExtensionPolicy {
@@ -125,16 +126,6 @@ impl ExtensionPolicy {
         let threatened = self.threat > 0 && turn.side().is_some() && game.is_threatened();
         let extension = (before + self.threat * i32::from(threatened)).min(PLY);
         if turn.outcome().is_some() { 0 } else { extension }
-    }
-
-    pub(super) fn has_margin(&self) -> bool {
-        self.margin.is_some()
-    }
-
-    /// Whether an estimate lies within the margin of the window.
-    pub(super) fn is_near(&self, estimate: Score, window: Window) -> bool {
-        let (estimate, margin) = (estimate.as_f64(), self.margin.unwrap_or(f64::INFINITY));
-        estimate + margin >= window.alpha.as_f64() && estimate - margin <= window.beta.as_f64()
     }
 }
 

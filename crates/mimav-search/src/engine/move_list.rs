@@ -55,15 +55,8 @@ pub(super) struct MoveList {
     stage: Stage,
     /// Where the moves that this list has deferred begin.
     first_deferred: usize,
-    is_second_pass: bool,
-}
-
-impl MoveList {
     /// Whether the move last handed out had been deferred before.
-    #[inline]
-    pub(super) fn is_second_pass(&self) -> bool {
-        self.is_second_pass
-    }
+    pub(super) is_second_pass: bool,
 }
 
 /// The move lists of all the positions on the current line, end to end, so that a node allocates

@@ -639,7 +639,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Search<'_, G, E> {
             // Estimates in place are not counted, so they are not made where the count matters.
             let stops_dead = self.settings.quiescence == 0
                 && !self.extensions.any()
-                && !self.walk.budget.limits_evaluations();
+                && self.settings.limits.evaluations.is_none();
             self.seen.estimates_in_place = stops_dead && stack.of(&list).iter().any(is_foreseen);
         }
         list
@@ -673,7 +673,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Search<'_, G, E> {
             if node.ply == 0 && self.task.excluded.contains(mv()) {
                 continue;
             }
-            let can_wait = tried > 0 && !list.is_second_pass();
+            let can_wait = tried > 0 && !list.is_second_pass;
             match self.sharing.claim(self.shared(key, node).filter(|_| can_wait), index) {
                 Ok(claim) => return Some((index, claim)),
                 Err(_) => self.orderer.stack.defer(index),
@@ -683,10 +683,16 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Search<'_, G, E> {
 
     /// The depth that the move just played gets back. The window is from the view of `side`.
     fn extension(&mut self, before: i32, side: Side, window: Window) -> Step<i32> {
-        let policy = self.extensions;
-        let extension = policy.after(self.walk.game, before);
-        if extension == 0 || policy.has_margin() && !policy.is_near(self.estimate(side)?, window) {
+        let extension = self.extensions.after(self.walk.game, before);
+        if extension == 0 {
             return Ok(0);
+        }
+        if let Some(margin) = self.extensions.margin {
+            let estimate = self.estimate(side)?.as_f64();
+            if estimate + margin < window.alpha.as_f64() || estimate - margin > window.beta.as_f64()
+            {
+                return Ok(0);
+            }
         }
         self.statistics.extensions += 1;
         Ok(extension)

@@ -8,14 +8,11 @@ use super::move_list::index_of;
 use super::node::Finding;
 use super::search::Search;
 use super::task::Task;
-use crate::common::{Sharing, Step, Walk, with_helpers};
+use crate::common::{SOLO_NODES, Sharing, Step, Walk, with_helpers};
 
 /// Carries out one task, alone or with helpers. A pointer keeps the bounds that threads need off
 /// every other method.
 pub(super) type Runner<G, E> = fn(&mut Search<'_, G, E>, &Task<<G as Game>::Move>) -> Step<Finding>;
-
-/// A search this small is over before a thread has started.
-const SOLO_NODES: u64 = 2_000;
 
 /// Runs a task with helper threads. The answer is the main thread's own; helpers only fill the
 /// table, so a helper that is stopped or cannot start does no harm.

@@ -126,21 +126,18 @@ impl<M: Clone + PartialEq> Forcing<M> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn wins_by<G>(
+    fn wins_by<G: Game<Move = M>>(
         &mut self,
         walk: &mut SolverWalk<'_, G>,
         side: Side,
         plies: u32,
-        step: (M, bool),
-    ) -> bool
-    where
-        G: Game<Move = M>,
-    {
-        walk.game.play(&step.0);
+        (mv, is_chosen): (M, bool),
+    ) -> bool {
+        walk.game.play(&mv);
         let won = self.search(walk, side, plies - 1);
-        walk.game.undo(&step.0);
+        walk.game.undo(&mv);
         if won {
-            self.line.push(step);
+            self.line.push((mv, is_chosen));
         }
         won
     }

@@ -6,10 +6,7 @@
 use mimav_core::{Game, OnProgress, Score, Stop};
 
 use super::search::Search;
-use crate::common::{ManyThreads, OneThread, Sharing, Step, Walk, with_helpers};
-
-/// A search this small is over before a thread has started.
-const SOLO_NODES: u64 = 2_000;
+use crate::common::{ManyThreads, OneThread, SOLO_NODES, Sharing, Step, Walk, with_helpers};
 
 /// How a question is put to the search. Only the implementation for threads needs to copy the game.
 pub(in crate::solver) trait SolverThreads<G: Game> {
