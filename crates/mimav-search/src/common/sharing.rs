@@ -14,7 +14,7 @@ use super::walk::{Halt, Step};
 
 const CLAIM_SLOTS: usize = 4096;
 /// How many nodes a thread visits before it asks again whether its work is still needed.
-const NODES_PER_LOOK: u64 = 128;
+const NODES_PER_CHECK: u64 = 128;
 
 /// One thread's part in a shared search, in which a position poses a question `Q` with an
 /// answer `A`.
@@ -24,7 +24,7 @@ pub(crate) struct Sharing<Q, A> {
     claims: Option<Arc<[AtomicU64]>>,
     /// The questions on this thread's line that another might settle first, from the root down.
     open: Vec<Q>,
-    next_look: u64,
+    next_check: u64,
     /// While the thread unwinds to such a question: its index, and its answer.
     overtaken: Option<(usize, A)>,
 }
@@ -34,7 +34,7 @@ pub(crate) struct Busy;
 
 impl<Q, A> Sharing<Q, A> {
     pub(crate) fn alone() -> Self {
-        Self { claims: None, open: Vec::new(), next_look: 0, overtaken: None }
+        Self { claims: None, open: Vec::new(), next_check: 0, overtaken: None }
     }
 
     /// The part of the first of several threads. The others get clones.
@@ -77,8 +77,8 @@ impl<Q, A> Sharing<Q, A> {
         nodes: u64,
         answer: impl Fn(&Q) -> Option<A>,
     ) -> Step<()> {
-        if nodes >= self.next_look {
-            self.next_look = nodes + NODES_PER_LOOK;
+        if nodes >= self.next_check {
+            self.next_check = nodes + NODES_PER_CHECK;
             let mut open = self.open.iter().enumerate();
             self.overtaken = open.find_map(|(index, question)| Some((index, answer(question)?)));
             if self.overtaken.is_some() {

@@ -126,7 +126,7 @@ pub(crate) struct TableView<'a> {
     /// The mark of new entries, and how many earlier marks belong to this search.
     generation: u32,
     passes: u32,
-    /// How many more entries this thread may add before it looks at the table's load.
+    /// How many more entries this thread may add before it checks the table's load.
     room: usize,
 }
 
@@ -207,7 +207,7 @@ impl TableView<'_> {
         self.reserve(entries);
     }
 
-    /// How many entries a thread adds between two looks at the load.
+    /// How many entries a thread adds between two checks of the load.
     fn share(&self) -> usize {
         self.usage.buckets.load(Relaxed) / 4 + 1
     }

@@ -88,7 +88,7 @@ impl<'a, G: Game, E> Walk<'a, G, E> {
         line
     }
 
-    /// Watches the position at hand for repetition, until [`unwatch`](Self::unwatch).
+    /// Watches the current position for repetition, until [`unwatch`](Self::unwatch).
     #[inline]
     pub(crate) fn watch(&mut self, key: u64) {
         self.watched.push((key, self.ply()));
@@ -117,7 +117,7 @@ impl<'a, G: Game, E> Walk<'a, G, E> {
         self.line.iter().map(name_and_play).collect()
     }
 
-    /// Halts with an error, which is made from the line to the position at hand.
+    /// Halts with an error, which is made from the line to the current position.
     #[cold]
     pub(crate) fn fail_with(&mut self, error: impl FnOnce(Vec<String>) -> E) -> Halt {
         self.error = Some(error(self.names()));
@@ -145,13 +145,13 @@ impl<'a, G: Game, E> Walk<'a, G, E> {
 }
 
 impl<G: Game, E: From<SearchError>> Walk<'_, G, E> {
-    /// Halts because the position at hand breaks the contract of a game or an evaluator.
+    /// Halts because the current position breaks the contract of a game or an evaluator.
     #[cold]
     pub(crate) fn fail(&mut self, cause: GameError) -> Halt {
         self.fail_with(|line| SearchError::Game { line, cause }.into())
     }
 
-    /// Passes on what was read from the position at hand, or else halts with its fault.
+    /// Passes on what was read from the current position, or else halts with its fault.
     #[inline]
     pub(crate) fn check<T>(&mut self, read: Result<T, GameError>) -> Step<T> {
         read.map_err(|cause| self.fail(cause))
@@ -165,7 +165,7 @@ impl<G: Game, E: From<SearchError>> Walk<'_, G, E> {
 }
 
 impl<G: Game> Walk<'_, G> {
-    /// The outcome of the position at hand, or else its estimate, which counts against the budget.
+    /// The outcome of the current position, or else its estimate, which counts against the budget.
     #[inline]
     pub(crate) fn static_value<E: Evaluator<G>>(&mut self, evaluator: &E) -> Step<E::Value> {
         let value = match self.game.turn().outcome() {
@@ -184,14 +184,14 @@ impl<G: Game> Walk<'_, G> {
         Ok(self.finish(value)?.unwrap_or(Value::from_points(0)))
     }
 
-    /// The evaluator's assessment of the position at hand. The caller counts the evaluation.
+    /// The evaluator's assessment of the current position. The caller counts the evaluation.
     #[inline]
     pub(crate) fn assess(&mut self, evaluator: &impl Evaluator<G>) -> Step<Assessment> {
         let assessment = self.check(evaluator.assess(self.game))?;
         self.check_assessment(&assessment).map(|()| assessment)
     }
 
-    /// Halts if an assessment is invalid, or its priors do not match the position at hand.
+    /// Halts if an assessment is invalid, or its priors do not match the current position.
     #[inline]
     pub(crate) fn check_assessment(&mut self, assessment: &Assessment) -> Step<()> {
         self.check(assessment.check())?;

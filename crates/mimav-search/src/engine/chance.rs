@@ -39,7 +39,7 @@ struct Probe {
 /// One chance node's part of the [`Outcomes`].
 pub(super) struct Mean {
     first: usize,
-    /// The outcome at hand.
+    /// The current outcome.
     next: usize,
     probe: Option<Probe>,
 }
@@ -85,7 +85,7 @@ impl<M: Clone> Outcomes<M> {
 
     /// Decides whether to probe for an end of the `window`, which is from Max's view. The cheap
     /// cutoff is the one that the first moves of the `next` player can bring about.
-    pub(super) fn aim(&mut self, mean: &mut Mean, window: Window, next: Side) {
+    pub(super) fn plan_probe(&mut self, mean: &mut Mean, window: Window, next: Side) {
         let outcomes = &mut self.outcomes[mean.first..];
         let has_guesses = outcomes.iter().all(|outcome| outcome.guess.is_some());
         let assured = |side| if side == Side::Max { window.alpha } else { -window.beta };
@@ -129,7 +129,7 @@ impl<M: Clone> Outcomes<M> {
         }
     }
 
-    /// The window of the outcome at hand: its guess, and its share of what there is to spare.
+    /// The window of the current outcome: its guess, and its share of what there is to spare.
     fn window(&self, mean: &Mean) -> Window {
         let Some(Probe { side, spare, weight_left, .. }) = mean.probe else { return Window::FULL };
         let most = sign(side) * self.outcomes[mean.next].guess.unwrap_or(0.0) + spare / weight_left;
@@ -138,7 +138,7 @@ impl<M: Clone> Outcomes<M> {
         if side == Side::Max { window } else { -window }
     }
 
-    /// Takes in what the search of the outcome at hand, with this window, has found.
+    /// Takes in what the search of the current outcome, with this window, has found.
     pub(super) fn learn(
         &mut self,
         mean: &mut Mean,

@@ -14,11 +14,12 @@ pub(super) struct Rank(i64);
 impl Rank {
     pub(super) const LOWEST: Self = Self(i64::MIN);
 
-    /// Ranks are ordered by `priority`, then by `experience`, and then as the game lists them.
+    /// Ranks are ordered by the game's `priority`, then by the `learned` score of the killer and
+    /// history heuristics, and then as the game lists the moves.
     #[inline]
-    pub(super) fn new(priority: i32, experience: i16, index: usize) -> Self {
-        let experience = i64::from(experience) - i64::from(i16::MIN);
-        Self(i64::from(priority) << 32 | experience << 16 | i64::from(!(index as u16)))
+    pub(super) fn new(priority: i32, learned: i16, index: usize) -> Self {
+        let learned = i64::from(learned) - i64::from(i16::MIN);
+        Self(i64::from(priority) << 32 | learned << 16 | i64::from(!(index as u16)))
     }
 
     #[inline]

@@ -104,8 +104,8 @@ impl Neg for Window {
 #[derive(Clone, Copy)]
 pub(super) struct Finding {
     pub(super) value: Score,
-    /// The lowest ply that it repeats, and below that whether it is certain. As one word that is
-    /// never 0, it lets a search's result travel in two registers.
+    /// From bit 2 up, the lowest ply whose repetition it counts as a draw. Bit 1 is set if it rests
+    /// on no estimate. Bit 0 is always set, which lets a `Step<Finding>` fit in two registers.
     basis: NonZeroU32,
 }
 

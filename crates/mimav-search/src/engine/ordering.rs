@@ -36,12 +36,13 @@ impl History {
 struct Killers<M> {
     /// The last two quiet moves that caused a cutoff.
     quiet: [Option<M>; 2],
-    /// The move that won the last position at once. If one move ignored a threat, most others do.
-    winner: Option<M>,
+    /// The move that won the last position at once. If the opponent's previous move ignored a
+    /// threat, most of its alternatives do too, so the same move wins again.
+    mate_killer: Option<M>,
 }
 
 impl<M> Killers<M> {
-    const NONE: Self = Self { quiet: [None, None], winner: None };
+    const NONE: Self = Self { quiet: [None, None], mate_killer: None };
 }
 
 /// Hands out the moves of the positions on the current line, best first.
@@ -60,19 +61,19 @@ impl<M: Clone + PartialEq> MoveOrderer<M> {
 
     /// The move that won the last position at this node's ply at once, if one did.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn winner(&mut self, node: Node) -> &mut Option<M> {
+    pub(super) fn mate_killer(&mut self, node: Node) -> &mut Option<M> {
         let ply = usize::from(node.ply);
         while self.killers.len() <= ply {
             self.killers.push(Killers::NONE);
         }
-        &mut self.killers[ply].winner
+        &mut self.killers[ply].mate_killer
     }
 
     /// Gets ready to hand out a list. A move that has just won at this ply goes first.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn begin(&mut self, node: Node, list: &mut MoveList) {
-        if let Some(winner) = self.winner(node).take() {
-            self.stack.put_first(list, &winner);
+        if let Some(mate_killer) = self.mate_killer(node).take() {
+            self.stack.put_first(list, &mate_killer);
         }
     }
 
@@ -106,7 +107,7 @@ impl<M: Clone + PartialEq> MoveOrderer<M> {
             return;
         }
         if wins_at_once {
-            killers.winner = Some(mv);
+            killers.mate_killer = Some(mv);
         } else if plies > 0 && !game.is_tactical(&mv) {
             self.history.reward(side, game.move_id(&mv), plies * plies);
             for failed in self.stack.earlier(list) {
@@ -132,11 +133,11 @@ fn rank<G: Game>(
 ) -> Rank {
     let mut highest = Rank::LOWEST;
     for (index, (mv, rank)) in moves.iter().zip(ranks).enumerate() {
-        let mut experience = history.get(side, game.move_id(mv));
+        let mut learned = history.get(side, game.move_id(mv));
         for (killer, merit) in killers.quiet.iter().rev().zip([i16::MAX - 1, i16::MAX]) {
-            experience = if killer.as_ref() == Some(mv) { merit } else { experience };
+            learned = if killer.as_ref() == Some(mv) { merit } else { learned };
         }
-        *rank = Rank::new(game.priority(mv), experience, index);
+        *rank = Rank::new(game.priority(mv), learned, index);
         highest = highest.max(*rank);
     }
     highest

@@ -1,7 +1,8 @@
 //! On a clock: whether another depth is worth beginning.
 //!
 //! A depth that has only just begun tells nothing, so the engine begins one late in its share only
-//! if the best move is in doubt. One that is well under way has checked that move, and may be cut short.
+//! if the best move is in doubt. One that is well under way has checked that move, and may be cut
+//! short.
 
 use mimav_core::Limits;
 

@@ -153,19 +153,19 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
         // Step 3. Mate-distance pruning: nothing is better than winning with the next move.
         window.beta = window.beta.min(node.quickest_win());
         let choice = Choice { side, node, key: self.walk.game.key() };
-        match self.settle(choice, window) {
+        match self.try_early_cutoff(choice, window) {
             ControlFlow::Break(found) => found,
             ControlFlow::Continue(opened) => {
                 let mut list = self.list_moves(choice, opened.entry);
                 let best = self.try_moves(choice, window, &mut list, Finding::NOTHING);
-                self.conclude(choice, window, opened, &list, best)
+                self.store_result(choice, window, opened, &list, best)
             }
         }
     }
 
     /// The value of a position, if it can be had without listing the moves.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn settle(
+    fn try_early_cutoff(
         &mut self,
         Choice { side, node, key }: Choice,
         window: Window,
@@ -179,9 +179,9 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
             return ControlFlow::Break(self.leaf(draw));
         }
 
-        // Step 5. Two things cost less than a look at the table: a move that has just won at once in
-        // a like position, and scoring the last ply in place.
-        if !node.is_pv && self.wins_again(side, node) {
+        // Step 5. Two things cost less than a probe of the table: trying the mate killer, and
+        // scoring the moves of the last ply without playing them.
+        if !node.is_pv && self.mate_killer_wins(side, node) {
             return ControlFlow::Break(
                 self.walk.visit().and(self.leaf(Finding::certain(node.quickest_win()))),
             );
@@ -211,8 +211,8 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
 
     /// Whether the move that won the last position at this ply wins here too.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn wins_again(&mut self, side: Side, node: Node) -> bool {
-        let (game, winner) = (&mut *self.walk.game, self.orderer.winner(node));
+    fn mate_killer_wins(&mut self, side: Side, node: Node) -> bool {
+        let (game, winner) = (&mut *self.walk.game, self.orderer.mate_killer(node));
         let mut wins = |mv: &G::Move| {
             game.try_play(mv).is_ok() && {
                 let turn = game.turn();
@@ -247,7 +247,7 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
             };
             self.sharing.release(claim);
             tried += 1;
-            self.weigh(choice, &mut window, (list, index, tried), reply?, &mut best);
+            self.update_best(choice, &mut window, (list, index, tried), reply?, &mut best);
         }
         Ok(best)
     }
@@ -313,9 +313,10 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
         found.inspect(|_| self.walk.undo())
     }
 
-    /// Step 8e. Takes in the `reply` to the last of `tried` moves. A cutoff closes the window.
+    /// Step 8e. Raises alpha if the `reply` to the last of `tried` moves beats it. At a cutoff,
+    /// alpha reaches beta, which ends the loop.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn weigh(
+    fn update_best(
         &mut self,
         Choice { side, node, .. }: Choice,
         window: &mut Window,
@@ -350,9 +351,10 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
         }
     }
 
-    /// Step 9. Stores what a position's moves gave, unless the table knows better or moves were left out.
+    /// Step 9. Stores what a position's moves gave, unless the table knows better or moves were
+    /// left out.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn conclude(
+    fn store_result(
         &mut self,
         Choice { node, key, .. }: Choice,
         window: Window,
@@ -444,7 +446,7 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
             let Some(mv) = to_play else { break };
             played = played.max(self.after(mv.clone(), side, Window::FULL, node.child())?);
             if played.value == node.quickest_win() {
-                *self.orderer.winner(node) = Some(mv);
+                *self.orderer.mate_killer(node) = Some(mv);
             }
         }
         self.walk.check(check_move_count(legal))?;
@@ -499,7 +501,7 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Search<'a, G, E> {
             self.outcomes.push(mv, weight, guess, &bounds);
         }
         if let Some(next) = next {
-            self.outcomes.aim(mean, window, next);
+            self.outcomes.plan_probe(mean, window, next);
         }
         Ok(())
     }
@@ -590,8 +592,9 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Search<'_, G, E> {
         node.ply > 0 && (node.depth() >= 2 * PLY || self.settings.quiescence > 0)
     }
 
-    /// Whether an index in this node's list is not the table's, which counts the sensible moves. A
-    /// search to an exact depth takes the table's move as a mere hint, and saves the translation.
+    /// The table stores a move's index among the sensible moves, so at a node that lists all the
+    /// moves the index must be translated. A search to an exact depth skips that: it uses the
+    /// table's move only for ordering, where a wrong one does no harm.
     #[inline]
     fn translates_indices(&self, node: Node) -> bool {
         !self.lists_sensible_moves(node) && !self.tt.exact_depth
@@ -636,7 +639,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Search<'_, G, E> {
         }
         if node.ply == 0 {
             let is_foreseen = |mv| self.evaluator.evaluate_after(game, mv).is_some();
-            // Estimates in place are not counted, so they are not made where the count matters.
+            // `evaluate_after` is not counted as an evaluation, so a limit on those rules it out.
             let stops_dead = self.settings.quiescence == 0
                 && !self.extensions.any()
                 && self.settings.limits.evaluations.is_none();

@@ -37,6 +37,8 @@ impl Transpositions<'_> {
     #[inline]
     pub(super) fn answer(&self, entry: Entry, window: Window, node: Node) -> Option<Finding> {
         let (stored, estimated) = (entry.effort() as i32, entry.is_estimated());
+        // An estimate needs the depth that is asked for. A value without one holds at any greater
+        // depth too, but a search to an exact depth must not see further than it would alone.
         let deep_enough = match (self.exact_depth, estimated) {
             (true, true) => stored == node.depth(),
             (true, false) => stored <= node.depth(),

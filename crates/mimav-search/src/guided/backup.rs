@@ -5,7 +5,7 @@ use mimav_core::{Bounds, GameError, Score, Side, Value};
 use super::belief::{Belief, Best};
 use super::graph::{Edge, Graph, Node, Visit, ply_mark};
 use super::moments::{Moments, NARROWING};
-use super::scale::{FURTHEST, Scale, kinship};
+use super::scale::{FURTHEST, Scale, correlation};
 use crate::common::{NodeId, ROOT, ScoreRange, sign};
 
 /// A graph with the scale in which its beliefs are held.
@@ -17,7 +17,7 @@ pub(super) struct Model<M> {
 /// One of the things that a position's value rests on: an opened move, or all the others together.
 #[derive(Clone, Copy)]
 pub(super) struct Branch<T> {
-    pub(super) held: T,
+    pub(super) value: T,
     /// Whether a descent that takes it can find something to open.
     pub(super) is_open: bool,
 }
@@ -42,8 +42,8 @@ impl<M: Clone> Model<M> {
         let node = &self.graph[visit.node];
         let (belief, moments, is_open) = if node.proved.is_exact() {
             let value = node.proved.value();
-            let moments = Moments::estimate(self.scale.counted(value), 0.0);
-            (Belief::certain(self.scale.placed(value)), moments, false)
+            let moments = Moments::estimate(self.scale.scaled_in_mean(value), 0.0);
+            (Belief::certain(self.scale.scaled_score(value)), moments, false)
         } else if self.graph.has_chance {
             let (moments, is_open) = self.moments(visit);
             (node.belief, moments, is_open)
@@ -57,9 +57,10 @@ impl<M: Clone> Model<M> {
 
     /// Call this when a node's estimate or its opened moves change.
     #[inline]
-    pub(super) fn update_rest(&mut self, id: NodeId) {
+    pub(super) fn update_unopened(&mut self, id: NodeId) {
         if self.graph[id].has_unopened() {
-            self.graph[id].rest = self.scale.rest(&self.graph[id], self.graph.has_chance);
+            self.graph[id].unopened =
+                self.scale.estimate_unopened(&self.graph[id], self.graph.has_chance);
         }
     }
 
@@ -71,7 +72,7 @@ impl<M: Clone> Model<M> {
         (is_seen[ROOT as usize], self.graph[ROOT].ply) = (true, Some(0));
         while let Some((visit, index)) = stack.pop() {
             if index == self.graph[visit.node].opened as usize {
-                self.update_rest(visit.node);
+                self.update_unopened(visit.node);
                 result = result.and(self.back_up(visit));
                 self.graph[visit.node].ply = None;
                 continue;
@@ -140,39 +141,39 @@ impl<M: Clone> Model<M> {
     pub(super) fn belief_after(&self, from: Visit, edge: &Edge<M>) -> Branch<Belief> {
         let child = &self.graph[edge.child];
         let is_open = self.is_open(&self.graph[from.node], child);
-        let held = match is_open {
+        let value = match is_open {
             true => child.belief,
             false if self.is_repetition(from, child) => {
-                Belief::certain(self.scale.placed(Score::ZERO))
+                Belief::certain(self.scale.scaled_score(Score::ZERO))
             }
             false => child.belief.settled(),
         };
-        Branch { held, is_open }
+        Branch { value, is_open }
     }
 
     #[inline]
     pub(super) fn moments_after(&self, from: Visit, edge: &Edge<M>) -> Branch<Moments> {
         let child = &self.graph[edge.child];
         let is_open = self.is_open(&self.graph[from.node], child);
-        let held = match is_open {
+        let value = match is_open {
             true => child.moments,
             false if self.is_repetition(from, child) => {
                 Moments::estimate(self.scale.scaled(0.0), 0.0)
             }
             false => Moments { relevance: 0.0, ..child.moments },
         };
-        Branch { held, is_open }
+        Branch { value, is_open }
     }
 
     /// The belief in an unproved node of a game without chance, and its minimax value.
     #[inline]
     fn belief(&self, visit: Visit) -> (Belief, Moments, bool) {
         let node = &self.graph[visit.node];
-        let (mut best, sign) = (Best::new(node.actor, kinship(node)), sign(node.actor) as f32);
+        let (mut best, sign) = (Best::new(node.actor, correlation(node)), sign(node.actor) as f32);
         let (mut value, mut is_open) = (-FURTHEST, node.has_unopened());
         if is_open {
-            best.include(&Belief::of(&node.rest));
-            value = sign * node.rest.mean;
+            best.include(&Belief::of(&node.unopened));
+            value = sign * node.unopened.mean;
         }
         for edge in self.graph.opened(node) {
             let child = &self.graph[edge.child];
@@ -181,25 +182,31 @@ impl<M: Clone> Model<M> {
                 is_open = true;
                 child.moments.mean
             } else {
-                best.include(&self.belief_after(visit, edge).held);
-                self.moments_after(visit, edge).held.mean
+                best.include(&self.belief_after(visit, edge).value);
+                self.moments_after(visit, edge).value.mean
             };
             value = if sign * mean > value { sign * mean } else { value };
         }
         let (mut belief, mut value) = (best.belief(), sign * value);
         let ScoreRange { low, high } = node.proved;
         if node.proved != ScoreRange::UNPROVED {
-            let [low, high] = [low, high].map(|bound| self.scale.placed(bound));
+            let [low, high] = [low, high].map(|bound| self.scale.scaled_score(bound));
             (belief, value) = (belief.within(low, high), value.max(low).min(high));
         }
         (belief, Moments::estimate(value, 0.0), is_open)
     }
 
-    /// What a node's value rests on, in a game with chance: each opened move, and then the rest.
+    /// What a node's value rests on, in a game with chance: each opened move, and then all the
+    /// unopened ones as one.
     pub(super) fn branches(&self, visit: Visit) -> impl Iterator<Item = Branch<Moments>> + Clone {
         let node = &self.graph[visit.node];
-        let rest = node.has_unopened().then_some(Branch { held: node.rest, is_open: true });
-        self.graph.opened(node).iter().map(move |edge| self.moments_after(visit, edge)).chain(rest)
+        let unopened =
+            node.has_unopened().then_some(Branch { value: node.unopened, is_open: true });
+        self.graph
+            .opened(node)
+            .iter()
+            .map(move |edge| self.moments_after(visit, edge))
+            .chain(unopened)
     }
 
     /// Calls `weigh` with each of the [`branches`](Self::branches) and the share that it has in
@@ -208,23 +215,25 @@ impl<M: Clone> Model<M> {
         let node = &self.graph[visit.node];
         let Some(side) = node.mover else {
             let weights = self.graph.opened(node).iter().map(|edge| edge.weight as f32);
-            let rest: f32 = self.graph.unopened(node).iter().map(|edge| edge.weight as f32).sum();
-            let total = weights.clone().sum::<f32>() + rest;
-            let shares = weights.chain([rest]).map(|w| if total > 0.0 { w / total } else { 1.0 });
+            let unopened: f32 =
+                self.graph.unopened(node).iter().map(|edge| edge.weight as f32).sum();
+            let total = weights.clone().sum::<f32>() + unopened;
+            let shares =
+                weights.chain([unopened]).map(|w| if total > 0.0 { w / total } else { 1.0 });
             let branches = self.branches(visit).zip(shares);
             return branches.for_each(|(branch, share)| weigh(branch, share));
         };
         let worst = Moments::estimate(-2.0 * sign(side) as f32 * FURTHEST, 0.0);
         let (mut leader, mut first, mut second) = (0, worst, worst);
-        for (index, Branch { held, .. }) in self.branches(visit).enumerate() {
-            if side.prefers(&f64::from(held.mean), &first.mean.into()) {
-                (leader, first, second) = (index, held, first);
-            } else if side.prefers(&f64::from(held.mean), &second.mean.into()) {
-                second = held;
+        for (index, Branch { value, .. }) in self.branches(visit).enumerate() {
+            if side.prefers(&f64::from(value.mean), &first.mean.into()) {
+                (leader, first, second) = (index, value, first);
+            } else if side.prefers(&f64::from(value.mean), &second.mean.into()) {
+                second = value;
             }
         }
         for (index, branch) in self.branches(visit).enumerate() {
-            let above = branch.held.chance_above(if index == leader { &second } else { &first });
+            let above = branch.value.chance_above(if index == leader { &second } else { &first });
             weigh(branch, if side == Side::Max { above } else { 1.0 - above });
         }
     }
@@ -233,16 +242,16 @@ impl<M: Clone> Model<M> {
     fn moments(&self, visit: Visit) -> (Moments, bool) {
         let node = &self.graph[visit.node];
         if node.opened == 0 {
-            return (node.rest, true);
+            return (node.unopened, true);
         }
         let (mut sum, mut shares, mut is_open) = (Moments::default(), 0.0, false);
         let (mut best, mut last_share) = (-sign(node.actor) as f32 * FURTHEST, 0.0);
         self.weigh_branches(visit, |branch, share| {
-            sum.add(&branch.held, share);
+            sum.add(&branch.value, share);
             last_share = share;
             (shares, is_open) = (shares + share, is_open | branch.is_open);
-            if node.actor.prefers(&f64::from(branch.held.mean), &best.into()) {
-                best = branch.held.mean;
+            if node.actor.prefers(&f64::from(branch.value.mean), &best.into()) {
+                best = branch.value.mean;
             }
         });
         if node.mover.is_some() {
@@ -251,13 +260,13 @@ impl<M: Clone> Model<M> {
             // The first outcomes are no fair sample: in Pig the very first is the one that loses
             // the stake. So the node's own estimate stands until nearly all are opened.
             let cube = (1.0 - last_share) * (1.0 - last_share) * (1.0 - last_share);
-            sum.mean = node.rest.mean + (sum.mean - node.rest.mean) * cube * cube;
+            sum.mean = node.unopened.mean + (sum.mean - node.unopened.mean) * cube * cube;
         }
         if node.mover.is_none() && node.is_estimated() {
             sum.damp(&self.scale.own(node));
         }
         let ScoreRange { low, high } = node.proved;
-        let limit = |bound: Score| self.scale.placed(bound);
+        let limit = |bound: Score| self.scale.scaled_score(bound);
         (Moments { mean: sum.mean.max(limit(low)).min(limit(high)), ..sum }, is_open)
     }
 }

@@ -95,7 +95,7 @@ fn flipped(side: Side, chances: Lanes) -> Lanes {
 pub(super) struct Best {
     side: Side,
     /// How far the moves stand or fall together, from 0 to 1.
-    kinship: f32,
+    correlation: f32,
     /// The product and the least of the moves' chances to fall short.
     product: Lanes,
     least: Lanes,
@@ -104,8 +104,8 @@ pub(super) struct Best {
 
 impl Best {
     #[inline]
-    pub(super) fn new(side: Side, kinship: f32) -> Self {
-        Self { side, kinship, product: Lanes::ONE, least: Lanes::ONE, urgency: Lanes::ZERO }
+    pub(super) fn new(side: Side, correlation: f32) -> Self {
+        Self { side, correlation, product: Lanes::ONE, least: Lanes::ONE, urgency: Lanes::ZERO }
     }
 
     #[inline]
@@ -120,7 +120,7 @@ impl Best {
     /// and the least for moves that stand or fall together. Real siblings lie in between.
     #[inline]
     pub(super) fn short(&self) -> Lanes {
-        self.product + (self.least - self.product) * self.kinship
+        self.product + (self.least - self.product) * self.correlation
     }
 
     #[inline]

@@ -1,4 +1,6 @@
 //! The positions that the search has met, and the moves between them.
+//!
+//! A position is expanded one move at a time. To *open* a move is to add the position after it.
 
 use std::ops::{Index, IndexMut, Range};
 
@@ -72,7 +74,7 @@ pub(super) struct Node {
     /// In a game without chance only the mean is kept, and it is the minimax value.
     pub(super) moments: Moments,
     /// The moves that are not yet opened, as one estimate. At first that is the node's own.
-    pub(super) rest: Moments,
+    pub(super) unopened: Moments,
     pub(super) proved: ScoreRange,
     /// Its own estimate in points, and the uncertainty that the evaluator stated or else 0.
     pub(super) estimate: f64,
@@ -101,7 +103,7 @@ impl Node {
             belief: Belief::default(),
             moments: Moments::default(),
             proved,
-            rest: Moments::default(),
+            unopened: Moments::default(),
             estimate: 0.0,
             uncertainty: 0.0,
             source: Source::None,

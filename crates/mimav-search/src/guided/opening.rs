@@ -43,7 +43,7 @@ impl<M: Clone + PartialEq> Graph<M> {
         Ok((self.add(Node::new(turn.side(), actor, proved), key), true))
     }
 
-    /// Lists the moves of a node, whose position is at hand. `wins` says that a [glance](Self::glance) saw a win.
+    /// Lists the moves of the current position, `id`. `wins` says that it is [`Kind::Won`].
     pub(super) fn list_moves<G: Game<Move = M>>(
         &mut self,
         game: &mut G,
@@ -73,45 +73,46 @@ impl<M: Clone + PartialEq> Graph<M> {
             self.edges.extend(possible_outcomes(game)?.into_iter().map(edge));
         }
         self[id].edges = first as u32..self.edges.len() as u32;
-        self.line_up(game, id);
+        self.select_next_move(game, id);
         Ok(())
     }
 
     /// Brings the highest of a node's unopened moves to their front. Most are never opened, so
     /// this costs less than sorting.
-    pub(super) fn line_up<G: Game<Move = M>>(&mut self, game: &G, id: NodeId) {
+    pub(super) fn select_next_move<G: Game<Move = M>>(&mut self, game: &G, id: NodeId) {
         let node = &mut self.nodes[id as usize];
         let edges = &mut self.edges[node.edges.start as usize..node.edges.end as usize];
-        let (opened, rest) = edges.split_at_mut(node.opened as usize);
-        let Some(highest) = rest.iter().map(|edge| edge.weight).max() else { return };
-        rest.swap(0, rest.iter().position(|edge| edge.weight == highest).unwrap_or(0));
+        let (opened, unopened) = edges.split_at_mut(node.opened as usize);
+        let Some(highest) = unopened.iter().map(|edge| edge.weight).max() else { return };
+        unopened.swap(0, unopened.iter().position(|edge| edge.weight == highest).unwrap_or(0));
         let (next, is_below_first) =
-            (&rest[0], opened.first().is_some_and(|first| first.weight > highest));
+            (&unopened[0], opened.first().is_some_and(|first| first.weight > highest));
         // Among many moves, a capture or one of a long run of equals may well be the best.
         let is_as_likely = || {
-            rest.len() > FEW_MOVES
-                && (rest.iter().all(|edge| edge.weight == highest) || game.is_tactical(&next.mv))
+            unopened.len() > FEW_MOVES
+                && (unopened.iter().all(|edge| edge.weight == highest)
+                    || game.is_tactical(&next.mv))
         };
         node.is_ranked = is_below_first && node.mover.is_some() && !is_as_likely();
     }
 
     /// What a new position shows without an evaluation.
-    pub(super) fn glance<G: Game>(&mut self, game: &mut G) -> Glance {
+    pub(super) fn classify<G: Game>(&mut self, game: &mut G) -> Kind {
         let Some(side) = game.turn().side() else {
-            return if game.moves().nth(1).is_none() { Glance::Forced } else { Glance::Open };
+            return if game.moves().nth(1).is_none() { Kind::Forced } else { Kind::Open };
         };
         let mut moves = game.sensible_moves().take(MAX_MOVES);
         let ends = |game: &mut G| game.turn() == Turn::Over(Outcome::Win(side));
         match game.sensible_moves().take(FEW_MOVES + 1).count() {
             ..=1 => {
                 self.has_hints = self.has_hints || game.moves().nth(1).is_some();
-                Glance::Forced
+                Kind::Forced
             }
-            2..=FEW_MOVES if moves.any(|mv| is_win(game, &mv, side)) => Glance::Won,
-            2..=FEW_MOVES => Glance::Narrow,
+            2..=FEW_MOVES if moves.any(|mv| is_win(game, &mv, side)) => Kind::Won,
+            2..=FEW_MOVES => Kind::Narrow,
             // A game that picks its sensible moves would have listed a win alone.
-            _ if !self.has_hints && moves.any(|mv| peek(game, &mv, ends)) => Glance::Won,
-            _ => Glance::Open,
+            _ if !self.has_hints && moves.any(|mv| peek(game, &mv, ends)) => Kind::Won,
+            _ => Kind::Open,
         }
     }
 }
@@ -129,13 +130,16 @@ fn rank_by_priors<G: Game>(game: &G, edges: &mut [Edge<G::Move>], priors: &[f64]
     }
 }
 
+/// What a new position's moves show, which decides whether it is worth an evaluation.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Glance {
+pub(super) enum Kind {
+    /// It has only one move.
     Forced,
     /// One of its moves is known to win.
     Won,
     /// A player has a few moves.
     Narrow,
+    /// A player has many moves, or chance has several.
     Open,
 }
 

@@ -35,7 +35,7 @@ const UNRANKED: Outlook = Outlook { lag: -0.1, lag_growth: 1.2, share: 0.65 };
 
 /// How far a node's moves stand or fall together. Of many moves, most change little.
 #[inline]
-pub(super) fn kinship(node: &Node) -> f32 {
+pub(super) fn correlation(node: &Node) -> f32 {
     match (node.is_wide(), node.is_ranked) {
         (false, _) => 0.07,
         (true, false) => 0.25,
@@ -66,18 +66,18 @@ impl Scale {
         self.bounds.clamp(f64::from(scaled) * self.unit + self.centre)
     }
 
-    /// A proved value as a mean counts it: a win is an end of the bounds.
+    /// A proved value, scaled for use in a mean, where a win counts as an end of the bounds.
     #[inline]
-    pub(super) fn counted(&self, score: Score) -> f32 {
+    pub(super) fn scaled_in_mean(&self, score: Score) -> f32 {
         match score.winner() {
             Some(side) if self.bounds.is_stated() => self.scaled(*self.bounds.best_for(side)),
-            _ => self.placed(score),
+            _ => self.scaled_score(score),
         }
     }
 
-    /// A proved value as the thresholds see it: a win is beyond them all.
+    /// A proved value, scaled for comparison with the thresholds. A win lies beyond them all.
     #[inline]
-    pub(super) fn placed(&self, score: Score) -> f32 {
+    pub(super) fn scaled_score(&self, score: Score) -> f32 {
         score
             .winner()
             .map_or_else(|| self.scaled(score.as_f64()), |side| sign(side) as f32 * FURTHEST)
@@ -95,7 +95,7 @@ impl Scale {
 
     /// The best of a node's unopened moves, as one estimate. Each move that was opened before them
     /// makes them less likely to matter, the more so if the game ranks its moves.
-    pub(super) fn rest(&self, node: &Node, has_chance: bool) -> Moments {
+    pub(super) fn estimate_unopened(&self, node: &Node, has_chance: bool) -> Moments {
         let Moments { mean: own, deviation, .. } = self.own(node);
         if node.opened == 0 {
             return Moments::estimate(own, deviation);

@@ -7,7 +7,7 @@ use mimav_core::Side;
 use super::backup::{Branch, Model};
 use super::belief::{Belief, Best, Lanes};
 use super::graph::{Graph, Node, Visit};
-use super::scale::kinship;
+use super::scale::correlation;
 use crate::common::{NodeId, ROOT, sign};
 
 /// The threshold to follow when there is no leader to compare with.
@@ -59,16 +59,16 @@ impl<M: Clone> Model<M> {
         };
         if self.graph.has_chance {
             self.weigh_branches(Visit::ROOT, |branch, share| {
-                urgent.offer(branch.is_open, branch.held.relevance * share.min(1.0 - share));
+                urgent.offer(branch.is_open, branch.value.relevance * share.min(1.0 - share));
             });
             return (urgent.chosen, 0);
         }
         let (leader_short, rivals_short) = self.standings(side, leader);
         let mut threshold = 0;
-        for (index, Branch { held, is_open }) in self.beliefs(Visit::ROOT).enumerate() {
+        for (index, Branch { value, is_open }) in self.beliefs(Visit::ROOT).enumerate() {
             let urgency = match index == leader {
-                true => held.relevance * ((1.0 - rivals_short) * LEADER_WEIGHT + LEAST_WEIGHT),
-                false => held.urgency(side) * leader_short * rivals_short,
+                true => value.relevance * ((1.0 - rivals_short) * LEADER_WEIGHT + LEAST_WEIGHT),
+                false => value.urgency(side) * leader_short * rivals_short,
             };
             let urgency = urgency.to_array();
             let best = (1..urgency.len())
@@ -83,12 +83,12 @@ impl<M: Clone> Model<M> {
     /// At each threshold, the chance that the root's leader falls short, and that all its rivals do.
     pub(super) fn standings(&self, side: Side, leader: usize) -> (Lanes, Lanes) {
         let (mut leader_short, mut rivals) =
-            (Lanes::ONE, Best::new(side, kinship(&self.graph[ROOT])));
-        for (index, Branch { held, .. }) in self.beliefs(Visit::ROOT).enumerate() {
+            (Lanes::ONE, Best::new(side, correlation(&self.graph[ROOT])));
+        for (index, Branch { value, .. }) in self.beliefs(Visit::ROOT).enumerate() {
             if index == leader {
-                leader_short = held.short_of(side);
+                leader_short = value.short_of(side);
             } else {
-                rivals.include(&held);
+                rivals.include(&value);
             }
         }
         (leader_short, rivals.short())
@@ -106,7 +106,7 @@ impl<M: Clone> Model<M> {
         }
         if self.graph.has_chance {
             self.weigh_branches(visit, |branch, share| {
-                urgent.offer(branch.is_open, branch.held.relevance * share);
+                urgent.offer(branch.is_open, branch.value.relevance * share);
             });
         } else {
             let urgency = |belief: &Belief| belief.urgency(node.actor).as_array_ref()[threshold];
@@ -115,19 +115,25 @@ impl<M: Clone> Model<M> {
                 urgent.offer(self.is_open(node, child), urgency(&child.belief));
             }
             if node.has_unopened() {
-                urgent.offer(true, urgency(&Belief::of(&node.rest)));
+                urgent.offer(true, urgency(&Belief::of(&node.unopened)));
             }
         }
         urgent.chosen
     }
 
-    /// What a node's value rests on, in a game without chance: each opened move, and then the rest.
+    /// What a node's value rests on, in a game without chance: each opened move, and then all the
+    /// unopened ones as one.
     #[inline]
     pub(super) fn beliefs(&self, visit: Visit) -> impl Iterator<Item = Branch<Belief>> {
         let node = &self.graph[visit.node];
-        let rest =
-            node.has_unopened().then(|| Branch { held: Belief::of(&node.rest), is_open: true });
-        self.graph.opened(node).iter().map(move |edge| self.belief_after(visit, edge)).chain(rest)
+        let unopened = node
+            .has_unopened()
+            .then(|| Branch { value: Belief::of(&node.unopened), is_open: true });
+        self.graph
+            .opened(node)
+            .iter()
+            .map(move |edge| self.belief_after(visit, edge))
+            .chain(unopened)
     }
 
     /// The opened moves that may still be the best, by index.
@@ -146,12 +152,12 @@ impl<M: Clone> Model<M> {
     /// minimax value decides.
     pub(super) fn merit(&self, visit: Visit, side: Side, index: usize) -> (f32, f32) {
         let edge = &self.graph.opened(&self.graph[visit.node])[index];
-        let mean = sign(side) as f32 * self.moments_after(visit, edge).held.mean;
+        let mean = sign(side) as f32 * self.moments_after(visit, edge).value.mean;
         if self.graph.has_chance {
             return (0.0, mean);
         }
         let weight = if self.graph[visit.node].is_wide() { MINIMAX_WEIGHT } else { 0.0 };
-        let shortfall = self.belief_after(visit, edge).held.shortfall(side);
+        let shortfall = self.belief_after(visit, edge).value.shortfall(side);
         (weight * mean.clamp(-20.0, 20.0) - shortfall, mean)
     }
 

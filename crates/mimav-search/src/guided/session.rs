@@ -10,7 +10,7 @@ use super::calibration::Calibration;
 use super::decision::Decision;
 use super::graph::{Source, Visit, ply_mark};
 use super::moments::Moments;
-use super::opening::Glance;
+use super::opening::Kind;
 use super::scale::DEVIATION;
 use super::selection::Backlog;
 use crate::common::{NodeId, ROOT, ScoreRange, Step, Walk};
@@ -168,7 +168,7 @@ impl<'a, G: Game> GuidedSession<'a, G> {
             } else if let Some(indices) = self.backlog.pop() {
                 self.follow(indices)?
             } else if self.awaited.is_empty() && self.backlog_made_at != Some(self.openings) {
-                self.retreat()?;
+                self.back_up_path()?;
                 // The first finds any cycles, and the second proves what rests on them.
                 self.walk.check(self.model.refresh())?;
                 self.refit()?;
@@ -181,7 +181,7 @@ impl<'a, G: Game> GuidedSession<'a, G> {
             if reached == Reached::Leaf {
                 return self.walk.count_evaluation().map(|()| true);
             }
-            self.retreat()?;
+            self.back_up_path()?;
         }
     }
 
@@ -244,22 +244,22 @@ impl<'a, G: Game> GuidedSession<'a, G> {
         if can_open { self.open() } else { Ok(Reached::Known) }
     }
 
-    /// Opens the next move of the position at hand, and goes on to a position that is worth an
+    /// Opens the next move of the current position, and goes on to a position that is worth an
     /// evaluation. One that is finished, forced or plainly won is not. Nor is the first, if it has
     /// few moves: its likeliest reply would be evaluated next, and tells nearly as much of both.
     fn open(&mut self) -> Step<Reached> {
         let last_ply = self.depth.min(self.walk.ply() + LONGEST_FORCED);
         let mut may_pass = self.size() > FIRST_PASS
             && !self.walk.budget.evaluations().is_multiple_of(CALIBRATING_STRIDE);
-        let mut seen = Glance::Open;
-        while let Some(id) = self.open_one(seen == Glance::Won)? {
-            seen = self.model.graph.glance(self.walk.game);
-            let needs_estimate = seen == Glance::Open || seen == Glance::Narrow && !may_pass;
+        let mut kind = Kind::Open;
+        while let Some(id) = self.open_one(kind == Kind::Won)? {
+            kind = self.model.graph.classify(self.walk.game);
+            let needs_estimate = kind == Kind::Open || kind == Kind::Narrow && !may_pass;
             if needs_estimate || self.walk.ply() >= last_ply {
                 return Ok(Reached::Leaf);
             }
             // If the win is a false promise of the game's, the other moves need an estimate too.
-            if seen != Glance::Forced {
+            if kind != Kind::Forced {
                 may_pass = false;
                 let above = self.estimate_above();
                 let before = above.map_or(self.model.scale.centre, |(_, points)| points);
@@ -285,7 +285,7 @@ impl<'a, G: Game> GuidedSession<'a, G> {
         // A move that is half opened would spoil the graph, so a spent budget waits for it.
         let _ = self.walk.visit();
         graph[from.node].opened += 1;
-        graph.line_up(self.walk.game, from.node);
+        graph.select_next_move(self.walk.game, from.node);
         self.walk.play(graph.edges[edge].mv.clone());
         let (child, is_new) =
             self.walk.check(graph.node_of(self.walk.game, graph[from.node].actor))?;
@@ -296,14 +296,14 @@ impl<'a, G: Game> GuidedSession<'a, G> {
         }
         let (visit, is_exact) =
             (graph.step(from, self.path.len() - 1, index as usize), graph[child].proved.is_exact());
-        self.model.update_rest(from.node);
+        self.model.update_unopened(from.node);
         if is_new {
             self.enter(visit);
         }
         Ok((is_new && !is_exact).then_some(child))
     }
 
-    /// The nearest node with an estimate above the position at hand, and that estimate with its
+    /// The nearest node with an estimate above the current position, and that estimate with its
     /// tempo.
     fn estimate_above(&self) -> Option<(NodeId, f64)> {
         let Model { graph, scale } = &*self.model;
@@ -313,7 +313,7 @@ impl<'a, G: Game> GuidedSession<'a, G> {
     }
 
     /// Backs up along the line, and returns to the root.
-    fn retreat(&mut self) -> Step<()> {
+    fn back_up_path(&mut self) -> Step<()> {
         while let Some(visit) = self.path.pop() {
             let backed_up = self.model.back_up(visit);
             self.model.graph[visit.node].ply = None;
@@ -348,15 +348,15 @@ impl<'a, G: Game> GuidedSession<'a, G> {
         {
             graph[passed].estimate += SHARE_OF_REPLY * (points - before);
             graph[passed].uncertainty = graph[id].uncertainty;
-            self.model.update_rest(passed);
+            self.model.update_unopened(passed);
         }
-        self.model.update_rest(id);
-        self.retreat()
+        self.model.update_unopened(id);
+        self.back_up_path()
     }
 
-    /// Leaves the position at hand to wait for its estimate. Until then it counts as the one before
+    /// Leaves the current position to wait for its estimate. Until then it counts as the one before
     /// it, with nothing to be learned from it, so the rest of a batch goes elsewhere.
-    fn set_aside(&mut self) -> Step<()> {
+    fn await_estimate(&mut self) -> Step<()> {
         self.awaited.push(self.path.clone());
         if let Some((_, points)) = self.estimate_above() {
             let (id, guess) =
@@ -364,7 +364,7 @@ impl<'a, G: Game> GuidedSession<'a, G> {
             let node = &mut self.model.graph[id];
             (node.belief, node.moments) = (Belief::of(&guess), guess);
         }
-        self.retreat()
+        self.back_up_path()
     }
 
     fn replay(&mut self, path: &[Visit]) {
@@ -400,7 +400,7 @@ impl<G: Game> Session<G> for GuidedSession<'_, G> {
         let mut ask = || {
             while batch.len() < most && self.next()? {
                 batch.push(describe(self.walk.game));
-                self.set_aside()?;
+                self.await_estimate()?;
             }
             Ok(())
         };

@@ -151,7 +151,7 @@ impl<'a, G: Game> MctsSession<'a, G> {
         Ok(())
     }
 
-    /// Gives the position at hand its children, and says whether it could.
+    /// Gives the current position its children, and says whether it could.
     fn expand(&mut self, node: usize, priors: Option<&[f64]>) -> Step<bool> {
         let (game, first) = (&*self.walk.game, self.tree.nodes.len());
         let (turn, key) = (game.turn(), game.key());
@@ -216,7 +216,7 @@ impl<'a, G: Game> MctsSession<'a, G> {
         }
     }
 
-    /// Notes what the evaluator says of the position at hand, and gives it as a result.
+    /// Notes what the evaluator says of the current position, and gives it as a result.
     pub(super) fn record_assessment(
         &mut self,
         leaf: usize,

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use mimav_core::{Game, Limits, OnProgress};
 
-use super::dfpn::{Attempt, Decision, Terms, Worker, find_outcome, find_proof, quickest_win};
+use super::dfpn::{Attempt, Context, Decision, Worker, find_outcome, find_proof, quickest_win};
 use super::error::{SolveError, check_table_bytes};
 use super::progress::Progress;
 use super::proof::Goal;
@@ -74,12 +74,12 @@ impl<T> Prover<T> {
     where
         T: Threading<G>,
     {
-        let terms = self.terms(self.table_bytes, false)?;
-        let mut worker = self.start(game, &terms);
+        let context = self.context(self.table_bytes, false)?;
+        let mut worker = self.start(game, &context);
         let proof = find_proof::<G, T>(&mut worker, goal);
         let proof = self.finish(&mut worker, proof)?;
         let holds = proof.as_ref().map(Option::is_some);
-        Ok(Attempt { holds, proof: proof.flatten(), expansions: terms.expansions.load(Relaxed) })
+        Ok(Attempt { holds, proof: proof.flatten(), expansions: context.expansions.load(Relaxed) })
     }
 
     /// Finds out who wins, and a move that keeps it so and makes progress: playing it, move after
@@ -92,19 +92,19 @@ impl<T> Prover<T> {
     where
         T: Threading<G>,
     {
-        let (guess, terms) = (likeliest_move(game), self.terms(self.table_bytes / 2, true)?);
-        let mut worker = self.start(game, &terms);
+        let (guess, context) = (likeliest_move(game), self.context(self.table_bytes / 2, true)?);
+        let mut worker = self.start(game, &context);
         let found = find_outcome::<G, T>(&mut worker);
         let (outcome, best_move) = self.finish(&mut worker, found)?.unzip();
         let quickest = quickest_win(&mut worker, outcome);
         let best_move = worker.walk.finish(quickest)?.flatten().or(best_move.flatten()).or(guess);
-        Ok(Decision { outcome, best_move, expansions: terms.expansions.load(Relaxed) })
+        Ok(Decision { outcome, best_move, expansions: context.expansions.load(Relaxed) })
     }
 
-    fn terms(&self, most_bytes: usize, trusts_hints: bool) -> Result<Terms<'_>, SolveError> {
+    fn context(&self, most_bytes: usize, trusts_hints: bool) -> Result<Context<'_>, SolveError> {
         check_table_bytes(self.table_bytes)?;
         check_threads(self.threads)?;
-        Ok(Terms {
+        Ok(Context {
             expansions: AtomicU64::new(0),
             most_expansions: self.limits.nodes.unwrap_or(u64::MAX),
             depth_limit: checked_depth(&self.limits)?,
@@ -115,10 +115,10 @@ impl<T> Prover<T> {
         })
     }
 
-    fn start<'a, G: Game>(&self, game: &'a mut G, terms: &'a Terms<'a>) -> Worker<'a, G> {
+    fn start<'a, G: Game>(&self, game: &'a mut G, context: &'a Context<'a>) -> Worker<'a, G> {
         let mut clock = self.limits.clone();
         clock.nodes = None;
-        Worker::new(Walk::new(game, Budget::start(&clock)), terms)
+        Worker::new(Walk::new(game, Budget::start(&clock)), context)
     }
 
     /// The answer, or `None` if the limits ran out. The caller's depth limit is one of them.

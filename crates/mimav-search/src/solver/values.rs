@@ -26,7 +26,8 @@ const DEFAULT_TABLE_BYTES: usize = if cfg!(target_family = "wasm") { 16 << 20 } 
 /// compares whole keys, so its answers are exact if no two positions share a key.
 ///
 /// Where it meets a cycle or a line of over a thousand plies, it lists the positions instead, and
-/// solves them by retrograde analysis. Under a depth limit it finds the wins that are no longer than that.
+/// solves them by retrograde analysis. Under a depth limit it finds the wins that are no longer
+/// than that.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Solver<T = OneThread> {

@@ -76,7 +76,7 @@ pub(super) trait Pruning {
                 Self::reply(walk, side, ply + 1, window, best.as_ref())
             };
             let value = walk.after(&mv, reply);
-            if weigh(walk, side, ply, window, mv, value, &mut best)? {
+            if update_best(walk, side, ply, window, mv, value, &mut best)? {
                 break;
             }
         }
@@ -108,7 +108,7 @@ pub(super) trait Pruning {
 
 /// Keeps a move's value if it is the best so far, and says whether it cuts off the other moves.
 #[inline]
-fn weigh<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
+fn update_best<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
     walk: &mut Traversal<G, E, O>,
     side: Side,
     ply: u32,

@@ -66,7 +66,7 @@ impl<'a, V: Value> PartialMean<'a, V> {
         let (known, sum, weight_left, next) = (0, 0.0, total_weight, [None, None]);
         let mut mean =
             Box::new(Self { window, terms, known, sum, weight_left, total_weight, next });
-        mean.aim(bounds);
+        mean.set_next_window(bounds);
         mean
     }
 
@@ -76,7 +76,7 @@ impl<'a, V: Value> PartialMean<'a, V> {
 
     /// Sets the next outcome's window: the values that keep the mean in the node's window, if the
     /// later outcomes turn out as well as they can for the side in question.
-    fn aim(&mut self, bounds: &Bounds<V>) {
+    fn set_next_window(&mut self, bounds: &Bounds<V>) {
         let Some(&(weight, _)) = self.terms.get(self.known) else { return };
         self.next = [Side::Max, Side::Min].map(|side| {
             let needed = self.window.assured(side)?.as_f64() * self.total_weight as f64;
@@ -111,7 +111,7 @@ impl<'a, V: Value> PartialMean<'a, V> {
                 self.sum += weight as f64 * counted.as_f64();
                 self.weight_left -= weight;
                 self.known += 1;
-                self.aim(&walk.bounds);
+                self.set_next_window(&walk.bounds);
                 Ok(false)
             }
         }

@@ -203,7 +203,7 @@ impl<'a, G: Game, E: Evaluator<G>, O: Observer<G, E::Value>> Traversal<'a, G, E,
     }
 
     /// Whether a later move's `value` beats the `best` only by the rounding of a mean. The earlier
-    /// move then keeps its place, so that the unit of the payoffs cannot decide between them.
+    /// move then stays the best, so that the unit of the payoffs cannot decide between them.
     #[inline]
     pub(super) fn is_tie(&self, value: &E::Value, best: &E::Value) -> bool {
         self.has_chance && value.is_within_rounding(best)

@@ -34,7 +34,7 @@ pub(super) enum Reply {
     },
 }
 
-/// Looks at the moves of the position at hand. The `killers` have won in like positions.
+/// Looks at the moves of the current position. The `killers` have won in like positions.
 pub(super) fn examine<G: Game>(
     worker: &mut Worker<'_, G>,
     attacker: Side,
@@ -54,13 +54,13 @@ pub(super) fn examine<G: Game>(
 
 /// The defender's replies, up to the first that holds.
 fn defences<G: Game>(
-    Worker { walk, forcing, terms, .. }: &mut Worker<'_, G>,
+    Worker { walk, forcing, context, .. }: &mut Worker<'_, G>,
     attacker: Side,
 ) -> Step<Vec<(G::Move, Reply)>> {
     let mut replies = Vec::new();
     for mv in walk.game.sensible_moves() {
         walk.play(mv.clone());
-        let reply = match settled(walk, attacker, terms.trusts_hints)? {
+        let reply = match settled(walk, attacker, context.trusts_hints)? {
             Some(end) => Reply::End(end),
             None if forcing.wins(walk, attacker, AFTER_REPLY)? => Reply::End(WON),
             None => {
@@ -87,7 +87,7 @@ fn attacks<G: Game>(
     let (walk, mut edges) = (&mut worker.walk, Vec::new());
     for mv in walk.game.sensible_moves() {
         walk.play(mv.clone());
-        let child = settled(walk, attacker, worker.terms.trusts_hints)?;
+        let child = settled(walk, attacker, worker.context.trusts_hints)?;
         let replies =
             if child.is_some() { 1 } else { walk.game.sensible_moves().take(MAX_MOVES).count() };
         walk.undo();

@@ -34,7 +34,7 @@ impl<M: Clone + PartialEq> ForcedLines<M> {
         Self { winner, steps: Vec::new(), fillings: Vec::new() }
     }
 
-    /// Fills the gap at the position at hand.
+    /// Fills the gap at the current position.
     pub(super) fn fill_here<G: Game<Move = M>>(
         &mut self,
         Worker { walk, forcing, .. }: &mut Worker<'_, G>,

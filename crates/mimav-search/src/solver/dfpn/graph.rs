@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use mimav_core::{Game, Side};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::node::{Edge, NEVER, Node, NodeId, Numbers, STUCK};
+use super::node::{Edge, INFINITY, Node, NodeId, Numbers, STUCK};
 use crate::common::{Origin, index};
 
 pub(super) const ROOT: NodeId = 0;
@@ -25,12 +25,12 @@ const MAPS_PER_HELPER: usize = 64;
 /// Keeps what different threads write in different cache lines.
 #[derive(Default)]
 #[repr(align(128))]
-struct Apart<T>(T);
+struct CachePadded<T>(T);
 
 pub(in crate::solver) struct Graph<M> {
     pub(super) attacker: Side,
-    nodes: Vec<Apart<boxcar::Vec<Node<M>>>>,
-    by_key: Vec<Apart<Mutex<FxHashMap<u128, NodeId>>>>,
+    nodes: Vec<CachePadded<boxcar::Vec<Node<M>>>>,
+    by_key: Vec<CachePadded<Mutex<FxHashMap<u128, NodeId>>>>,
     /// The root's move, if its mover wins by force.
     pub(super) forced_win: OnceLock<M>,
     /// The memory and the expansions that threads have reported so far.
@@ -40,8 +40,9 @@ pub(in crate::solver) struct Graph<M> {
 
 impl<M: Clone + PartialEq> Graph<M> {
     pub(super) fn new<G: Game<Move = M>>(game: &G, attacker: Side, threads: usize) -> Self {
-        let nodes = (0..threads).map(|_| Apart::default()).collect();
-        let by_key = (0..=MAPS_PER_HELPER * (threads - 1)).map(|_| Apart::default()).collect();
+        let nodes = (0..threads).map(|_| CachePadded::default()).collect();
+        let by_key =
+            (0..=MAPS_PER_HELPER * (threads - 1)).map(|_| CachePadded::default()).collect();
         let (forced_win, bytes, expansions) = Default::default();
         let graph = Self { attacker, nodes, by_key, forced_win, bytes, expansions };
         let attacking = game.turn().side() == Some(attacker);
@@ -136,10 +137,10 @@ impl<M: Clone + PartialEq> Graph<M> {
     pub(super) fn backed_up(&self, id: NodeId, path: &[NodeId]) -> Numbers {
         let (attacking, edges) = (self[id].attacking, self[id].edges());
         let moves = edges.iter().map(|edge| self.numbers_of(edge, path).for_mover(attacking));
-        let (least, sum) = moves.fold((NEVER, 0), |(least, sum): (u64, u64), numbers| {
+        let (least, sum) = moves.fold((INFINITY, 0), |(least, sum): (u64, u64), numbers| {
             (least.min(numbers.proof), sum.saturating_add(numbers.disproof))
         });
-        let disproof = if least == 0 { NEVER } else { sum.min(STUCK) };
+        let disproof = if least == 0 { INFINITY } else { sum.min(STUCK) };
         Numbers { proof: least, disproof }.for_mover(attacking)
     }
 }

@@ -6,15 +6,17 @@ use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64};
 
 use crate::common::Origin;
 
-/// The thread that made a node, in the upper half, and its place among that thread's nodes.
+/// The thread that made a node, in the upper half, and its index among that thread's nodes.
 pub(super) type NodeId = u64;
 
-/// The effort of what is known to be impossible.
-pub(super) const NEVER: u64 = u64::MAX;
-/// The effort of what leads only round a cycle or too deep, and the most that sums come to.
+/// The proof number of a disproved node, and the disproof number of a proved one.
+pub(super) const INFINITY: u64 = u64::MAX;
+/// The proof number of a node that leads only round a cycle or too deep. Sums stop here too, so that
+/// none reaches [`INFINITY`].
 pub(super) const STUCK: u64 = 1 << 60;
 
-/// Estimates of the work that is left to prove the attacker's win, and to disprove it.
+/// The proof number and the disproof number: estimates of the work that is left to prove the
+/// attacker's win, and to disprove it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Numbers {
     pub(super) proof: u64,
@@ -22,8 +24,8 @@ pub(super) struct Numbers {
 }
 
 impl Numbers {
-    pub(super) const PROVED: Self = Self { proof: 0, disproof: NEVER };
-    pub(super) const DISPROVED: Self = Self { proof: NEVER, disproof: 0 };
+    pub(super) const PROVED: Self = Self { proof: 0, disproof: INFINITY };
+    pub(super) const DISPROVED: Self = Self { proof: INFINITY, disproof: 0 };
     /// A position at which a search for a win by force has failed, or the root.
     pub(super) const UNKNOWN: Self = Self { proof: 2, disproof: 1 };
     pub(super) const BLOCKED: Self = Self { proof: STUCK, disproof: 1 };

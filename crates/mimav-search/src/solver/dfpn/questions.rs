@@ -20,7 +20,7 @@ const MOST_FAVOUR: f64 = 8.0;
 
 /// The graph of a new search for the win of `attacker`.
 fn graph_for<G: Game>(worker: &mut Worker<'_, G>, attacker: Side) -> Step<Graph<G::Move>> {
-    let graph = Graph::new(worker.walk.game, attacker, worker.terms.threads);
+    let graph = Graph::new(worker.walk.game, attacker, worker.context.threads);
     if let Some(end) = settled(&mut worker.walk, attacker, false)? {
         graph.update(ROOT, graph[end].numbers());
     }
@@ -76,7 +76,7 @@ fn is_movers_turn<M>(own: &Graph<M>, other: &Graph<M>) -> bool {
 /// The first move of the mover's quickest win, if the root lies on a cycle. Two proofs may each
 /// lead to the other's root, so there the move of a proof could go round in circles.
 pub(in crate::solver) fn quickest_win<G: Game>(
-    Worker { walk, terms, .. }: &mut Worker<'_, G>,
+    Worker { walk, context, .. }: &mut Worker<'_, G>,
     outcome: Option<Outcome>,
 ) -> Step<Option<G::Move>> {
     let may_cycle = walk.may_cycle();
@@ -84,11 +84,11 @@ pub(in crate::solver) fn quickest_win<G: Game>(
         walk.game.turn().side().filter(|&mover| may_cycle && outcome == Some(Outcome::Win(mover)));
     let Some(winner) = winner else { return Ok(None) };
     walk.budget.cap(
-        (terms.most_expansions - terms.expansions.load(Relaxed))
+        (context.most_expansions - context.expansions.load(Relaxed))
             .saturating_mul(STEPS_PER_EXPANSION),
     );
     if !Region::near_root(walk)?.returns_to_root() {
         return Ok(None);
     }
-    Deadline::new(winner, Score::ZERO.next_up()).quickest_move(walk, terms.depth_limit)
+    Deadline::new(winner, Score::ZERO.next_up()).quickest_move(walk, context.depth_limit)
 }

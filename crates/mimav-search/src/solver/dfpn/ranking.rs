@@ -17,7 +17,7 @@ const AFTER_DEFENCE: Effort = Effort::of(200);
 const TESTED: usize = 8;
 /// How many of the defender's replies a threat is measured against.
 const DEFENCES: usize = 5;
-/// What each place further down the order adds to the proof number of a quiet move.
+/// What each rank further down the order adds to the proof number of a quiet move.
 const PENALTY_PER_RANK: usize = 20;
 /// A move with one reply looks cheap, but those that win are found without the graph.
 const FORCING_PENALTY: u16 = 40;

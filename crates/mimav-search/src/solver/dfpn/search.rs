@@ -7,10 +7,10 @@ use std::collections::VecDeque;
 
 use mimav_core::Game;
 
-use super::account::Account;
 use super::expand::{Expansion, Reply, examine};
 use super::graph::{Graph, ROOT};
 use super::node::{Edge, Node, NodeId, Numbers, STUCK};
+use super::quota::Quota;
 use super::worker::Worker;
 use crate::common::{Cursor, Step};
 
@@ -25,7 +25,7 @@ pub(super) fn advance<G: Game>(worker: &mut Worker<'_, G>, graph: &Graph<G::Move
 pub(super) struct Descent<'a, 'b, G: Game> {
     worker: &'a mut Worker<'b, G>,
     graph: &'a Graph<G::Move>,
-    account: Account<'a, G::Move>,
+    quota: Quota<'a, G::Move>,
     cursor: Cursor<NodeId>,
     /// The nodes that it is below.
     path: Vec<NodeId>,
@@ -35,15 +35,15 @@ pub(super) struct Descent<'a, 'b, G: Game> {
 impl<'a, 'b, G: Game> Descent<'a, 'b, G> {
     fn new(worker: &'a mut Worker<'b, G>, graph: &'a Graph<G::Move>) -> Self {
         worker.walk.rewind(0);
-        let (account, steps_left) = (Account::new(graph, worker.terms), 2_000 + graph.len() / 8);
-        Self { worker, graph, account, cursor: Cursor::default(), path: Vec::new(), steps_left }
+        let (quota, steps_left) = (Quota::new(graph, worker.context), 2_000 + graph.len() / 8);
+        Self { worker, graph, quota, cursor: Cursor::default(), path: Vec::new(), steps_left }
     }
 
     /// Searches for a while, and says whether it has expanded a node.
     pub(super) fn round(worker: &'a mut Worker<'b, G>, graph: &'a Graph<G::Move>) -> Step<bool> {
         let mut descent = Self::new(worker, graph);
         descent.descend(ROOT, Numbers { proof: STUCK, disproof: STUCK })?;
-        Ok(descent.account.expansions > 0)
+        Ok(descent.quota.expansions > 0)
     }
 
     /// Works below a node until one of its numbers reaches its limit.
@@ -55,7 +55,7 @@ impl<'a, 'b, G: Game> Descent<'a, 'b, G> {
         if graph[id].verdict().is_some() {
             return Ok(());
         }
-        if self.path.len() >= self.worker.terms.depth_limit as usize {
+        if self.path.len() >= self.worker.context.depth_limit as usize {
             graph.update(id, Numbers::BLOCKED);
             return Ok(());
         }
@@ -105,7 +105,7 @@ impl<'a, 'b, G: Game> Descent<'a, 'b, G> {
             }
             Some((best?, chosen, second)).filter(|_| (1..own(limit).proof).contains(&chosen.proof))
         };
-        let is_shared = !node.attacking && self.worker.terms.threads > 1;
+        let is_shared = !node.attacking && self.worker.context.threads > 1;
         let (best, chosen, second) =
             is_shared.then(|| choose(true)).flatten().or_else(|| choose(false))?;
         // The margin over the second best saves switching back and forth (Pawlewicz and Lew).
@@ -121,13 +121,13 @@ impl<'a, 'b, G: Game> Descent<'a, 'b, G> {
     /// is at it, this one waits for that.
     fn expand(&mut self, id: NodeId) -> Step<()> {
         let (graph, node) = (self.graph, &self.graph[id]);
-        if node.origin.depth >= self.worker.terms.depth_limit {
+        if node.origin.depth >= self.worker.context.depth_limit {
             graph.update(id, Numbers::BLOCKED);
             return Ok(());
         }
         let parent = self.path.last().copied().filter(|_| node.attacking);
         if self.enter(id) && node.is_leaf() {
-            self.account.take_expansion()?;
+            self.quota.take_expansion()?;
             self.worker.walk.visit()?;
             self.go_to(id);
             let killers = parent.map_or_else(Vec::new, |parent| graph.winning_answers(parent));
@@ -167,7 +167,7 @@ impl<'a, 'b, G: Game> Descent<'a, 'b, G> {
                 }
             }
         }
-        self.account.add_bytes(size_of_val(&edges[..]));
+        self.quota.add_bytes(size_of_val(&edges[..]));
         graph[id].set_edges(edges);
         graph.update(id, graph.backed_up(id, &self.path));
     }
@@ -195,7 +195,7 @@ impl<'a, 'b, G: Game> Descent<'a, 'b, G> {
     ) -> NodeId {
         self.graph.insert(self.worker.thread, key, || {
             // Lists and maps keep as much room spare as they fill.
-            self.account.add_bytes(2 * (size_of::<Node<G::Move>>() + size_of::<(u128, NodeId)>()));
+            self.quota.add_bytes(2 * (size_of::<Node<G::Move>>() + size_of::<(u128, NodeId)>()));
             Node::new(self.graph[id].origin.then(id, mv.clone()), numbers, attacking)
         })
     }
@@ -208,14 +208,14 @@ impl<'a, 'b, G: Game> Descent<'a, 'b, G> {
         for &id in open.iter().rev() {
             self.worker.walk.visit()?;
             if graph[id].edges().is_empty() {
-                too_deep |= graph[id].origin.depth >= self.worker.terms.depth_limit;
+                too_deep |= graph[id].origin.depth >= self.worker.context.depth_limit;
                 self.expand(id)?;
             } else {
                 graph.update(id, graph.backed_up(id, &[]));
             }
             settled_any |= graph[id].verdict().is_some();
         }
-        if self.account.expansions == 0 && !settled_any {
+        if self.quota.expansions == 0 && !settled_any {
             if too_deep {
                 return Err(self.worker.walk.fail_too_deep());
             }
@@ -232,7 +232,7 @@ impl<'a, 'b, G: Game> Descent<'a, 'b, G> {
             open.push(id);
             for edge in graph[id].edges() {
                 self.worker.walk.visit()?;
-                self.account.check_memory()?;
+                self.quota.check_memory()?;
                 let child = self.child_of(id, edge);
                 if graph[child].verdict().is_none() && seen.insert(child) {
                     queue.push_back(child);

@@ -51,38 +51,38 @@ impl<G: Game<Move: Send + Sync> + Clone + Send> ProverThreads<G> for ManyThreads
             return advance(main, graph);
         }
         main.walk.rewind(0);
-        let (terms, budget) = (main.terms, main.walk.budget.clone());
-        main.helpers.resize_with(terms.threads - 1, Forcing::new);
-        let kit = |(thread, forcing)| (main.walk.game.clone(), forcing, thread);
-        let kits = (1..).zip(main.helpers.drain(..)).map(kit).collect();
-        let help = |(mut game, forcing, thread): (G, _, _), dismissal: &Stop| {
-            let walk = Walk::new(&mut game, budget.until(dismissal));
-            let mut helper = Worker { walk, forcing, terms, thread, helpers: Vec::new() };
+        let (context, budget) = (main.context, main.walk.budget.clone());
+        main.helpers.resize_with(context.threads - 1, Forcing::new);
+        let input = |(thread, forcing)| (main.walk.game.clone(), forcing, thread);
+        let inputs = (1..).zip(main.helpers.drain(..)).map(input).collect();
+        let help = |(mut game, forcing, thread): (G, _, _), stop: &Stop| {
+            let walk = Walk::new(&mut game, budget.until(stop));
+            let mut helper = Worker { walk, forcing, context, thread, helpers: Vec::new() };
             while let Ok(true) = Descent::round(&mut helper, graph) {}
             helper.forcing
         };
-        let (has_grown, helpers) = with_helpers(kits, help, |_| Descent::round(main, graph));
+        let (has_grown, helpers) = with_helpers(inputs, help, |_| Descent::round(main, graph));
         main.helpers = helpers;
         if has_grown? { Ok(()) } else { advance(main, graph) }
     }
 
-    /// The main thread writes the outline, and queues its gaps for the helpers. It fills those for which
-    /// the queue has no room. Every gap must be filled, so a helper's fault counts.
+    /// The main thread writes the outline, and queues its gaps for the helpers. It fills those for
+    /// which the queue has no room. Every gap must be filled, so a helper's fault counts.
     fn write(main: &mut Worker<'_, G>, graph: &Graph<G::Move>, goal: Goal) -> Steps<G> {
         main.walk.rewind(0);
-        let (terms, budget) = (main.terms, main.walk.budget.clone());
-        let (sender, queue) = sync_channel(2 * (terms.threads - 1));
+        let (context, budget) = (main.context, main.walk.budget.clone());
+        let (sender, queue) = sync_channel(2 * (context.threads - 1));
         let queue = Mutex::new(queue);
         let empty_queue = |worker: &mut Worker<'_, G>, mut lines: ForcedLines<_>| {
             let mut batches = std::iter::from_fn(|| queue.lock().ok()?.recv().ok());
             batches.try_for_each(|gaps| lines.fill(worker, gaps)).map(|()| lines)
         };
         let help = |mut game: G, _: &Stop| -> Result<_, SolveError> {
-            let mut helper = Worker::new(Walk::new(&mut game, budget.clone()), terms);
+            let mut helper = Worker::new(Walk::new(&mut game, budget.clone()), context);
             let lines = empty_queue(&mut helper, ForcedLines::new(goal.side()));
             helper.walk.finish(lines)
         };
-        let copies = vec![main.walk.game.clone(); terms.threads - 1];
+        let copies = vec![main.walk.game.clone(); context.threads - 1];
         let (own, helpers) = with_helpers(copies, help, |_| {
             let (mut lines, mut gaps) = (ForcedLines::new(goal.side()), Vec::new());
             let outline = outline(main, graph, goal, |main, after| {

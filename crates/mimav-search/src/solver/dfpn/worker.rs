@@ -1,4 +1,4 @@
-//! One thread of a prover, and the terms on which all of them work.
+//! One thread of a prover, and what all of its threads share.
 
 use std::sync::atomic::AtomicU64;
 
@@ -9,7 +9,7 @@ use crate::solver::error::SolverWalk;
 use crate::solver::progress::Progress;
 
 /// What the threads of one call have in common, in the searches for both sides' wins.
-pub(in crate::solver) struct Terms<'a> {
+pub(in crate::solver) struct Context<'a> {
     pub(in crate::solver) expansions: AtomicU64,
     pub(in crate::solver) most_expansions: u64,
     pub(in crate::solver) depth_limit: u32,
@@ -25,15 +25,15 @@ pub(in crate::solver) struct Worker<'a, G: Game> {
     /// Its budget counts every position against the caller's clock and stop flag.
     pub(in crate::solver) walk: SolverWalk<'a, G>,
     pub(super) forcing: Forcing<G::Move>,
-    pub(super) terms: &'a Terms<'a>,
+    pub(super) context: &'a Context<'a>,
     /// Its number, which is 0 for the main thread.
     pub(super) thread: usize,
-    /// What its helpers have learned of forced wins, kept while they rest.
+    /// What its helpers have learned of forced wins, kept between rounds of the search.
     pub(super) helpers: Vec<Forcing<G::Move>>,
 }
 
 impl<'a, G: Game> Worker<'a, G> {
-    pub(in crate::solver) fn new(walk: SolverWalk<'a, G>, terms: &'a Terms<'a>) -> Self {
-        Self { walk, forcing: Forcing::new(), terms, thread: 0, helpers: Vec::new() }
+    pub(in crate::solver) fn new(walk: SolverWalk<'a, G>, context: &'a Context<'a>) -> Self {
+        Self { walk, forcing: Forcing::new(), context, thread: 0, helpers: Vec::new() }
     }
 }

@@ -20,7 +20,7 @@ impl<G: Game> Search<'_, G> {
         self.range = ScoreRange { low, high: high.max(low) };
     }
 
-    /// The value of the position at hand, with wins counted from it, or the end of the `window`
+    /// The value of the current position, with wins counted from it, or the end of the `window`
     /// that it lies beyond.
     pub(in crate::solver) fn narrow<T: SolverThreads<G>>(
         &mut self,

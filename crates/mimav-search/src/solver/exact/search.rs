@@ -20,7 +20,7 @@ use crate::solver::progress::Progress;
 const REPORT_INTERVAL: u64 = 1 << 16;
 /// Below this expected size, the table and the sorting of moves cost more than they save.
 const SMALL: u64 = 12;
-/// A search that was expected to be small gets them after all, once it has this many nodes.
+/// A search that was expected to be small uses both after all, once it has this many nodes.
 const MOST_PLAIN_NODES: u64 = 256;
 /// From this size on, a game with scores gains from a look at every move before the search of any.
 const WORTH_LOOKING_AHEAD: u64 = 300;
@@ -32,7 +32,7 @@ struct Candidate<M> {
     mv: M,
     slot: Option<Slot>,
     priority: i32,
-    /// Where it stands in the list of sensible moves.
+    /// Its index in the list of sensible moves.
     index: u16,
 }
 
@@ -61,7 +61,7 @@ pub(in crate::solver) struct Search<'a, G: Game> {
     pub(super) is_about_points: bool,
     /// Whether a position may come back.
     pub(super) may_cycle: bool,
-    /// The lowest ply whose repetition has ended the game below the position at hand.
+    /// The lowest ply whose repetition has ended the game below the current position.
     repeated: u32,
     /// The candidates of every position on the line.
     candidates: Vec<Candidate<G::Move>>,
@@ -140,7 +140,7 @@ impl<'a, G: Game> Search<'a, G> {
         self.progress.report(&Progress::new(nodes, self.range));
     }
 
-    /// Answers whether the value of the position at hand reaches `threshold`.
+    /// Answers whether the value of the current position reaches `threshold`.
     pub(super) fn ask(&mut self, threshold: Score) -> Step<Score> {
         self.candidates.clear();
         match self.known_answer(threshold)? {
@@ -217,7 +217,7 @@ impl<'a, G: Game> Search<'a, G> {
     fn node(&mut self, threshold: Score, size: u64) -> Step<Score> {
         // Step 1. The table may know the answer, or at least a good move.
         let slot = self.tt.slot(self.walk.game, size);
-        let entry = slot.and_then(|slot| self.tt.look(slot));
+        let entry = slot.and_then(|slot| self.tt.probe(slot));
         if let Some(bound) = entry.and_then(|entry| answer_of(entry, threshold)) {
             return Ok(bound);
         }
@@ -279,7 +279,7 @@ impl<'a, G: Game> Search<'a, G> {
             let (bound, slot) =
                 if looks_ahead { self.look_ahead(&mv, best.threshold)? } else { (None, None) };
             match bound {
-                Some(bound) if best.improve(bound) => return Ok(self.met(&mv, index, bound)),
+                Some(bound) if best.improve(bound) => return Ok(self.cutoff(&mv, index, bound)),
                 Some(_) => {}
                 None => {
                     slot.into_iter().for_each(|slot| self.tt.prefetch(slot));
@@ -305,7 +305,7 @@ impl<'a, G: Game> Search<'a, G> {
                 if let Some(bound) = self.tt.answer(slot, best.threshold)
                     && best.improve(bound)
                 {
-                    return Ok(self.met(&self.candidates[at].mv.clone(), index, bound));
+                    return Ok(self.cutoff(&self.candidates[at].mv.clone(), index, bound));
                 }
             }
         }
@@ -322,7 +322,7 @@ impl<'a, G: Game> Search<'a, G> {
             let bound = self.after(mv.clone(), best.threshold, looks_ahead);
             self.sharing.release(claim);
             if best.improve(bound?) {
-                return Ok(self.met(&mv, index, best.bound));
+                return Ok(self.cutoff(&mv, index, best.bound));
             }
         }
         Ok(Answer { bound: best.bound.later(1), best: None })
@@ -391,7 +391,7 @@ impl<'a, G: Game> Search<'a, G> {
 
     /// The answer of a position in which `mv` meets the threshold with `bound`.
     #[inline]
-    fn met(&mut self, mv: &G::Move, index: u16, bound: Score) -> Answer {
+    fn cutoff(&mut self, mv: &G::Move, index: u16, bound: Score) -> Answer {
         if self.walk.ply() == 0 {
             self.best_so_far = Some(mv.clone());
         }

@@ -10,7 +10,7 @@ use crate::common::{ManyThreads, OneThread, SOLO_NODES, Sharing, Step, Walk, wit
 
 /// How a question is put to the search. Only the implementation for threads needs to copy the game.
 pub(in crate::solver) trait SolverThreads<G: Game> {
-    /// Answers whether the value of the position at hand reaches `threshold`.
+    /// Answers whether the value of the current position reaches `threshold`.
     fn ask(search: &mut Search<'_, G>, threshold: Score) -> Step<Score>;
 }
 

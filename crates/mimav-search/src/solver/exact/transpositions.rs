@@ -10,7 +10,7 @@ const OWN: usize = 1 << 15;
 const SMALL: u64 = 200;
 /// One small search in so many uses the shared table all the same, to show what the own one misses.
 const SAMPLED: u64 = 64;
-/// The two tables are compared after so many looks of that sample.
+/// The two tables are compared after so many probes of that sample.
 const TRIAL: u64 = 2_048;
 /// The own table is given up if it misses this many times as often.
 const MOST_MISSES: f64 = 1.5;
@@ -54,7 +54,7 @@ pub(super) struct Answer {
 
 /// One thread's use of the transposition table.
 ///
-/// A large table costs a trip to main memory at each look. A small search is not worth that, and is
+/// A large table costs a trip to main memory at each probe. A small search is not worth that, and is
 /// met again soon if at all. So in a long solve those go to a table that stays in the cache.
 ///
 /// But a search may be small only because the table answers its moves. Forgetting would then multiply
@@ -64,13 +64,13 @@ pub(super) struct Transpositions<'a> {
     own: Vec<(u64, Entry)>,
     /// Searches of fewer nodes go to the own table. It is 0 while none is in use.
     small: u64,
-    /// For each [`Home`], the looks that found no entry, and all looks.
-    looks: [[u64; 2]; 3],
+    /// For each [`Home`], the probes that found no entry, and all probes.
+    probes: [[u64; 2]; 3],
 }
 
 impl<'a> Transpositions<'a> {
     pub(super) fn new(shared: TableView<'a>) -> Self {
-        let mut tables = Self { shared, own: Vec::new(), small: 0, looks: [[0; 2]; 3] };
+        let mut tables = Self { shared, own: Vec::new(), small: 0, probes: [[0; 2]; 3] };
         tables.adapt();
         tables
     }
@@ -83,9 +83,9 @@ impl<'a> Transpositions<'a> {
             let blank = Entry::new(Score::ZERO, false, false, 0);
             (self.own, self.small) = (vec![(0, blank); OWN], SMALL);
         }
-        if self.looks[Home::Sample as usize][1] >= TRIAL {
+        if self.probes[Home::Sample as usize][1] >= TRIAL {
             let [own, sample, _] =
-                std::mem::take(&mut self.looks).map(|[misses, all]| misses as f64 / all as f64);
+                std::mem::take(&mut self.probes).map(|[misses, all]| misses as f64 / all as f64);
             self.small = if own > MOST_MISSES * sample { 0 } else { self.small };
         }
     }
@@ -123,10 +123,11 @@ impl<'a> Transpositions<'a> {
         Some(entry)
     }
 
-    /// The same for a position that is searched if its entry does not answer.
+    /// The same for a position that is about to be searched. Only these probes count toward the
+    /// comparison of the two tables.
     #[inline]
-    pub(super) fn look(&mut self, slot: Slot) -> Option<Entry> {
-        let (entry, [misses, all]) = (self.get(slot), &mut self.looks[slot.home as usize]);
+    pub(super) fn probe(&mut self, slot: Slot) -> Option<Entry> {
+        let (entry, [misses, all]) = (self.get(slot), &mut self.probes[slot.home as usize]);
         (*misses, *all) = (*misses + u64::from(entry.is_none()), *all + 1);
         entry
     }

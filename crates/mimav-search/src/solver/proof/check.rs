@@ -11,8 +11,8 @@ impl<M: Clone + PartialEq> Proof<M> {
     /// Checks the proof from the position `game`, which is left as it was.
     ///
     /// It relies on the rules ([`turn`](Game::turn), [`moves`](Game::moves), [`play`](Game::play),
-    /// [`try_play`](Game::try_play) and [`undo`](Game::undo)) and on their symmetries ([`canonical_key`](Game::canonical_key)),
-    /// and on nothing else.
+    /// [`try_play`](Game::try_play) and [`undo`](Game::undo)) and on their symmetries
+    /// ([`canonical_key`](Game::canonical_key)), and on nothing else.
     ///
     /// # Errors
     /// The first flaw, with the moves that lead to it.

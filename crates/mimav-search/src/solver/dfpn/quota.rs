@@ -1,11 +1,11 @@
 //! What one thread has added to a graph, against the limits on expansions and memory.
 //!
-//! It settles with the shared totals in batches, so that threads do not queue for a counter.
+//! It updates the shared totals in batches, so that threads do not queue for a counter.
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::graph::Graph;
-use super::worker::Terms;
+use super::worker::Context;
 use crate::common::{Halt, ScoreRange, Step};
 use crate::solver::progress::Progress;
 
@@ -14,9 +14,9 @@ const BATCH_BYTES: usize = 32 << 10;
 /// Progress is reported each time that about this many more nodes have been expanded.
 const REPORT_INTERVAL: u64 = 256;
 
-pub(super) struct Account<'a, M> {
+pub(super) struct Quota<'a, M> {
     graph: &'a Graph<M>,
-    terms: &'a Terms<'a>,
+    context: &'a Context<'a>,
     /// The expansions that it has made, and those that it may still make without asking.
     pub(super) expansions: u64,
     granted: u64,
@@ -24,9 +24,9 @@ pub(super) struct Account<'a, M> {
     bytes: usize,
 }
 
-impl<'a, M> Account<'a, M> {
-    pub(super) fn new(graph: &'a Graph<M>, terms: &'a Terms<'a>) -> Self {
-        Self { graph, terms, expansions: 0, granted: 0, bytes: 0 }
+impl<'a, M> Quota<'a, M> {
+    pub(super) fn new(graph: &'a Graph<M>, context: &'a Context<'a>) -> Self {
+        Self { graph, context, expansions: 0, granted: 0, bytes: 0 }
     }
 
     pub(super) fn add_bytes(&mut self, bytes: usize) {
@@ -39,13 +39,13 @@ impl<'a, M> Account<'a, M> {
     /// Halts if the graph is full.
     pub(super) fn check_memory(&self) -> Step<()> {
         let bytes = self.graph.bytes.load(Relaxed) + self.bytes;
-        if bytes <= self.terms.most_bytes { Ok(()) } else { Err(Halt) }
+        if bytes <= self.context.most_bytes { Ok(()) } else { Err(Halt) }
     }
 
     pub(super) fn take_expansion(&mut self) -> Step<()> {
         self.check_memory()?;
         if self.granted == 0 {
-            let Terms { expansions, most_expansions, progress, .. } = self.terms;
+            let Context { expansions, most_expansions, progress, .. } = self.context;
             let batch = |done: u64| BATCH_EXPANSIONS.min(most_expansions - done);
             let (Ok(done) | Err(done)) =
                 expansions.fetch_update(Relaxed, Relaxed, |done| Some(done + batch(done)));
@@ -60,9 +60,9 @@ impl<'a, M> Account<'a, M> {
     }
 }
 
-impl<M> Drop for Account<'_, M> {
+impl<M> Drop for Quota<'_, M> {
     fn drop(&mut self) {
-        self.terms.expansions.fetch_sub(self.granted, Relaxed);
+        self.context.expansions.fetch_sub(self.granted, Relaxed);
         self.graph.expansions.fetch_add(self.expansions, Relaxed);
         self.graph.bytes.fetch_add(self.bytes, Relaxed);
     }
