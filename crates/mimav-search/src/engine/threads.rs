@@ -26,23 +26,26 @@ where
         return main.root(task);
     }
     main.sharing = Sharing::with_others();
-    // Moves need not be `Send`, so helpers get the excluded ones by index. They need no principal
-    // variation to follow, since the table holds its moves.
+    // Moves need not be `Send`, so helpers get the root's by index. Below the root they need no
+    // principal variation to follow, since the table holds its moves.
     let Task { plies, side, window, .. } = *task;
-    let excluded: Vec<_> =
-        task.excluded.iter().flat_map(|mv| index_of(mv, main.walk.game.moves())).collect();
+    let to_index = |mv| index_of(mv, main.walk.game.moves());
+    let excluded: Vec<_> = task.excluded.iter().filter_map(to_index).collect();
+    let first = task.previous_pv.last().and_then(to_index);
     let Search { evaluator, extensions, seen, .. } = *main;
     let (settings, tt) = (main.settings.clone(), main.tt.clone());
     let (sharing, history) = (main.sharing.clone(), main.orderer.history.clone());
     let share = main.walk.budget.split(threads);
     let help = |mut game: G, stop: &Stop| {
-        let excluded = excluded.iter().flat_map(|&index| game.moves().nth(index.into())).collect();
+        let to_move = |index: &u16| game.moves().nth(usize::from(*index));
+        let excluded = excluded.iter().filter_map(to_move).collect();
+        let previous_pv = first.iter().filter_map(to_move).collect();
         let walk = Walk::new(&mut game, share.until(stop));
         let mut search = Search::new(walk, evaluator, settings.clone(), extensions, tt.clone());
         (search.sharing, search.orderer.history, search.seen) =
             (sharing.clone(), history.clone(), seen);
         // If a fault that it meets matters, the main thread meets it too.
-        let _ = search.root(&Task { window, excluded, ..Task::new(plies, side) });
+        let _ = search.root(&Task { plies, side, window, excluded, previous_pv });
         (search.walk.budget.clone(), search.statistics)
     };
     let copies = vec![main.walk.game.clone(); threads - 1];
