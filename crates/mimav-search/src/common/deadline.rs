@@ -14,9 +14,9 @@ const MOST_REMEMBERED: usize = 3 << 20;
 
 /// Asks whether a side can force the game to end with some gain, or more, within so many plies.
 pub(crate) struct Deadline {
-    taker: Side,
+    pub(crate) taker: Side,
     /// From the taker's view.
-    gain: Score,
+    pub(crate) gain: Score,
     /// By key: the fewest plies that may be enough, and the fewest that are known to be.
     known: FxHashMap<u64, (u32, u32)>,
 }

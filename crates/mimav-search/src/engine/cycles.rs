@@ -18,7 +18,7 @@ type ExactLine<M> = (Score, Vec<M>);
 
 pub(super) struct Cycles<M> {
     region: Option<Region<M>>,
-    deadline: Option<(Score, Deadline)>,
+    deadline: Option<Deadline>,
 }
 
 impl<M: Clone + PartialEq> Cycles<M> {
@@ -79,8 +79,7 @@ impl<M: Clone + PartialEq> Cycles<M> {
         if !self.grown(walk, moves)?.returns_to_root() {
             return Ok(None);
         }
-        self.deadline.take_if(|(earlier, _)| *earlier != gain);
-        let (_, deadline) = self.deadline.get_or_insert_with(|| (gain, Deadline::new(side, gain)));
-        deadline.quickest_move(walk, plies)
+        self.deadline.take_if(|earlier| earlier.gain != gain);
+        self.deadline.get_or_insert_with(|| Deadline::new(side, gain)).quickest_move(walk, plies)
     }
 }

@@ -46,7 +46,6 @@ impl<G: Game> MctsSession<'_, G> {
         let best: Vec<_> = std::iter::successors(tree.best_child(ROOT), next).collect();
         let valued = best.first().copied().filter(|&first| is_tried(first)).unwrap_or(ROOT);
         let value = tree.scale.value(tree.nodes[valued].reward);
-        let is_root_exact = is_exact(tree.nodes[ROOT].proof);
 
         let legal: Vec<_> = match self.walk.game.turn() {
             Turn::Over(_) => Vec::new(),
@@ -62,19 +61,13 @@ impl<G: Game> MctsSession<'_, G> {
             })
         };
         let moves = tree.root_children().into_iter().filter_map(statistics).collect();
+        let is_exact = is_exact(tree.nodes[ROOT].proof);
 
         let played = best.iter().try_for_each(|&node| self.play(node));
         let line = self.walk.line().to_vec();
         self.walk.finish(played)?;
         let (depth, nodes) = (line.len() as u32, self.walk.budget.nodes());
-        let search = SearchResult {
-            value,
-            is_exact: is_root_exact,
-            line,
-            depth,
-            nodes,
-            leaves: self.playouts,
-        };
+        let search = SearchResult { value, is_exact, line, depth, nodes, leaves: self.playouts };
         let evaluations = self.walk.budget.evaluations();
         Ok(MctsReport { search: search.or_first_move(self.walk.game)?, moves, evaluations })
     }

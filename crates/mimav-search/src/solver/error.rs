@@ -1,9 +1,9 @@
 //! Why a position cannot be solved.
 
-use mimav_core::BadSetting;
 use mimav_core::text::after_moves;
+use mimav_core::{BadSetting, Game, Side, Turn};
 
-use crate::common::Walk;
+use crate::common::{Step, Walk};
 use crate::error::SearchError;
 
 /// Why a position cannot be solved. The position is as it was before.
@@ -59,6 +59,16 @@ impl From<BadSetting> for SolveError {
 
 /// The walk of a solver or a prover.
 pub(super) type SolverWalk<'a, G> = Walk<'a, G, SolveError>;
+
+impl<G: Game> SolverWalk<'_, G> {
+    /// The player to move, or `None` if the game is over. It halts where chance moves.
+    pub(super) fn mover(&mut self) -> Step<Option<Side>> {
+        match self.game.turn() {
+            Turn::Chance => Err(self.fail_with(SolveError::chance)),
+            turn => Ok(turn.side()),
+        }
+    }
+}
 
 /// Refuses more memory than a solver's or a prover's table may be given.
 pub(super) fn check_table_bytes(bytes: usize) -> Result<(), BadSetting> {

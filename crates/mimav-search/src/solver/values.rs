@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
-use mimav_core::{BadSetting, Game, Limits, OnProgress, Score, Turn, list_moves};
+use mimav_core::{BadSetting, Game, Limits, OnProgress, Score, list_moves};
 
 use super::error::{SolveError, SolverWalk, check_table_bytes};
 use super::exact::{Search, Solution};
@@ -104,9 +104,8 @@ impl<T> Solver<T> {
     {
         let (mut range, mut guess) = (ScoreRange::ANY, None);
         let searched = |search: &mut Search<'_, G>| {
-            if search.walk.game.turn() == Turn::Chance {
-                return Err(search.walk.fail_with(SolveError::chance));
-            }
+            // The root must not be a chance node, even if the hints know its value.
+            search.walk.mover()?;
             let value = search.narrow::<T>(ScoreRange::ANY);
             (range, guess) = (search.range, search.best_so_far.take());
             value.and_then(|value| Ok((value, search.principal_variation::<T>(value)?)))
@@ -197,12 +196,8 @@ impl<T> Solver<T> {
         T: Threading<G>,
     {
         let searched = |search: &mut Search<'_, G>| {
-            let walk = &mut search.walk;
-            let moves = match walk.game.turn() {
-                Turn::Over(_) => Vec::new(),
-                Turn::Chance => return Err(walk.fail_with(SolveError::chance)),
-                _ => walk.check(list_moves(walk.game.moves()))?,
-            };
+            let Some(_) = search.walk.mover()? else { return Ok(Vec::new()) };
+            let moves = search.walk.check(list_moves(search.walk.game.moves()))?;
             let value_of = |mv: G::Move| {
                 search.walk.play(mv.clone());
                 let value = search.narrow::<T>(ScoreRange::ANY)?;

@@ -24,7 +24,7 @@ impl<G: Game> Search<'_, G> {
             return Ok(line);
         }
         let taker = if points > 0.0 { Side::Max } else { Side::Min };
-        Ok(self.follow::<T>(value, Some((taker, Deadline::new(taker, value.for_side(taker)))))?.0)
+        Ok(self.follow::<T>(value, Some(Deadline::new(taker, value.for_side(taker))))?.0)
     }
 
     /// Plays moves that keep the value, and says whether that ended in a repetition. A side with a
@@ -32,21 +32,15 @@ impl<G: Game> Search<'_, G> {
     fn follow<T: SolverThreads<G>>(
         &mut self,
         mut value: Score,
-        mut hurry: Option<(Side, Deadline)>,
+        mut deadline: Option<Deadline>,
     ) -> Step<(Vec<G::Move>, bool)> {
         let (mut seen, mut repeats) = (FxHashSet::default(), false);
-        while !repeats && self.walk.game.turn().outcome().is_none() {
-            let mover = self
-                .walk
-                .game
-                .turn()
-                .side()
-                .ok_or_else(|| self.walk.fail_with(SolveError::chance))?;
+        while !repeats && let Some(mover) = self.walk.mover()? {
             let plies_left = self.depth_limit - self.walk.ply();
             seen.extend(self.walk.game.key());
             value = value.sooner(1);
-            let mv = match &mut hurry {
-                Some((taker, deadline)) if *taker == mover => {
+            let mv = match &mut deadline {
+                Some(deadline) if deadline.taker == mover => {
                     deadline.quickest_move(&mut self.walk, plies_left)?
                 }
                 _ if plies_left == 0 => None,
@@ -55,7 +49,7 @@ impl<G: Game> Search<'_, G> {
             let mv = mv.ok_or_else(|| self.walk.fail_too_deep())?;
             self.walk.play(mv);
             repeats =
-                hurry.is_none() && self.walk.game.key().is_some_and(|key| seen.contains(&key));
+                deadline.is_none() && self.walk.game.key().is_some_and(|key| seen.contains(&key));
         }
         Ok((self.walk.take_line(), repeats))
     }
