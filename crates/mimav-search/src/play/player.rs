@@ -69,6 +69,32 @@ impl<G: Game, P: Player<G> + ?Sized> Player<G> for Box<P> {
     }
 }
 
+impl<G: Game, P: Player<G> + ?Sized> Player<G> for &mut P {
+    fn choose(&mut self, game: &mut G) -> Result<G::Move, SearchError> {
+        (**self).choose(game)
+    }
+
+    fn choose_on_clock(
+        &mut self,
+        game: &mut G,
+        clock: &Clock,
+    ) -> Result<(G::Move, u64), SearchError> {
+        (**self).choose_on_clock(game, clock)
+    }
+
+    fn new_game(&mut self, seed: u64) {
+        (**self).new_game(seed);
+    }
+
+    fn parameters(&self) -> String {
+        (**self).parameters()
+    }
+
+    fn is_repeatable(&self) -> bool {
+        (**self).is_repeatable()
+    }
+}
+
 /// A searcher's choice: the first move of the line that `search` finds.
 pub(crate) fn first_of_line<G: Game>(
     game: &mut G,
