@@ -89,10 +89,18 @@ fn winning_leaves(
     moves: u32,
     wins: impl Fn(u64, i32) -> bool + Copy,
 ) -> u64 {
-    let hashes = (0..moves).map(|mv| SeededRng::derive(hash, mv.into()));
-    let children = hashes.map(|hash| (hash, sum + increment(hash)));
-    match plies {
-        1 => children.map(|(hash, sum)| u64::from(wins(hash, sum))).sum(),
-        _ => children.map(|child| winning_leaves(child, plies - 1, moves, wins)).sum(),
+    let children = |hash, sum| {
+        let hashes = (0..moves).map(move |mv| SeededRng::derive(hash, mv.into()));
+        hashes.map(move |hash| (hash, sum + increment(hash)))
+    };
+    let mut won = 0;
+    for (hash, sum) in children(hash, sum) {
+        won += match plies {
+            1 => u64::from(wins(hash, sum)),
+            // A call for each last move would cost more than its few leaves.
+            2 => children(hash, sum).filter(|&(hash, sum)| wins(hash, sum)).count() as u64,
+            _ => winning_leaves((hash, sum), plies - 1, moves, wins),
+        };
     }
+    won
 }
