@@ -9,7 +9,7 @@ use mimav_core::{BadSetting, Bounds, Fractions, Rational, Scalar, Side, Value};
 use mimav_tree::{NodeId, Tree, Unfolding};
 
 use crate::circuit::{Circuit, Decision};
-use crate::error::{AnalysisError, Result, quoted};
+use crate::error::{AnalysisError, Result, quoted, require_size};
 use crate::event::Event;
 use crate::graph::{DEFAULT_STEPS, Goal, Graph, Work};
 use crate::model::{Interval, Merged, Model, Threshold};
@@ -318,13 +318,7 @@ impl<'t, S: Scalar> Analysis<'t, S> {
             _ => return Ok(None),
         };
         self.mover()?;
-        let is_distance = margin.is_plain() && !S::zero().exceeds(&margin);
-        BadSetting::unless(
-            is_distance,
-            "the margin",
-            quoted(&margin),
-            "a finite number, at least 0",
-        )?;
+        require_size(|| "the margin".into(), &margin)?;
         // An end that nobody stated lies only half its size beyond the estimates.
         if !self.bounds().high().exceeds(&margin.plus(&margin)) {
             self.model
@@ -347,7 +341,8 @@ impl<'t, S: Scalar> Analysis<'t, S> {
         let reversed = from.zip(to).is_some_and(|(from, to)| from.exceeds(to));
         if reversed || !from.into_iter().chain(to).all(Value::is_plain) {
             let [from, to] = [from, to].map(|end| end.map(quoted).unwrap_or_default());
-            return Err(AnalysisError::BadEvent(format!("{from}..{to}")));
+            let expected = "between finite ends, the lower one first";
+            return Err(BadSetting::new("the event", format!("{from}..{to}"), expected).into());
         }
         if !from.into_iter().chain(to).all(|end| self.bounds().contains(end)) {
             self.model

@@ -2,7 +2,7 @@
 
 use mimav_core::text::{after_moves, excerpt};
 use mimav_core::work::TooLarge;
-use mimav_core::{BadSetting, Scalar};
+use mimav_core::{BadSetting, Bounds, Scalar};
 use mimav_tree::NodeId;
 
 pub(crate) type Result<T, E = AnalysisError> = std::result::Result<T, E>;
@@ -24,30 +24,7 @@ pub enum AnalysisError {
         /// The upper end of the range.
         high: String,
     },
-    /// The weight of a wrong value is negative or not finite.
-    #[error("the weight {weight}{} must be a finite number, at least 0", at(*.leaf))]
-    #[non_exhaustive]
-    BadWeight {
-        /// The leaf, unless the weight was given for all leaves.
-        leaf: Option<NodeId>,
-        /// The weight.
-        weight: String,
-    },
-    /// An error rate is not a probability.
-    #[error("the error rate {rate}{} must lie between 0 and 1", at(*.leaf))]
-    #[non_exhaustive]
-    BadErrorRate {
-        /// The leaf, unless the rate was given for all leaves.
-        leaf: Option<NodeId>,
-        /// The rate.
-        rate: String,
-    },
-    /// The ends of an event are not finite, or are in the wrong order.
-    #[error("the event {0} needs finite ends, the lower one first")]
-    BadEvent(String),
-    /// The argument of a polynomial is NaN or infinite.
-    #[error("{0} is not a finite number")]
-    NotFinite(String),
+
     /// The best move was asked for at a leaf or an AVG node.
     #[error("no player chooses a move at node {0}")]
     NoDecision(NodeId),
@@ -69,7 +46,8 @@ pub enum AnalysisError {
     /// A move was asked about where the game is over, or chance moves.
     #[error("no player is to move in this position")]
     NobodyToMove,
-    /// A setting is out of its range.
+    /// A setting is out of its range, or so is a weight, an error rate, an end of an event or the
+    /// argument of a polynomial.
     #[error(transparent)]
     BadSetting(#[from] BadSetting),
     /// Strategies were asked for an event with two ends.
@@ -84,22 +62,13 @@ pub enum AnalysisError {
          `evaluator.within(bounds)`"
     )]
     NeedsBounds(&'static str),
-    /// The question is past a stated limit.
-    #[error("{size} {what} are past the limit of {limit}; {instead}")]
-    #[non_exhaustive]
-    TooLarge {
-        /// What was counted.
-        what: &'static str,
-        /// How many the question takes at least.
-        size: u64,
-        /// How many are allowed.
-        limit: u64,
-        /// The cheaper question that would serve.
-        instead: &'static str,
-    },
+    /// The question is past a stated limit. The refusal names a cheaper one that would serve.
+    #[error(transparent)]
+    TooLarge(#[from] TooLarge),
 }
 
-fn at(leaf: Option<NodeId>) -> String {
+/// Where a number was given, for a message. `None` means that it was given for all leaves.
+pub(crate) fn at(leaf: Option<NodeId>) -> String {
     leaf.map(|leaf| format!(" at node {leaf}")).unwrap_or_default()
 }
 
@@ -108,8 +77,19 @@ pub(crate) fn quoted<S: Scalar>(number: &S) -> String {
     excerpt(&number.display().to_string())
 }
 
-impl From<TooLarge> for AnalysisError {
-    fn from(TooLarge { what, size, limit, instead, .. }: TooLarge) -> Self {
-        Self::TooLarge { what, size, limit, instead }
+/// Accepts a finite number that is at least 0.
+pub(crate) fn require_size<S: Scalar>(name: impl FnOnce() -> String, size: &S) -> Result<()> {
+    if size.is_plain() && !S::zero().exceeds(size) {
+        return Ok(());
     }
+    Err(BadSetting::new(name(), quoted(size), "a finite number, at least 0").into())
+}
+
+/// Accepts the error rate of one leaf, or of all.
+pub(crate) fn require_error_rate<P: Scalar>(rate: &P, leaf: Option<NodeId>) -> Result<()> {
+    if Bounds::unit().contains(rate) {
+        return Ok(());
+    }
+    let name = format!("the error rate{}", at(leaf));
+    Err(BadSetting::new(name, quoted(rate), "between 0 and 1").into())
 }

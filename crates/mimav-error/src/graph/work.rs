@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use mimav_core::work::SizeLimit;
+
 use crate::AnalysisError;
 
 /// The default work limit.
@@ -49,13 +51,10 @@ impl Work {
         Self { steps, left: Cell::new(steps.saturating_mul(TICKS_PER_STEP)) }
     }
 
+    /// The refusal of a question that needs more than the work limit.
     pub(crate) fn refusal(&self, instead: &'static str) -> AnalysisError {
-        AnalysisError::TooLarge {
-            what: "steps",
-            size: self.steps.saturating_add(1),
-            limit: self.steps,
-            instead,
-        }
+        let limit = SizeLimit::new(self.steps.min(u64::MAX - 1), "steps").instead(instead);
+        limit.check(limit.most() + 1).expect_err("one more is past the limit").into()
     }
 
     /// The ticks that may still be spent.

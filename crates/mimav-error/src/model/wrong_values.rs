@@ -5,9 +5,8 @@ use mimav_core::integer::gcd;
 use mimav_core::{Bounds, Fractions, Scalar, Side};
 use mimav_tree::NodeId;
 
-use crate::AnalysisError;
 use crate::denominators::over_one_denominator;
-use crate::error::{Result, quoted};
+use crate::error::{Result, at, require_size};
 
 /// The values that a wrong leaf can be read as, with their weights: the paper's p_ℓ. Leaves share
 /// a list, so each must skip its own true value in it.
@@ -37,9 +36,7 @@ impl<S: Scalar> WrongValues<S> {
         let (mut values, mut weights) = (Vec::new(), Vec::new());
         for (value, weight) in weighted {
             check_value(&value)?;
-            if !weight.is_plain() || S::zero().exceeds(&weight) {
-                return Err(AnalysisError::BadWeight { leaf, weight: quoted(&weight) });
-            }
+            require_size(|| format!("the weight{}", at(leaf)), &weight)?;
             if !weight.is_zero() {
                 values.push(value);
                 weights.push(Fractions::alone(&weight));

@@ -3,13 +3,13 @@
 use dashu_int::IBig;
 use mimav_core::integer::fraction;
 use mimav_core::work::SizeLimit;
-use mimav_core::{Bounds, Scalar, Wide};
+use mimav_core::{Scalar, Wide};
 use mimav_tree::NodeId;
 
 use super::number::Number;
 use super::rates::{Rates, chances, odds};
 use super::results::{Distribution, Influences, Probability};
-use crate::error::{Result, quoted};
+use crate::error::{Result, require_error_rate};
 use crate::mass::{DryRun, Expectation, InfluenceOn, Outcome, Question, Ratios, Values, log2};
 use crate::{Analysis, AnalysisError, Event};
 
@@ -73,9 +73,7 @@ impl<S: Scalar> Analysis<'_, S> {
     ) -> Result<Numbers<'_, S>> {
         let (mut floats, mut exact) = (Vec::new(), Vec::<[IBig; 2]>::new());
         for (leaf, rate) in rates {
-            if !Bounds::unit().contains(&rate) {
-                return Err(AnalysisError::BadErrorRate { leaf, rate: quoted(&rate) });
-            }
+            require_error_rate(&rate, leaf)?;
             floats.push(chances(&rate));
             exact.extend(P::EXACT.then(|| odds(&rate)));
         }
@@ -176,7 +174,7 @@ impl<S: Scalar> Numbers<'_, S> {
         sample: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
         match computed {
-            Err(AnalysisError::TooLarge { .. }) if may && self.exact.is_none() => sample(),
+            Err(AnalysisError::TooLarge(_)) if may && self.exact.is_none() => sample(),
             computed => computed,
         }
     }

@@ -97,7 +97,7 @@ impl<S: Scalar> Numbers<'_, S> {
         let (rates, leaves) = (&self.floats, self.analysis.model.tree.leaf_count());
         let limits = || self.analysis.pmf_limits("`kappa` would serve");
         match job(&Rounding { rates, limits: limits(), coarsening: None, leaves }) {
-            Err(AnalysisError::TooLarge { .. }) => {
+            Err(AnalysisError::TooLarge(_)) => {
                 let coarsening = Some(self.analysis.coarsening());
                 job(&Rounding { rates, limits: limits(), coarsening, leaves })
             }

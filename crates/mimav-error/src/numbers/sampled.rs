@@ -64,7 +64,7 @@ impl<S: Scalar> Numbers<'_, S> {
     /// Guaranteed bounds on success and on failure.
     pub(super) fn shared_bounds(&self, event: &Event<S>) -> Result<[Bracket<Wide>; 2]> {
         match self.clone().rounded().computed_probability(event) {
-            Err(AnalysisError::TooLarge { .. }) => {
+            Err(AnalysisError::TooLarge(_)) => {
                 let [error, success] =
                     self.sample(self.analysis.breaking(event)?, |sampler| sampler.brackets())?;
                 Ok([success, error])
@@ -77,7 +77,7 @@ impl<S: Scalar> Numbers<'_, S> {
     /// Past the limits, the value is either at least the true one or at the end of the range.
     pub(super) fn shared_distribution_bounds(&self) -> Result<Bracket<Distribution<S>>> {
         match self.clone().rounded().computed_distribution() {
-            Err(AnalysisError::TooLarge { .. }) => {}
+            Err(AnalysisError::TooLarge(_)) => {}
             computed => return computed.map(|exact| Bracket { low: exact.clone(), high: exact }),
         }
         let truth = self.analysis.value();

@@ -76,7 +76,7 @@ impl<S: Scalar> Analysis<'_, S> {
             return Ok(self.conspiracy(graph, &goal.opposite())?.bounds());
         }
         match self.lambda(event) {
-            Err(AnalysisError::TooLarge { .. }) => {}
+            Err(AnalysisError::TooLarge(_)) => {}
             exact => return exact.map(|lambda| Bracket { low: lambda, high: lambda }),
         }
         let coarsening = self.coarsening();

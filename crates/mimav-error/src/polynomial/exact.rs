@@ -8,13 +8,13 @@ use dashu_int::IBig;
 use dashu_int::ops::BitTest;
 use mimav_core::integer::{fraction, terms};
 use mimav_core::work::SizeLimit;
-use mimav_core::{Fractions, Rational, Scalar, Wide};
+use mimav_core::{BadSetting, Fractions, Rational, Scalar, Wide};
 use num_traits::{One, Signed, Zero};
 
 use super::integer::IntegerPolynomial;
-use crate::error::{Result, quoted};
+use crate::error::Result;
 use crate::numbers::LONGEST_EXACT;
-use crate::{AnalysisError, Number, Order};
+use crate::{Number, Order};
 
 /// The most bits in the exact value that a floating result is rounded from.
 const LONGEST_ROUNDED: u64 = 1 << 26;
@@ -84,9 +84,7 @@ impl Polynomial {
     /// # Errors
     /// If p is not finite, or the exact value would be too long.
     pub fn evaluate<P: Scalar>(&self, p: &P) -> Result<Number> {
-        if !p.is_plain() {
-            return Err(AnalysisError::NotFinite(quoted(p)));
-        }
+        BadSetting::unless(p.is_plain(), "the argument", p, "finite")?;
         let (above, below) = terms(&Fractions::alone(p));
         let bits = self.degree() as u64 * above.bit_len().max(below.bit_len()) as u64;
         let limit = if P::EXACT { LONGEST_EXACT } else { LONGEST_ROUNDED };

@@ -8,7 +8,7 @@ use mimav_core::{BadSetting, Evaluator, Game, GameError, Score, Side, Value};
 use super::answers::{Assessment, Line, WrongEstimate};
 use super::positions::{MOST_NODES, Positions};
 use crate::conspiracy::{Conspiracy, Wanted, smallest};
-use crate::error::Result;
+use crate::error::{Result, require_error_rate};
 use crate::graph::{
     DEFAULT_STEPS, Demand, Evaluation, Explorer, Goal, Graph, Halt, Id, Lead, MOST_HEIGHT, Reading,
     Step, Work, seen_by,
@@ -314,9 +314,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Search<'_, G, E> {
         sampling: Sampling,
         ask: fn(&mut Sampler<'_>) -> Result<T>,
     ) -> Result<T> {
-        if !(0.0..=1.0).contains(&rate) {
-            return Err(AnalysisError::BadErrorRate { leaf: None, rate: rate.to_string() });
-        }
+        require_error_rate(&rate, None)?;
         let goal = self.run(true, &|explorer, subject| subject.goal(explorer))?;
         ask(&mut Sampler::new(
             &self.graph,

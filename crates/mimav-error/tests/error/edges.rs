@@ -19,14 +19,14 @@ fn bad_input_is_named() {
     let refusals = [
         (Analysis::new(&wide).err(), "the value 2 at node 2 lies outside the range 0 to 1"),
         (model().wrong_values([(f64::NAN, 1.0)]).err(), "the value NaN lies outside"),
-        (model().wrong_values_by(|_, _| [(0.5, -1.0)]).err(), "the weight -1 at node 1"),
-        (model().at_error_rate(f64::NAN).err(), "the error rate NaN must"),
-        (model().at_error_rates(|leaf| ratio(leaf.index(), 1)).err(), "rate 2 at node 2"),
-        (model().kappa(&Event::Between(0.75, 0.25)).err(), "the event 0.75..0.25"),
-        (model().polynomial(&Event::AtMost(f64::NAN)).err(), "the event ..NaN"),
+        (model().wrong_values_by(|_, _| [(0.5, -1.0)]).err(), "the weight at node 1 is -1"),
+        (model().at_error_rate(f64::NAN).err(), "the error rate is NaN"),
+        (model().at_error_rates(|leaf| ratio(leaf.index(), 1)).err(), "rate at node 2 is 2"),
+        (model().kappa(&Event::Between(0.75, 0.25)).err(), "the event is 0.75..0.25"),
+        (model().polynomial(&Event::AtMost(f64::NAN)).err(), "the event is ..NaN"),
         (model().disjoint_proofs(&Event::Correct).err(), "one bound"),
         (model().node(tree("max(0, 0, 0)").node(3).unwrap()).err(), "no node 3"),
-        (correct("1").evaluate(&f64::INFINITY).err(), "inf is not a finite"),
+        (correct("1").evaluate(&f64::INFINITY).err(), "inf, but must be finite"),
     ];
     for (refusal, cause) in refusals {
         let message = refusal.as_ref().map(AnalysisError::to_string).unwrap_or_default();
@@ -165,7 +165,7 @@ fn bounds_on_a_tiny_chance_keep_its_digits() {
 fn a_long_argument_counts_once_for_each_degree() {
     let p = ratio(1, BigInt::from(1) << 600_000);
     let refusal = correct("max(1, 1)").evaluate(&p).map(drop);
-    assert!(matches!(refusal, Err(AnalysisError::TooLarge { size: 1_200_002, .. })));
+    assert!(matches!(refusal, Err(AnalysisError::TooLarge(cause)) if cause.size == 1_200_002));
 }
 
 #[test]
@@ -173,7 +173,7 @@ fn the_work_limit_comes_on_top_of_16_steps_a_leaf() {
     let tree = tree("avg(0.5, 0.25, 0.125, 0.0625, 0.03125, 0.015625, 0.0078125)");
     let analysis = Analysis::new(&tree).unwrap().work_limit(3);
     let refusal = analysis.at_error_rate(0.1).unwrap().distribution();
-    assert!(matches!(refusal, Err(AnalysisError::TooLarge { limit: 115, .. })), "{refusal:?}");
+    assert!(matches!(refusal, Err(AnalysisError::TooLarge(cause)) if cause.limit == 115));
 }
 
 #[test]

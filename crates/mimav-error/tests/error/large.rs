@@ -31,7 +31,7 @@ fn a_million_leaves_keep_their_tiny_error() {
     let found = analysis.at_error_rate(0.1).unwrap().probability(&Event::Correct).unwrap();
     assert_eq!(format!("{:.6}", found.error()), "3.722707e-171");
     let refusal = analysis.polynomial(&Event::Correct).unwrap_err();
-    assert!(matches!(refusal, AnalysisError::TooLarge { size: 0x10_0000, .. }));
+    assert!(matches!(refusal, AnalysisError::TooLarge(cause) if cause.size == 0x10_0000));
     assert!(refusal.to_string().contains("`series`"));
 }
 
