@@ -31,6 +31,13 @@ pub(crate) struct LeafPoints {
     pub(crate) span: IBig,
 }
 
+impl LeafPoints {
+    /// The sum of the weights of the wrong points.
+    pub(crate) fn total_weight(&self) -> IBig {
+        self.wrong.iter().map(|(_, weight)| weight).sum()
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) enum Grid {
     /// A point is an index into these values.

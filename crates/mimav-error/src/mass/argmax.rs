@@ -9,7 +9,7 @@
 use dashu_int::IBig;
 use mimav_core::Side;
 
-use super::{Pmf, PmfLimits, Ring};
+use super::{Pass, Pmf, Ring};
 use crate::circuit::Decision;
 use crate::denominators::common_multiple;
 use crate::error::Result;
@@ -29,7 +29,8 @@ pub(crate) struct Argmax<'a, A: Ring> {
     semiring: &'a A,
     decision: &'a Decision,
     /// Each point of each move with its mass, from the mover's worst point to the best.
-    /// Points are doubled, so that a named move can get its margin and half a point more, and never tie.
+    /// Points are doubled, so that a named move can get its margin and half a point more, and
+    /// never tie.
     entries: Vec<(IBig, usize, &'a A::Mass)>,
     /// 1/k for k from 0, where it is 0, all times a factor that makes them whole.
     shares: Vec<A::Mass>,
@@ -39,9 +40,9 @@ impl<'a, A: Ring> Argmax<'a, A> {
     pub(crate) fn new(
         decision: &'a Decision,
         pmfs: impl IntoIterator<Item = &'a Pmf<A::Mass>>,
-        semiring: &'a A,
-        limits: &PmfLimits,
+        pass: &Pass<'a, A>,
     ) -> Result<Self> {
+        let semiring = pass.semiring;
         let mut entries: Vec<(IBig, _, _)> = Vec::new();
         for (index, pmf) in pmfs.into_iter().enumerate() {
             let margin = decision.margin.as_ref().filter(|_| decision.is_best[index]);
@@ -55,7 +56,7 @@ impl<'a, A: Ring> Argmax<'a, A> {
         }
         let mut most_tied = 0;
         for tied in entries.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len) {
-            limits.spend(tied.saturating_mul(4 * tied) + 2 * decision.is_best.len())?;
+            pass.spend(tied.saturating_mul(4 * tied) + 2 * decision.is_best.len())?;
             most_tied = most_tied.max(tied);
         }
         let whole = common_multiple((1..=most_tied).map(IBig::from))?;
@@ -71,7 +72,7 @@ impl<'a, A: Ring> Argmax<'a, A> {
             self.each_point(mark_best, |candidates| {
                 let table = candidates.iter().fold(self.empty(), |table, e| self.admit(&table, e));
                 for ([_, marked], share) in table.iter().zip(&self.shares) {
-                    self.add_product(&mut chosen, marked, share);
+                    self.semiring.add_product(&mut chosen, marked, share);
                 }
             });
             chosen
@@ -96,11 +97,10 @@ impl<'a, A: Ring> Argmax<'a, A> {
                     continue;
                 }
                 if let Some(before) = before {
-                    let ascends = self.decision.mover == Side::Max;
-                    let (mut slope, lower) =
-                        if ascends { (if_tied.clone(), before) } else { (before, if_tied.clone()) };
-                    semiring.subtract(&mut slope, &lower);
-                    slopes[candidate.index].push(slope);
+                    slopes[candidate.index].push(match self.decision.mover {
+                        Side::Max => semiring.minus(if_tied.clone(), &before),
+                        Side::Min => semiring.minus(before, &if_tied),
+                    });
                 }
                 at_last[candidate.index] = Some(if_tied);
             }
@@ -136,12 +136,16 @@ impl<'a, A: Ring> Argmax<'a, A> {
 
     /// The table with one more move.
     fn admit(&self, table: &Table<A::Mass>, candidate: &Candidate<'_, A::Mass>) -> Table<A::Mass> {
-        let mut next = self.scaled(table, candidate.worse);
+        let (semiring, mut next) = (self.semiring, self.scaled(table, candidate.worse));
         if let Some(tied) = candidate.tied {
-            next.push([self.semiring.zero(), self.semiring.zero()]);
+            next.push([semiring.zero(), semiring.zero()]);
             for (row, above) in table.iter().zip(&mut next[1..]) {
-                self.add_product(&mut above[0], &row[0], tied);
-                self.add_product(&mut above[1], &self.plus_if(&row[1], &row[0], candidate), tied);
+                semiring.add_product(&mut above[0], &row[0], tied);
+                semiring.add_product(
+                    &mut above[1],
+                    &self.plus_if(&row[1], &row[0], candidate),
+                    tied,
+                );
             }
         }
         next
@@ -149,7 +153,7 @@ impl<'a, A: Ring> Argmax<'a, A> {
 
     /// The derivatives of one point's share in each move's two masses, by running `admit` backward.
     fn derivatives(&self, candidates: &[Candidate<'_, A::Mass>]) -> Vec<[A::Mass; 2]> {
-        let zero = || self.semiring.zero();
+        let (semiring, zero) = (self.semiring, || self.semiring.zero());
         let mut tables = vec![self.empty()];
         for (at, candidate) in candidates.iter().enumerate() {
             tables.push(self.admit(&tables[at], candidate));
@@ -161,14 +165,14 @@ impl<'a, A: Ring> Argmax<'a, A> {
             let [mut if_worse, mut if_tied] = [zero(), zero()];
             let mut earlier = self.scaled(&worth[..table.len()], candidate.worse);
             for (k, row) in table.iter().enumerate() {
-                (0..2).for_each(|i| self.add_product(&mut if_worse, &worth[k][i], &row[i]));
+                (0..2).for_each(|i| semiring.add_product(&mut if_worse, &worth[k][i], &row[i]));
                 let Some(tied) = candidate.tied else { continue };
                 let [plain, marked] = &worth[k + 1];
                 for (i, above) in
                     [&self.plus_if(plain, marked, candidate), marked].into_iter().enumerate()
                 {
-                    self.add_product(&mut if_tied, above, &row[i]);
-                    self.add_product(&mut earlier[k][i], above, tied);
+                    semiring.add_product(&mut if_tied, above, &row[i]);
+                    semiring.add_product(&mut earlier[k][i], above, tied);
                 }
             }
             worth = earlier;
@@ -190,9 +194,5 @@ impl<'a, A: Ring> Argmax<'a, A> {
         candidate: &Candidate<'_, A::Mass>,
     ) -> A::Mass {
         self.semiring.sum([mass].into_iter().chain(candidate.is_marked.then_some(extra)))
-    }
-
-    fn add_product(&self, sum: &mut A::Mass, a: &A::Mass, b: &A::Mass) {
-        self.semiring.add(sum, &self.semiring.mul(a, b));
     }
 }

@@ -8,7 +8,8 @@ use mimav_core::Scalar;
 use mimav_core::work::SizeLimit;
 use mimav_tree::NodeId;
 
-use super::semiring::{Ratios, Ring, Semiring};
+use super::pmf::{Pass, Reading};
+use super::semiring::{Ratios, Read, Ring, Semiring};
 use crate::Analysis;
 use crate::error::Result;
 
@@ -16,48 +17,11 @@ use crate::error::Result;
 const STEPS_PER_LEAF: u64 = 8;
 const STEPS_PER_PASS: u64 = 64;
 
-/// The index of the wrong value that a leaf is read as; `None` if it is read rightly.
-type Reading = Option<usize>;
-
-/// One reading of the shared leaves.
-#[derive(Clone, Copy)]
-pub(crate) struct Pins<'a> {
-    first_copies: &'a [u32],
-    /// By the index of the first copy.
-    readings: &'a [(u32, Reading)],
-}
-
-impl Pins<'_> {
-    pub(crate) const NONE: Self = Self { first_copies: &[], readings: &[] };
-
-    /// How the leaf with this index is read, if it is pinned.
-    #[inline]
-    pub(super) fn reading(self, leaf: usize) -> Option<Reading> {
-        let first = self.first_copies.get(leaf)?;
-        self.readings.iter().find(|pin| pin.0 == *first).map(|pin| pin.1)
-    }
-
-    /// The mass of a leaf's reading, which has the part `share / whole` of the weights.
-    pub(super) fn mass<A: Semiring>(
-        self,
-        semiring: &A,
-        (leaf, reading): (usize, Reading),
-        share: &IBig,
-        whole: &IBig,
-    ) -> A::Mass {
-        match (self.reading(leaf), reading) {
-            (Some(pinned), _) if pinned == reading => semiring.one(),
-            (Some(_), _) => semiring.zero(),
-            (None, Some(_)) => semiring.wrong(leaf, share, whole),
-            (None, None) => semiring.right(leaf, share, whole),
-        }
-    }
-}
-
 struct SharedLeaf {
     node: NodeId,
+    /// The index of its first copy.
     index: usize,
-    /// Of its wrong values.
+    /// The weights of its wrong values, and their sum.
     weights: Vec<IBig>,
     whole: IBig,
 }
@@ -68,19 +32,17 @@ impl SharedLeaf {
     }
 
     fn mass<A: Semiring>(&self, semiring: &A, reading: Reading) -> A::Mass {
-        Pins::NONE.mass(semiring, (self.index, reading), self.share(reading), &self.whole)
+        let read = if reading.is_some() { Read::Wrongly } else { Read::Rightly };
+        semiring.leaf(self.index, read, self.share(reading), &self.whole)
     }
 }
 
 /// The shared leaves that can err.
-pub(crate) struct Conditions<'a> {
-    first_copies: &'a [u32],
-    leaves: Vec<SharedLeaf>,
-}
+pub(crate) struct SharedLeaves(Vec<SharedLeaf>);
 
 impl<S: Scalar> Analysis<'_, S> {
     /// The shared leaves, unless their readings take more than the `parts`th part of the work limit.
-    pub(crate) fn conditions(&self, parts: u64, instead: &'static str) -> Result<Conditions<'_>> {
+    pub(crate) fn shared_leaves(&self, parts: u64, instead: &'static str) -> Result<SharedLeaves> {
         let model = &self.model;
         let per_pass =
             STEPS_PER_PASS + STEPS_PER_LEAF * model.tree.descendants(model.top).len() as u64;
@@ -91,103 +53,97 @@ impl<S: Scalar> Analysis<'_, S> {
             let weights: Vec<_> = model.errors_of(index).map(|error| error.1.clone()).collect();
             readings = readings.saturating_mul(1 + weights.len() as u64);
             limit.instead(instead).check(readings)?;
-            leaves.push(SharedLeaf {
-                node,
-                index: model.first_copy(index),
-                whole: weights.iter().sum(),
-                weights,
-            });
+            let whole = weights.iter().sum();
+            leaves.push(SharedLeaf { node, index: model.first_copy(index), weights, whole });
         }
-        Ok(Conditions { first_copies: &model.first_copies, leaves })
+        Ok(SharedLeaves(leaves))
     }
 }
 
-/// A pass over the tree, given the pins.
-type Pass<'a, T> = &'a dyn Fn(Pins<'_>) -> Result<T>;
+/// What a pass finds while the shared leaves are pinned.
+type Given<'a, A, T> = &'a dyn Fn(&Pass<'_, A>) -> Result<T>;
 
-impl Conditions<'_> {
+impl SharedLeaves {
     pub(super) fn is_empty(&self) -> bool {
-        self.leaves.is_empty()
+        self.0.is_empty()
     }
 
     /// The mixture of the answers for all readings.
     pub(super) fn mix<K, A: Ring>(
         &self,
-        semiring: &A,
-        given: Pass<'_, Ratios<K, A::Mass>>,
+        pass: &mut Pass<'_, A>,
+        given: Given<'_, A, Ratios<K, A::Mass>>,
     ) -> Result<Ratios<K, A::Mass>> {
         if self.is_empty() {
-            return given(Pins::NONE);
+            return given(pass);
         }
+        let semiring = pass.semiring;
         let mut mixture = Ratios { entries: Vec::new(), total: semiring.zero() };
-        self.each_reading(&mut |pins| {
-            let (mass, Ratios { entries, total }) = (self.mass(semiring, pins, None), given(pins)?);
-            semiring.add(&mut mixture.total, &semiring.mul(&mass, &total));
+        while self.pin_next(&mut pass.pins) {
+            let (mass, Ratios { entries, total }) = (self.mass(pass, None), given(pass)?);
+            semiring.add_product(&mut mixture.total, &mass, &total);
             for (at, (key, part)) in entries.into_iter().enumerate() {
                 match mixture.entries.get_mut(at) {
-                    Some((_, sum)) => semiring.add(sum, &semiring.mul(&mass, &part)),
+                    Some((_, sum)) => semiring.add_product(sum, &mass, &part),
                     None => mixture.entries.push((key, semiring.mul(&mass, &part))),
                 }
             }
-            Ok(())
-        })?;
+        }
         Ok(mixture)
     }
 
-    /// The influence of each shared leaf. `failure` gives the mass of failure, and the total.
+    /// The influence of each shared leaf. `outcome` gives the masses of success and of failure.
     pub(super) fn influences<A: Ring>(
         &self,
-        semiring: &A,
-        failure: Pass<'_, (A::Mass, A::Mass)>,
+        pass: &mut Pass<'_, A>,
+        outcome: Given<'_, A, Ratios<(), A::Mass>>,
     ) -> Result<Ratios<NodeId, A::Mass>> {
+        let semiring = pass.semiring;
         // For each leaf, the mass of failure if it is right and if it is wrong.
-        let mut sums = vec![[semiring.zero(), semiring.zero()]; self.leaves.len()];
+        let mut sums = vec![[semiring.zero(), semiring.zero()]; self.0.len()];
         let mut total = semiring.zero();
-        self.each_reading(&mut |pins| {
-            let (failed, all) = failure(pins)?;
-            semiring.add(&mut total, &semiring.mul(&self.mass(semiring, pins, None), &all));
-            for (at, (leaf, &(_, reading))) in self.leaves.iter().zip(pins.readings).enumerate() {
-                let mut given = semiring.right(leaf.index, leaf.share(reading), &leaf.whole);
-                semiring
-                    .add(&mut given, &semiring.wrong(leaf.index, leaf.share(reading), &leaf.whole));
-                let mass = semiring.mul(&self.mass(semiring, pins, Some(at)), &given);
-                semiring.add(
-                    &mut sums[at][usize::from(reading.is_some())],
-                    &semiring.mul(&mass, &failed),
-                );
+        while self.pin_next(&mut pass.pins) {
+            let outcome = outcome(pass)?;
+            semiring.add_product(&mut total, &self.mass(pass, None), &outcome.total);
+            for (at, (leaf, &(_, reading))) in self.0.iter().zip(&pass.pins).enumerate() {
+                let share = semiring.fraction(leaf.index, leaf.share(reading), &leaf.whole);
+                let mass = semiring.mul(&self.mass(pass, Some(at)), &share);
+                let sum = &mut sums[at][usize::from(reading.is_some())];
+                semiring.add_product(sum, &mass, &outcome.entries[1].1);
             }
-            Ok(())
-        })?;
-        let difference = |(leaf, [right, mut wrong]): (&SharedLeaf, [A::Mass; 2])| {
-            semiring.subtract(&mut wrong, &right);
-            (leaf.node, wrong)
-        };
-        Ok(Ratios { entries: self.leaves.iter().zip(sums).map(difference).collect(), total })
-    }
-
-    /// The mass of a reading of all shared leaves but the one at `except`.
-    fn mass<A: Semiring>(&self, semiring: &A, pins: Pins<'_>, except: Option<usize>) -> A::Mass {
-        let others =
-            self.leaves.iter().zip(pins.readings).enumerate().filter(|(at, _)| Some(*at) != except);
-        others.fold(semiring.one(), |mass, (_, (leaf, pin))| {
-            semiring.mul(&mass, &leaf.mass(semiring, pin.1))
+        }
+        let differences = sums.into_iter().map(|[right, wrong]| semiring.minus(wrong, &right));
+        Ok(Ratios {
+            entries: self.0.iter().map(|leaf| leaf.node).zip(differences).collect(),
+            total,
         })
     }
 
-    fn each_reading(&self, visit: &mut dyn FnMut(Pins<'_>) -> Result<()>) -> Result<()> {
-        let mut readings: Vec<_> =
-            self.leaves.iter().map(|leaf| (leaf.index as u32, None)).collect();
-        loop {
-            visit(Pins { first_copies: self.first_copies, readings: &readings })?;
-            // Like an odometer, a leaf that is through its readings carries to the next.
-            let advance = |((_, reading), leaf): (&mut (u32, Reading), &SharedLeaf)| {
-                *reading = Some(reading.map_or(0, |error| error + 1))
-                    .filter(|&next| next < leaf.weights.len());
-                reading.is_some()
-            };
-            if !readings.iter_mut().zip(&self.leaves).any(advance) {
-                return Ok(());
+    /// The mass of the pinned reading of all shared leaves but the one at `except`.
+    fn mass<A: Semiring>(&self, pass: &Pass<'_, A>, except: Option<usize>) -> A::Mass {
+        let others =
+            self.0.iter().zip(&pass.pins).enumerate().filter(|(at, _)| Some(*at) != except);
+        others.fold(pass.semiring.one(), |mass, (_, (leaf, pin))| {
+            pass.semiring.mul(&mass, &leaf.mass(pass.semiring, pin.1))
+        })
+    }
+
+    /// Pins the leaves to their first or next joint reading. After the last one it removes the
+    /// pins, and returns `false`.
+    fn pin_next(&self, pins: &mut Vec<(usize, Reading)>) -> bool {
+        if pins.is_empty() {
+            pins.extend(self.0.iter().map(|leaf| (leaf.index, None)));
+            return !self.is_empty();
+        }
+        // Like an odometer, a leaf that is through its readings carries to the next.
+        for ((_, reading), leaf) in pins.iter_mut().zip(&self.0) {
+            let next = reading.map_or(0, |error| error + 1);
+            *reading = (next < leaf.weights.len()).then_some(next);
+            if reading.is_some() {
+                return true;
             }
         }
+        pins.clear();
+        false
     }
 }

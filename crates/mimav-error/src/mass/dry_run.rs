@@ -10,7 +10,7 @@ use dashu_int::IBig;
 use dashu_int::ops::BitTest;
 use mimav_core::work::SizeLimit;
 
-use super::{Cumulative, Ratios, Ring, Semiring};
+use super::{Cumulative, Ratios, Read, Ring, Semiring};
 use crate::error::Result;
 
 /// The operations on single words that count as one step.
@@ -99,12 +99,8 @@ impl Semiring for DryRun<'_> {
         Size { terms: 1, bits: 0.0 }
     }
 
-    fn right(&self, leaf: usize, _: &IBig, whole: &IBig) -> Size {
+    fn leaf(&self, leaf: usize, _: Read, _: &IBig, whole: &IBig) -> Size {
         Size { terms: 1 + self.leaf_degree, bits: (self.leaf_bits)(leaf, whole) }
-    }
-
-    fn wrong(&self, leaf: usize, share: &IBig, whole: &IBig) -> Size {
-        self.right(leaf, share, whole)
     }
 
     fn is_uniform(&self) -> bool {
@@ -138,7 +134,8 @@ impl Ring for DryRun<'_> {
         Size { terms: u64::from(!number.is_zero()), bits: number.bit_len() as f64 }
     }
 
-    fn subtract(&self, difference: &mut Size, term: &Size) {
-        self.add(difference, term);
+    fn minus(&self, mut a: Size, b: &Size) -> Size {
+        self.add(&mut a, b);
+        a
     }
 }

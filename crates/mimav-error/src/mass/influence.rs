@@ -1,9 +1,8 @@
 //! The derivative of an event's failure in each leaf's error rate, by one backward pass.
 //!
-//! This is reverse-mode differentiation. Each gate passes its *slopes* down to its inputs:
-//! how the mass of failure changes as the gate moves from each
-//! of its points to the next. Through MAX and MIN they are only multiplied, so a tiny influence
-//! keeps its digits beside a large probability.
+//! This is reverse-mode differentiation. Each gate passes its *slopes* down to its inputs: how the
+//! mass of failure changes as the gate moves from each of its points to the next. Through MAX and
+//! MIN they are only multiplied, so a tiny influence keeps its digits beside a large probability.
 
 use std::borrow::Cow;
 
@@ -11,7 +10,7 @@ use dashu_int::IBig;
 use mimav_core::{Scalar, Side};
 use mimav_tree::NodeId;
 
-use super::{Argmax, Conditions, Outcome, Pins, Pmf, PmfLimits, Question, Ratios, Ring};
+use super::{Argmax, Outcome, Pass, Pmf, Question, Ratios, Ring, SharedLeaves};
 use crate::analysis::Claim;
 use crate::circuit::{Circuit, Gates, Leaf, LeafPoints, Op};
 use crate::error::Result;
@@ -28,20 +27,16 @@ impl<S: Scalar> Question for InfluenceOn<'_, S> {
 
     fn ask<A: Ring>(
         &self,
-        semiring: &A,
-        limits: &PmfLimits,
-        shared: &Conditions<'_>,
+        mut pass: Pass<'_, A>,
+        shared: &SharedLeaves,
     ) -> Result<Ratios<NodeId, A::Mass>> {
-        let mut single = shared.mix(semiring, &|pins| self.given(semiring, limits, pins))?;
+        let mut single = shared.mix(&mut pass, &|pass| self.given(pass))?;
         if shared.is_empty() {
             return Ok(single);
         }
-        let failure = |pins: Pins<'_>| {
-            self.0
-                .given(semiring, limits, pins)
-                .map(|mut sides| (sides.entries.remove(1).1, sides.total))
-        };
-        let others = shared.influences(semiring, &failure)?;
+        let others = shared.influences(&mut pass, &|pass| self.0.given(pass))?;
+        // The two lists have different totals, so each is scaled by that of the other.
+        let semiring = pass.semiring;
         single.entries.iter_mut().for_each(|(_, mass)| *mass = semiring.mul(mass, &others.total));
         let rescaled = |(leaf, mass)| (leaf, semiring.mul(&mass, &single.total));
         single.entries.extend(others.entries.into_iter().map(rescaled));
@@ -50,14 +45,9 @@ impl<S: Scalar> Question for InfluenceOn<'_, S> {
     }
 
     /// The influences of the leaves that are not pinned.
-    fn given<A: Ring>(
-        &self,
-        semiring: &A,
-        limits: &PmfLimits,
-        pins: Pins<'_>,
-    ) -> Result<Ratios<NodeId, A::Mass>> {
+    fn given<A: Ring>(&self, pass: &Pass<'_, A>) -> Result<Ratios<NodeId, A::Mass>> {
         let Outcome { analysis, claim } = &self.0;
-        let mut entries = Vec::new();
+        let (semiring, mut entries) = (pass.semiring, Vec::new());
         let total = match claim {
             Claim::Value(interval) => {
                 let circuit = analysis.circuit()?;
@@ -66,35 +56,24 @@ impl<S: Scalar> Question for InfluenceOn<'_, S> {
                     .iter()
                     .map(|threshold| circuit.first_above(threshold))
                     .collect();
-                let pass = Pass {
-                    classes: classes_for(circuit, &mut firsts),
-                    circuit,
-                    semiring,
-                    limits,
-                    pins,
-                };
-                let table = pass.forward(circuit.whole())?;
+                let gradient =
+                    Gradient { pass, circuit, classes: &classes_for(circuit, &mut firsts) };
+                let table = gradient.forward(circuit.whole())?;
                 let top = &table[circuit.whole().top()];
                 let slopes = failure_slopes(top, interval, &firsts, semiring);
-                pass.backward(circuit.whole(), &table, slopes, &mut entries);
+                gradient.backward(circuit.whole(), &table, slopes, &mut entries);
                 semiring.sum(top.iter().map(|(_, mass)| mass))
             }
             Claim::Move(decision) => {
                 let circuit = &decision.circuit;
-                let pass = Pass {
-                    classes: Cow::Borrowed(&circuit.classes),
-                    circuit,
-                    semiring,
-                    limits,
-                    pins,
-                };
-                let tables = circuit.subtrees().map(|gates| pass.forward(gates));
+                let gradient = Gradient { pass, circuit, classes: &circuit.classes };
+                let tables = circuit.subtrees().map(|gates| gradient.forward(gates));
                 let tables = tables.collect::<Result<Vec<_>>>()?;
                 let tops = tables.iter().filter_map(|table| table.last());
-                let argmax = Argmax::new(decision, tops, semiring, limits)?;
+                let argmax = Argmax::new(decision, tops, pass)?;
                 for ((gates, table), slopes) in circuit.subtrees().zip(&tables).zip(argmax.slopes())
                 {
-                    pass.backward(gates, table, slopes, &mut entries);
+                    gradient.backward(gates, table, slopes, &mut entries);
                 }
                 semiring.sum(&argmax.outcome())
             }
@@ -119,47 +98,41 @@ fn classes_for<'c>(circuit: &'c Circuit, firsts: &mut [IBig]) -> Cow<'c, [LeafPo
     Cow::Owned(classes)
 }
 
+/// The slopes of the top gate: 1 where its next point leaves the interval, and −1 where it enters.
 fn failure_slopes<S: Scalar, A: Ring>(
     top: &Pmf<A::Mass>,
     interval: &Interval<S>,
     firsts: &[IBig],
     semiring: &A,
 ) -> Vec<A::Mass> {
-    let fails =
-        |point| i8::from(firsts.partition_point(|first| first <= point) != interval.inside());
-    let slope = |[from, to]: &'_ [_; 2]| semiring.integer(&IBig::from(*to - *from));
-    top.iter()
-        .map(|(point, _)| fails(point))
-        .collect::<Vec<_>>()
-        .array_windows()
-        .map(slope)
-        .collect()
+    let fails = |point: &IBig| {
+        i8::from(firsts.partition_point(|first| first <= point) != interval.inside())
+    };
+    let slope = |[from, to]: &[(IBig, _); 2]| fails(&to.0) - fails(&from.0);
+    top.array_windows().map(|pair| semiring.integer(&slope(pair).into())).collect()
 }
 
-struct Pass<'a, A> {
+/// A pass that keeps the pmf of every gate, and then goes back down the circuit.
+struct Gradient<'a, A> {
+    pass: &'a Pass<'a, A>,
     circuit: &'a Circuit,
-    classes: Cow<'a, [LeafPoints]>,
-    semiring: &'a A,
-    limits: &'a PmfLimits,
-    pins: Pins<'a>,
+    classes: &'a [LeafPoints],
 }
 
-impl<A: Ring> Pass<'_, A> {
+impl<A: Ring> Gradient<'_, A> {
     fn forward(&self, gates: Gates<'_>) -> Result<Vec<Pmf<A::Mass>>> {
         let keep = |mut pmf: Pmf<A::Mass>| {
             pmf.shrink_to_fit();
-            self.limits.spend(pmf.len() * KEPT_POINT * self.circuit.step()).map(|()| pmf)
+            self.pass.spend(pmf.len() * KEPT_POINT * self.circuit.step()).map(|()| pmf)
         };
         gates.table(
-            |leaf| keep(self.classes[leaf.class as usize].pmf(self.semiring, leaf, self.pins)),
+            |leaf| keep(self.pass.leaf(self.classes, leaf)),
             |op, a, b| {
-                // The way back visits each pair of a sum twice more, and searches for its point.
-                self.limits.spend(if op == Op::Sum {
-                    a.len().saturating_mul(3 * b.len())
-                } else {
-                    0
-                })?;
-                keep(self.circuit.join(op, a, b, self.semiring, self.limits)?)
+                if op == Op::Sum {
+                    // The way back visits each pair twice more, and searches for its point.
+                    self.pass.spend(a.len().saturating_mul(3 * b.len()))?;
+                }
+                keep(self.pass.join(self.circuit, op, a, b)?)
             },
         )
     }
@@ -182,7 +155,7 @@ impl<A: Ring> Pass<'_, A> {
             })
         };
         gates.descend(slopes, split, |leaf, at, slopes| {
-            if self.pins.reading(leaf.index as usize).is_none() {
+            if self.pass.pinned(leaf.index as usize).is_none() {
                 influences.push((leaf.node, self.at_leaf(leaf, &table[at], &slopes)));
             }
         });
@@ -196,9 +169,9 @@ impl<A: Ring> Pass<'_, A> {
         input: &Pmf<A::Mass>,
         other: &Pmf<A::Mass>,
     ) -> Vec<A::Mass> {
-        let semiring = self.semiring;
+        let semiring = self.pass.semiring;
         let mut result = vec![semiring.zero(); input.len() - 1];
-        let (mut unseen, mut yielding) = (other.as_slice(), semiring.zero());
+        let (mut unseen, mut no_better) = (other.as_slice(), semiring.zero());
         for step in 0..slopes.len() {
             let step = if mover == Side::Max { step } else { slopes.len() - 1 - step };
             let point = &gate[step].0;
@@ -206,10 +179,10 @@ impl<A: Ring> Pass<'_, A> {
             let (below, above) = unseen.split_at(below);
             let seen;
             (seen, unseen) = if mover == Side::Max { (below, above) } else { (above, below) };
-            seen.iter().for_each(|(_, mass)| semiring.add(&mut yielding, mass));
+            seen.iter().for_each(|(_, mass)| semiring.add(&mut no_better, mass));
             let from = input.partition_point(|entry| entry.0 <= *point).checked_sub(1);
             if let Some(slope) = from.and_then(|from| result.get_mut(from)) {
-                semiring.add(slope, &semiring.mul(&slopes[step], &yielding));
+                semiring.add_product(slope, &slopes[step], &no_better);
             }
         }
         result
@@ -221,7 +194,7 @@ impl<A: Ring> Pass<'_, A> {
         input: &Pmf<A::Mass>,
         other: &Pmf<A::Mass>,
     ) -> Vec<A::Mass> {
-        let semiring = self.semiring;
+        let semiring = self.pass.semiring;
         let heights = self.heights(slopes);
         let mut result = vec![semiring.zero(); input.len() - 1];
         for (offset, mass) in other {
@@ -231,7 +204,7 @@ impl<A: Ring> Pass<'_, A> {
             };
             let mut from = height(&input[0]);
             for (slope, to) in result.iter_mut().zip(input[1..].iter().map(height)) {
-                semiring.add(slope, &semiring.mul(&self.rise(from, to), mass));
+                semiring.add_product(slope, &semiring.minus(to.clone(), from), mass);
                 from = to;
             }
         }
@@ -240,8 +213,8 @@ impl<A: Ring> Pass<'_, A> {
 
     /// The mass of failure if the leaf is wrong, less that if it is right.
     fn at_leaf(&self, leaf: &Leaf, pmf: &Pmf<A::Mass>, slopes: &[A::Mass]) -> A::Mass {
-        let (semiring, class) = (self.semiring, &self.classes[leaf.class as usize]);
-        let (index, whole) = (leaf.index as usize, class.whole());
+        let (semiring, class) = (self.pass.semiring, &self.classes[leaf.class as usize]);
+        let (index, whole) = (leaf.index as usize, class.total_weight());
         let index_of = |point: &IBig| pmf.partition_point(|entry| entry.0 < *point);
         // Heights are taken from the true point outward, so that nothing cancels.
         let home = index_of(&class.truth);
@@ -250,12 +223,10 @@ impl<A: Ring> Pass<'_, A> {
         let mut influence = semiring.zero();
         for (point, weight) in &class.wrong {
             let rise = match index_of(point) {
-                at if at < home => self.rise(&below[home - at], &semiring.zero()),
+                at if at < home => semiring.minus(semiring.zero(), &below[home - at]),
                 at => above[at - home].clone(),
             };
-            let mut share = semiring.right(index, weight, &whole);
-            semiring.add(&mut share, &semiring.wrong(index, weight, &whole));
-            semiring.add(&mut influence, &semiring.mul(&share, &rise));
+            semiring.add_product(&mut influence, &semiring.fraction(index, weight, &whole), &rise);
         }
         influence
     }
@@ -265,16 +236,10 @@ impl<A: Ring> Pass<'_, A> {
     where
         A::Mass: 's,
     {
-        let mut heights = vec![self.semiring.zero()];
+        let mut heights = vec![self.pass.semiring.zero()];
         for (at, slope) in slopes.into_iter().enumerate() {
-            heights.push(self.semiring.sum([&heights[at], slope]));
+            heights.push(self.pass.semiring.sum([&heights[at], slope]));
         }
         heights
-    }
-
-    fn rise(&self, from: &A::Mass, to: &A::Mass) -> A::Mass {
-        let mut rise = to.clone();
-        self.semiring.subtract(&mut rise, from);
-        rise
     }
 }

@@ -15,10 +15,10 @@ mod semiring;
 mod zones;
 
 pub(crate) use argmax::Argmax;
-pub(crate) use coarsening::Coarsening;
-pub(crate) use conditioning::{Conditions, Pins};
+pub(crate) use coarsening::{Coarsening, runs};
+pub(crate) use conditioning::SharedLeaves;
 pub(crate) use dry_run::{DryRun, log2};
 pub(crate) use influence::InfluenceOn;
-pub(crate) use pmf::{Pmf, PmfLimits};
+pub(crate) use pmf::{Pass, Pmf};
 pub(crate) use question::{Expectation, Outcome, Question, Values};
-pub(crate) use semiring::{Cumulative, Ratios, Ring, Semiring};
+pub(crate) use semiring::{Cumulative, Ratios, Read, Ring, Semiring};

@@ -1,11 +1,11 @@
-//! The distribution of a gate over all its points (Lemma 1).
+//! One pass up a circuit, which gives each gate its distribution (Lemma 1).
 
 use dashu_int::IBig;
 use mimav_core::work::{Meter, SizeLimit};
 use mimav_core::{Scalar, Side};
 use rustc_hash::FxHashMap;
 
-use super::{Cumulative, Pins, Semiring};
+use super::{Cumulative, Read, Semiring};
 use crate::analysis::Analysis;
 use crate::circuit::{Circuit, Gates, Leaf, LeafPoints, Op};
 use crate::error::Result;
@@ -14,54 +14,70 @@ use crate::error::Result;
 /// its mass, which may be 0.
 pub(crate) type Pmf<M> = Vec<(IBig, M)>;
 
-/// The limits on the pmfs of one question.
-pub(crate) struct PmfLimits {
+/// The index of the wrong value that a leaf is read as; `None` if it is read rightly.
+pub(super) type Reading = Option<usize>;
+
+/// What a pass over a tree computes with, and its limits.
+pub(crate) struct Pass<'a, A> {
+    pub(crate) semiring: &'a A,
     /// A step joins one pair of points.
     pub(crate) steps: Meter,
-    /// On the number of points of a sum.
+    /// The limit on the number of points of a sum.
     pub(super) support: SizeLimit,
-}
-
-impl PmfLimits {
-    pub(super) fn spend(&self, steps: usize) -> Result<()> {
-        Ok(self.steps.spend(steps as u64)?)
-    }
+    first_copies: &'a [u32],
+    /// The shared leaves whose reading is fixed, each by the index of its first copy.
+    pub(super) pins: Vec<(usize, Reading)>,
 }
 
 impl<S: Scalar> Analysis<'_, S> {
-    /// The limits for one question. `instead` names what would serve past them.
-    pub(crate) fn pmf_limits(&self, instead: &'static str) -> PmfLimits {
-        let support = SizeLimit::new(self.support_limit as u64, "values of an AVG node");
-        PmfLimits { steps: self.meter(instead), support: support.instead(instead) }
+    /// The pass for one question. `instead` names what would serve past its limits.
+    pub(crate) fn pass<'a, A>(&'a self, semiring: &'a A, instead: &'static str) -> Pass<'a, A> {
+        let support =
+            SizeLimit::new(self.support_limit as u64, "values of an AVG node").instead(instead);
+        let (steps, first_copies) = (self.meter(instead), &*self.model.first_copies);
+        Pass { semiring, steps, support, first_copies, pins: Vec::new() }
     }
 }
 
-impl LeafPoints {
-    /// The sum of the weights of the wrong points.
-    pub(crate) fn whole(&self) -> IBig {
-        self.wrong.iter().map(|(_, weight)| weight).sum()
+impl<A: Semiring> Pass<'_, A> {
+    pub(super) fn spend(&self, steps: usize) -> Result<()> {
+        Ok(self.steps.spend(steps as u64)?)
     }
 
-    pub(crate) fn pmf<A: Semiring>(
-        &self,
-        semiring: &A,
-        leaf: &Leaf,
-        pins: Pins<'_>,
-    ) -> Pmf<A::Mass> {
-        if self.wrong.iter().all(|(point, _)| *point == self.truth) {
-            return vec![(self.truth.clone(), semiring.one())];
+    /// How the leaf with this index is read, if it is pinned.
+    #[inline]
+    pub(super) fn pinned(&self, leaf: usize) -> Option<Reading> {
+        let first = *self.first_copies.get(leaf)? as usize;
+        self.pins.iter().find(|pin| pin.0 == first).map(|pin| pin.1)
+    }
+
+    /// The exact pmf of a subtree.
+    pub(crate) fn pmf(&self, circuit: &Circuit, gates: Gates<'_>) -> Result<Pmf<A::Mass>> {
+        gates.fold(
+            |leaf| Ok(self.leaf(&circuit.classes, leaf)),
+            |op, a, b| self.join(circuit, op, &a, &b),
+        )
+    }
+
+    /// The pmf of a leaf.
+    pub(super) fn leaf(&self, classes: &[LeafPoints], leaf: &Leaf) -> Pmf<A::Mass> {
+        let (semiring, class) = (self.semiring, &classes[leaf.class as usize]);
+        if class.wrong.iter().all(|(point, _)| *point == class.truth) {
+            return vec![(class.truth.clone(), semiring.one())];
         }
-        let (leaf, whole) = (leaf.index as usize, self.whole());
-        let mut pmf = Vec::with_capacity(self.wrong.len() + 1);
-        let mass = |error, weight| pins.mass(semiring, (leaf, error), weight, &whole);
-        pmf.extend(
-            self.wrong
-                .iter()
-                .enumerate()
-                .map(|(error, (at, w))| (at.clone(), mass(Some(error), w))),
-        );
-        let at = pmf.partition_point(|(point, _)| *point < self.truth);
-        pmf.insert(at, (self.truth.clone(), mass(None, &whole)));
+        let (leaf, whole) = (leaf.index as usize, class.total_weight());
+        let mass = |reading: Reading, share| match (self.pinned(leaf), reading) {
+            (Some(pinned), _) if pinned == reading => semiring.one(),
+            (Some(_), _) => semiring.zero(),
+            (None, Some(_)) => semiring.leaf(leaf, Read::Wrongly, share, &whole),
+            (None, None) => semiring.leaf(leaf, Read::Rightly, share, &whole),
+        };
+        let mut pmf = Vec::with_capacity(class.wrong.len() + 1);
+        for (error, (point, weight)) in class.wrong.iter().enumerate() {
+            pmf.push((point.clone(), mass(Some(error), weight)));
+        }
+        let at = pmf.partition_point(|(point, _)| *point < class.truth);
+        pmf.insert(at, (class.truth.clone(), mass(None, &whole)));
         pmf.dedup_by(|next, kept| {
             let repeats = next.0 == kept.0;
             if repeats {
@@ -71,40 +87,23 @@ impl LeafPoints {
         });
         pmf
     }
-}
-
-impl Circuit {
-    /// The exact pmf of a subtree.
-    pub(crate) fn pmf<A: Semiring>(
-        &self,
-        gates: Gates<'_>,
-        semiring: &A,
-        limits: &PmfLimits,
-        pins: Pins<'_>,
-    ) -> Result<Pmf<A::Mass>> {
-        gates.fold(
-            |leaf| Ok(self.classes[leaf.class as usize].pmf(semiring, leaf, pins)),
-            |op, a, b| self.join(op, &a, &b, semiring, limits),
-        )
-    }
 
     /// The pmf of a gate from those of its inputs.
-    pub(crate) fn join<A: Semiring>(
+    pub(super) fn join(
         &self,
+        circuit: &Circuit,
         op: Op,
         a: &Pmf<A::Mass>,
         b: &Pmf<A::Mass>,
-        semiring: &A,
-        limits: &PmfLimits,
     ) -> Result<Pmf<A::Mass>> {
         match op {
             Op::Choice(mover) => {
-                limits.spend((a.len() + b.len()) * self.step())?;
-                Ok(choose(mover, a, b, semiring))
+                self.spend((a.len() + b.len()) * circuit.step())?;
+                Ok(choose(mover, a, b, self.semiring))
             }
             Op::Sum => {
-                limits.spend(a.len().saturating_mul(b.len() * self.step()))?;
-                convolve(a, b, semiring, limits.support)
+                self.spend(a.len().saturating_mul(b.len() * circuit.step()))?;
+                convolve(a, b, self.semiring, self.support)
             }
         }
     }

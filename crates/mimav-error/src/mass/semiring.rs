@@ -8,6 +8,13 @@ pub(crate) struct Ratios<K, M> {
     pub(crate) total: M,
 }
 
+/// How a leaf is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Read {
+    Rightly,
+    Wrongly,
+}
+
 /// A way to measure how likely a set of error patterns is. The masses of disjoint sets add, and
 /// those of independent ones multiply.
 pub(crate) trait Semiring {
@@ -17,12 +24,14 @@ pub(crate) trait Semiring {
 
     fn one(&self) -> Self::Mass;
 
-    /// The part `share / whole` of the chance that the leaf with this index is read rightly.
+    /// The part `share / whole` of the chance that the leaf with this index is so `read`.
     /// A semiring may scale all masses of a leaf by a factor that depends on the leaf and `whole`.
-    fn right(&self, leaf: usize, share: &IBig, whole: &IBig) -> Self::Mass;
+    fn leaf(&self, leaf: usize, read: Read, share: &IBig, whole: &IBig) -> Self::Mass;
 
-    /// The same for the chance that it is read wrongly.
-    fn wrong(&self, leaf: usize, share: &IBig, whole: &IBig) -> Self::Mass;
+    /// The fraction `share / whole`, on the scale of that leaf's masses.
+    fn fraction(&self, leaf: usize, share: &IBig, whole: &IBig) -> Self::Mass {
+        self.sum(&[Read::Rightly, Read::Wrongly].map(|read| self.leaf(leaf, read, share, whole)))
+    }
 
     /// Whether all leaves have the same error rate.
     fn is_uniform(&self) -> bool {
@@ -32,6 +41,11 @@ pub(crate) trait Semiring {
     fn add(&self, sum: &mut Self::Mass, term: &Self::Mass);
 
     fn mul(&self, a: &Self::Mass, b: &Self::Mass) -> Self::Mass;
+
+    #[inline]
+    fn add_product(&self, sum: &mut Self::Mass, a: &Self::Mass, b: &Self::Mass) {
+        self.add(sum, &self.mul(a, b));
+    }
 
     /// The mass of the outcomes in which the better of two inputs is the next value, at
     /// which they have the masses `a` and `b`. Nothing is subtracted, so floats keep their digits.
@@ -44,7 +58,7 @@ pub(crate) trait Semiring {
     ) -> Self::Mass {
         self.add(&mut cumulative.b, b);
         let mut mass = self.mul(a, &cumulative.b);
-        self.add(&mut mass, &self.mul(&cumulative.a, b));
+        self.add_product(&mut mass, &cumulative.a, b);
         self.add(&mut cumulative.a, a);
         mass
     }
@@ -63,7 +77,8 @@ pub(crate) trait Semiring {
 pub(crate) trait Ring: Semiring {
     fn integer(&self, number: &IBig) -> Self::Mass;
 
-    fn subtract(&self, difference: &mut Self::Mass, term: &Self::Mass);
+    /// `a` − `b`.
+    fn minus(&self, a: Self::Mass, b: &Self::Mass) -> Self::Mass;
 
     /// [`Semiring::both_at`] with one product instead of two, where subtraction is exact. At the
     /// last value the factors are the totals, which for polynomials are constants.
@@ -75,9 +90,7 @@ pub(crate) trait Ring: Semiring {
     ) -> Self::Mass {
         self.add(&mut cumulative.a, a);
         self.add(&mut cumulative.b, b);
-        let mut mass = self.mul(&cumulative.a, &cumulative.b);
-        self.subtract(&mut mass, &cumulative.both);
-        mass
+        self.minus(self.mul(&cumulative.a, &cumulative.b), &cumulative.both)
     }
 }
 

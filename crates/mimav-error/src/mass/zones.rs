@@ -5,7 +5,7 @@ use std::array;
 use dashu_int::IBig;
 use mimav_core::{Scalar, Side};
 
-use super::{Cumulative, Pins, Pmf, Semiring};
+use super::{Cumulative, Pass, Pmf, Read, Semiring};
 use crate::Analysis;
 use crate::circuit::Circuit;
 use crate::error::Result;
@@ -16,30 +16,28 @@ impl<S: Scalar> Analysis<'_, S> {
     pub(crate) fn zones<A: Semiring>(
         &self,
         interval: &Interval<S>,
-        semiring: &A,
-        pins: Pins<'_>,
+        pass: &Pass<'_, A>,
         pmf_of: &dyn Fn(&Circuit) -> Result<Pmf<A::Mass>>,
     ) -> Result<Vec<A::Mass>> {
         Ok(match interval.thresholds.as_slice() {
-            [] => vec![semiring.one()],
-            [_] => self.scan_zones::<A, 2>(&interval.thresholds, semiring, pins, pmf_of)?.into(),
-            _ => self.scan_zones::<A, 3>(&interval.thresholds, semiring, pins, pmf_of)?.into(),
+            [] => vec![pass.semiring.one()],
+            [_] => self.scan_zones::<A, 2>(&interval.thresholds, pass, pmf_of)?.into(),
+            _ => self.scan_zones::<A, 3>(&interval.thresholds, pass, pmf_of)?.into(),
         })
     }
 
     fn scan_zones<A: Semiring, const N: usize>(
         &self,
         thresholds: &[Threshold<S>],
-        semiring: &A,
-        pins: Pins<'_>,
+        pass: &Pass<'_, A>,
         pmf_of: &dyn Fn(&Circuit) -> Result<Pmf<A::Mass>>,
     ) -> Result<[A::Mass; N]> {
-        let thresholds = &thresholds[..N - 1];
+        let (semiring, thresholds) = (pass.semiring, &thresholds[..N - 1]);
         // Leaves with the common list and one error rate have few different sets of masses.
         let (common, is_uniform) = (&self.model.lists[COMMON_LIST], semiring.is_uniform());
         let mut known: Vec<Option<[A::Mass; N]>> = vec![None; (2 * common.values().len() + 1) * N];
         let leaf = |_, index, value: &S| {
-            if let Some(reading) = pins.reading(index) {
+            if let Some(reading) = pass.pinned(index) {
                 let error = reading.and_then(|error| self.model.errors_of(index).nth(error));
                 let zone = Interval::zone(thresholds, error.map_or(value, |error| &error.0));
                 return array::from_fn(
@@ -105,9 +103,9 @@ fn leaf_zones<S: Scalar, A: Semiring, const N: usize>(
         masses[home] = semiring.one();
         return masses;
     }
-    masses[home] = semiring.right(leaf, &whole, &whole);
+    masses[home] = semiring.leaf(leaf, Read::Rightly, &whole, &whole);
     for (mass, share) in masses.iter_mut().zip(&shares).filter(|(_, share)| !share.is_zero()) {
-        semiring.add(mass, &semiring.wrong(leaf, share, &whole));
+        semiring.add(mass, &semiring.leaf(leaf, Read::Wrongly, share, &whole));
     }
     masses
 }

@@ -185,24 +185,27 @@ impl<S: Scalar> Numbers<'_, S> {
         question: impl FnOnce() -> Result<Q>,
     ) -> Result<Vec<(Q::Key, Number)>> {
         // A float can be sampled, which is soon quicker than trying every reading.
-        let shared =
-            self.analysis.conditions(if self.exact.is_some() { 1 } else { 8 }, FLOATS_INSTEAD)?;
+        let shared = self
+            .analysis
+            .shared_leaves(if self.exact.is_some() { 1 } else { 8 }, FLOATS_INSTEAD)?;
         let question = question()?;
-        let limits = || self.analysis.pmf_limits(instead);
+
         let Some(exact) = &self.exact else {
-            let Ratios { entries, total } = question.ask(&self.floats, &limits(), &shared)?;
+            let Ratios { entries, total } =
+                question.ask(self.analysis.pass(&self.floats, instead), &shared)?;
             let divide = |(key, mass)| (key, Number::from_wide(mass / total));
             return Ok(entries.into_iter().map(divide).collect());
         };
         let leaf_bits = |leaf, whole: &IBig| log2(&exact.of(leaf).iter().sum()) + log2(whole);
         let dry_run = DryRun::new(0, &leaf_bits, exact.0.len() == 1);
-        let sizes = question.ask(&dry_run, &limits(), &shared)?;
+        let sizes = question.ask(self.analysis.pass(&dry_run, instead), &shared)?;
         let longest = SizeLimit::new(LONGEST_EXACT, "bits in an exact probability");
         longest.instead(FLOATS_INSTEAD).check(sizes.total.bits as u64)?;
         sizes.entries.iter().for_each(|(_, size)| dry_run.reduce(size));
         dry_run.admit(&sizes, self.analysis.step_limit(), FLOATS_INSTEAD)?;
 
-        let Ratios { entries, total } = question.ask(exact, &limits(), &shared)?;
+        let Ratios { entries, total } =
+            question.ask(self.analysis.pass(exact, instead), &shared)?;
         let divide = |(key, mass)| (key, Number::from_exact(fraction(&mass, &total)));
         Ok(entries.into_iter().map(divide).collect())
     }

@@ -11,15 +11,14 @@ use super::{Distribution, Number, Numbers, Probability};
 use crate::analysis::Claim;
 use crate::circuit::{Circuit, Decision, Gates};
 use crate::error::Result;
-use crate::mass::{Argmax, Coarsening, Pins, Pmf, PmfLimits, Semiring};
+use crate::mass::{Argmax, Coarsening, Pass, Pmf, Semiring, runs};
 use crate::model::Interval;
 use crate::{AnalysisError, Bracket, Event};
 
 /// Computes pmfs exactly, or rounded in favour of a side.
 struct Rounding<'a> {
-    rates: &'a Rates<Wide>,
-    limits: PmfLimits,
-    coarsening: Option<Coarsening>,
+    pass: Pass<'a, Rates<Wide>>,
+    coarsening: Option<Coarsening<'a, Rates<Wide>>>,
     leaves: usize,
 }
 
@@ -94,12 +93,14 @@ impl<S: Scalar> Numbers<'_, S> {
 
     /// Tries the job without rounding values first.
     fn with_rounding<T>(&self, job: impl Fn(&Rounding<'_>) -> Result<T>) -> Result<T> {
-        let (rates, leaves) = (&self.floats, self.analysis.model.tree.leaf_count());
-        let limits = || self.analysis.pmf_limits("`kappa` would serve");
-        match job(&Rounding { rates, limits: limits(), coarsening: None, leaves }) {
+        let rounding = |coarsening| Rounding {
+            pass: self.analysis.pass(&self.floats, "`kappa` would serve"),
+            coarsening,
+            leaves: self.analysis.model.tree.leaf_count(),
+        };
+        match job(&rounding(None)) {
             Err(AnalysisError::TooLarge(_)) => {
-                let coarsening = Some(self.analysis.coarsening());
-                job(&Rounding { rates, limits: limits(), coarsening, leaves })
+                job(&rounding(Some(self.analysis.coarsening(&self.floats))))
             }
             answer => answer,
         }
@@ -113,7 +114,7 @@ impl<S: Scalar> Numbers<'_, S> {
     ) -> Result<[Bracket<Wide>; 2]> {
         let zones = |side| -> Result<_> {
             let pmf_of = |circuit: &Circuit| rounding.pmf(circuit, circuit.whole(), side);
-            let zones = self.analysis.zones(interval, &self.floats, Pins::NONE, &pmf_of)?;
+            let zones = self.analysis.zones(interval, &rounding.pass, &pmf_of)?;
             let (below, others) = zones.split_at(interval.inside());
             let total = self.floats.sum(&zones);
             Ok([below, &others[..1], &others[1..]].map(|zones| self.floats.sum(zones) / total))
@@ -137,9 +138,9 @@ impl<S: Scalar> Numbers<'_, S> {
 impl Rounding<'_> {
     fn pmf(&self, circuit: &Circuit, gates: Gates<'_>, side: Side) -> Result<Pmf<Wide>> {
         let Some(coarsening) = &self.coarsening else {
-            return circuit.pmf(gates, self.rates, &self.limits, Pins::NONE);
+            return self.pass.pmf(circuit, gates);
         };
-        coarsening.pmf(circuit, gates, self.rates, |pmf, points, truth| {
+        coarsening.pmf(circuit, gates, |pmf, points, truth| {
             *pmf = self.merged(pmf, points, truth, side);
         })
     }
@@ -148,14 +149,14 @@ impl Rounding<'_> {
     fn merged(&self, pmf: &Pmf<Wide>, points: usize, truth: &IBig, side: Side) -> Pmf<Wide> {
         let parts = (points - 2) / 2;
         let (heaviest, mut weight) = (2.0 / parts as f64, 0.0);
-        let runs = Coarsening::runs(pmf, parts, truth, |mass, begins| {
+        let runs = runs(pmf, parts, truth, |mass, begins| {
             let is_full = weight + mass.as_f64() > heaviest;
             weight = mass.as_f64() + if begins || is_full { 0.0 } else { weight };
             is_full
         });
         let merge = |run: &[(IBig, Wide)]| {
             let end = if side == Side::Max { run.len() - 1 } else { 0 };
-            (run[end].0.clone(), self.rates.sum(run.iter().map(|(_, mass)| mass)))
+            (run[end].0.clone(), self.pass.semiring.sum(run.iter().map(|(_, mass)| mass)))
         };
         runs.into_iter().map(merge).collect()
     }
@@ -164,7 +165,7 @@ impl Rounding<'_> {
     fn both(&self, circuit: &Circuit) -> Result<[Pmf<Wide>; 2]> {
         let normalized = |side| -> Result<_> {
             let pmf = self.pmf(circuit, circuit.whole(), side)?;
-            let total = self.rates.sum(pmf.iter().map(|(_, mass)| mass));
+            let total = self.pass.semiring.sum(pmf.iter().map(|(_, mass)| mass));
             Ok(pmf.into_iter().map(|(point, mass)| (point, mass / total)).collect::<Vec<_>>())
         };
         let down = normalized(Side::Min)?;
@@ -180,7 +181,7 @@ impl Rounding<'_> {
                 self.pmf(&decision.circuit, gates, if is_best { side } else { side.opponent() })
             });
             let pmfs = pmfs.collect::<Result<Vec<_>>>()?;
-            let [best, worse] = Argmax::new(decision, &pmfs, self.rates, &self.limits)?.outcome();
+            let [best, worse] = Argmax::new(decision, &pmfs, &self.pass)?.outcome();
             Ok([best, worse].map(|mass| mass / (best + worse)))
         };
         let least = outcome(decision.mover.opponent())?;
@@ -192,8 +193,8 @@ impl Rounding<'_> {
     /// so it is at most one rounding for each operation.
     fn slack(&self) -> Wide {
         let coarsened =
-            self.coarsening.as_ref().map_or(0, |coarsening| coarsening.unlimited.steps.spent());
-        let steps = self.limits.steps.spent() + coarsened + self.leaves as u64;
+            self.coarsening.as_ref().map_or(0, |coarsening| coarsening.pass.steps.spent());
+        let steps = self.pass.steps.spent() + coarsened + self.leaves as u64;
         Wide::from(32.0 * f64::EPSILON * steps as f64)
     }
 

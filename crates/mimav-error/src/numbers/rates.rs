@@ -4,7 +4,7 @@ use dashu_int::IBig;
 use mimav_core::integer::terms;
 use mimav_core::{Scalar, Wide};
 
-use crate::mass::{Cumulative, Ring, Semiring};
+use crate::mass::{Cumulative, Read, Ring, Semiring};
 
 /// A difference below this part of its terms is nothing but their rounding.
 const NOISE: f64 = 1e-15;
@@ -46,12 +46,9 @@ impl Semiring for Rates<Wide> {
         Wide::ONE
     }
 
-    fn right(&self, leaf: usize, share: &IBig, whole: &IBig) -> Wide {
-        self.of(leaf)[0] * part(share, whole)
-    }
-
-    fn wrong(&self, leaf: usize, share: &IBig, whole: &IBig) -> Wide {
-        self.of(leaf)[1] * part(share, whole)
+    fn leaf(&self, leaf: usize, read: Read, share: &IBig, whole: &IBig) -> Wide {
+        let part = if share == whole { Wide::ONE } else { Wide::from(share) / Wide::from(whole) };
+        self.of(leaf)[read as usize] * part
     }
 
     fn is_uniform(&self) -> bool {
@@ -69,18 +66,13 @@ impl Semiring for Rates<Wide> {
     }
 }
 
-fn part(share: &IBig, whole: &IBig) -> Wide {
-    if share == whole { Wide::ONE } else { Wide::from(share) / Wide::from(whole) }
-}
-
 impl Ring for Rates<Wide> {
     fn integer(&self, number: &IBig) -> Wide {
         Wide::from(number)
     }
 
-    fn subtract(&self, difference: &mut Wide, term: &Wide) {
-        let left = *difference - *term;
-        *difference = if left.abs() > term.abs() * Wide::from(NOISE) { left } else { Wide::ZERO };
+    fn minus(&self, a: Wide, b: &Wide) -> Wide {
+        if (a - *b).abs() > b.abs() * Wide::from(NOISE) { a - *b } else { Wide::ZERO }
     }
 }
 
@@ -95,12 +87,8 @@ impl Semiring for Rates<IBig> {
         IBig::ONE
     }
 
-    fn right(&self, leaf: usize, share: &IBig, _: &IBig) -> IBig {
-        &self.of(leaf)[0] * share
-    }
-
-    fn wrong(&self, leaf: usize, share: &IBig, _: &IBig) -> IBig {
-        &self.of(leaf)[1] * share
+    fn leaf(&self, leaf: usize, read: Read, share: &IBig, _: &IBig) -> IBig {
+        &self.of(leaf)[read as usize] * share
     }
 
     fn is_uniform(&self) -> bool {
@@ -125,7 +113,7 @@ impl Ring for Rates<IBig> {
         number.clone()
     }
 
-    fn subtract(&self, difference: &mut IBig, term: &IBig) {
-        *difference -= term;
+    fn minus(&self, a: IBig, b: &IBig) -> IBig {
+        a - b
     }
 }

@@ -8,7 +8,7 @@ use crate::analysis::Claim;
 use crate::circuit::Circuit;
 use crate::count::{IMPOSSIBLE, INSTEAD, Order};
 use crate::error::Result;
-use crate::mass::{Coarsening, Pins, Pmf, Semiring};
+use crate::mass::{Pass, Pmf, Read, Semiring, runs};
 use crate::{Analysis, AnalysisError, Bracket, Event};
 
 /// Measures a set of error patterns by the fewest wrong leaves in any of them.
@@ -25,12 +25,8 @@ impl Semiring for FewestErrors {
         0
     }
 
-    fn right(&self, _: usize, _: &IBig, _: &IBig) -> u32 {
-        0
-    }
-
-    fn wrong(&self, _: usize, _: &IBig, _: &IBig) -> u32 {
-        1
+    fn leaf(&self, _: usize, read: Read, _: &IBig, _: &IBig) -> u32 {
+        u32::from(read == Read::Wrongly)
     }
 
     fn add(&self, sum: &mut u32, term: &u32) {
@@ -58,10 +54,8 @@ impl<S: Scalar> Analysis<'_, S> {
         if self.has_shared_errors() {
             return self.exactly(self.lambda_bounds(event)?, instead);
         }
-        let limits = self.pmf_limits(instead);
-        let exact =
-            |circuit: &Circuit| circuit.pmf(circuit.whole(), &FewestErrors, &limits, Pins::NONE);
-        Ok(self.lambda_with(event, &exact)?.high)
+        let pass = self.pass(&FewestErrors, instead);
+        Ok(self.lambda_with(event, &pass, &|circuit| pass.pmf(circuit, circuit.whole()))?.high)
     }
 
     /// Bounds on [`lambda`](Self::lambda), which meet whenever that has an answer. Past its limits
@@ -79,16 +73,16 @@ impl<S: Scalar> Analysis<'_, S> {
             Err(AnalysisError::TooLarge(_)) => {}
             exact => return exact.map(|lambda| Bracket { low: lambda, high: lambda }),
         }
-        let coarsening = self.coarsening();
-        self.lambda_with(event, &|circuit| {
-            coarsening.pmf(circuit, circuit.whole(), &FewestErrors, keep_cheapest)
-        })
+        let coarsening = self.coarsening(&FewestErrors);
+        let pmf_of = |circuit: &Circuit| coarsening.pmf(circuit, circuit.whole(), keep_cheapest);
+        self.lambda_with(event, &coarsening.pass, &pmf_of)
     }
 
     /// The upper bound is λ if `pmf_of` leaves nothing out.
     fn lambda_with(
         &self,
         event: &Event<S>,
+        pass: &Pass<'_, FewestErrors>,
         pmf_of: &dyn Fn(&Circuit) -> Result<Pmf<u32>>,
     ) -> Result<Bracket<Order>> {
         let meter = self.meter(INSTEAD);
@@ -104,16 +98,12 @@ impl<S: Scalar> Analysis<'_, S> {
             self.cost_to_cross(threshold, threshold.ties, &meter).map(|cost| cost.max(most))
         })?;
         let can_overshoot = interval.thresholds.len() == 2 && ![0, IMPOSSIBLE].contains(&low);
-        let high = if can_overshoot {
-            self.zones(&interval, &FewestErrors, Pins::NONE, pmf_of)?[1]
-        } else {
-            low
-        };
+        let high = if can_overshoot { self.zones(&interval, pass, pmf_of)?[1] } else { low };
         Ok(Bracket { low: Order::from_cost(low), high: Order::from_cost(high) })
     }
 }
 
 fn keep_cheapest(pmf: &mut Pmf<u32>, points: usize, truth: &IBig) {
-    let runs = Coarsening::runs(pmf, points - 2, truth, |_, _| false);
+    let runs = runs(pmf, points - 2, truth, |_, _| false);
     *pmf = runs.into_iter().filter_map(|run| run.iter().min_by_key(|p| p.1).cloned()).collect();
 }

@@ -10,7 +10,7 @@ use super::{IntegerPolynomial, Polynomial, Series};
 use crate::denominators::common_multiple;
 use crate::error::Result;
 use crate::mass::{
-    Cumulative, DryRun, Expectation, Outcome, Question, Ratios, Ring, Semiring, Values, log2,
+    Cumulative, DryRun, Expectation, Outcome, Question, Ratios, Read, Ring, Semiring, Values, log2,
 };
 use crate::{Analysis, Event, Order};
 
@@ -42,18 +42,17 @@ impl Semiring for Variable {
         self.integer(&IBig::ONE)
     }
 
-    fn right(&self, _: usize, share: &IBig, whole: &IBig) -> IntegerPolynomial {
-        IntegerPolynomial::new(match self {
-            Self::P => vec![IBig::ZERO, share.clone()],
+    fn leaf(&self, _: usize, read: Read, share: &IBig, whole: &IBig) -> IntegerPolynomial {
+        IntegerPolynomial::new(match (self, read) {
+            (Self::P, Read::Rightly) => vec![IBig::ZERO, share.clone()],
+            (Self::P, Read::Wrongly) => vec![share.clone(), -share],
             // Only influences ask for a part of being right, and a series has none.
-            Self::ScaledErrorRate { unit, .. } => vec![share / whole, -(unit * share / whole)],
-        })
-    }
-
-    fn wrong(&self, _: usize, share: &IBig, whole: &IBig) -> IntegerPolynomial {
-        IntegerPolynomial::new(match self {
-            Self::P => vec![share.clone(), -share],
-            Self::ScaledErrorRate { unit, .. } => vec![IBig::ZERO, unit * share / whole],
+            (Self::ScaledErrorRate { unit, .. }, Read::Rightly) => {
+                vec![share / whole, -(unit * share / whole)]
+            }
+            (Self::ScaledErrorRate { unit, .. }, Read::Wrongly) => {
+                vec![IBig::ZERO, unit * share / whole]
+            }
         })
     }
 
@@ -80,8 +79,9 @@ impl Ring for Variable {
         number.clone().into()
     }
 
-    fn subtract(&self, difference: &mut IntegerPolynomial, term: &IntegerPolynomial) {
-        *difference -= term;
+    fn minus(&self, mut a: IntegerPolynomial, b: &IntegerPolynomial) -> IntegerPolynomial {
+        a -= b;
+        a
     }
 }
 
@@ -133,7 +133,7 @@ impl<S: Scalar> Analysis<'_, S> {
     /// If the event is malformed, the degree would be above 2^15, or a limit is reached.
     pub fn series(&self, event: &Event<S>, terms: usize) -> Result<Series> {
         let question = Outcome::new(self, event)?;
-        let shared = match self.conditions(1, NUMBERS_INSTEAD) {
+        let shared = match self.shared_leaves(1, NUMBERS_INSTEAD) {
             Err(_) if self.model.chance_nodes.is_empty() => {
                 return self.series_by_patterns(event, terms, NUMBERS_INSTEAD);
             }
@@ -148,7 +148,7 @@ impl<S: Scalar> Analysis<'_, S> {
         let leaf_bits = |_, _: &IBig| bits_per_leaf;
         let dry_run =
             DryRun::new(1, &leaf_bits, true).truncated(terms as u64, terms as f64 * bits_per_term);
-        let sizes = question.ask(&dry_run, &self.pmf_limits(NUMBERS_INSTEAD), &shared)?;
+        let sizes = question.ask(self.pass(&dry_run, NUMBERS_INSTEAD), &shared)?;
         let is_complete = terms as u64 >= sizes.total.terms;
         let terms = if is_complete { sizes.total.terms as usize } else { terms };
         SizeLimit::new(DEGREE.most() + 1, "terms").instead(NUMBERS_INSTEAD).check(terms as u64)?;
@@ -161,7 +161,7 @@ impl<S: Scalar> Analysis<'_, S> {
         // The total is read from the constant term, so that is always computed.
         let variable = Variable::ScaledErrorRate { unit: unit.clone(), terms: terms.max(1) };
         let Ratios { entries, total } =
-            question.ask(&variable, &self.pmf_limits(NUMBERS_INSTEAD), &shared)?;
+            question.ask(self.pass(&variable, NUMBERS_INSTEAD), &shared)?;
         let mut denominator = total.constant();
         let coefficients = entries[0].1.coefficients().iter().map(|numerator| {
             let coefficient = fraction(numerator, &denominator);
@@ -177,15 +177,15 @@ impl<S: Scalar> Analysis<'_, S> {
         question: &Q,
         wanted: usize,
     ) -> Result<Vec<(Q::Key, Polynomial)>> {
-        let shared = self.conditions(1, SERIES_INSTEAD)?;
+        let shared = self.shared_leaves(1, SERIES_INSTEAD)?;
         let dry_run = DryRun::new(1, &|_, whole| log2(whole) + 1.0, true);
-        let mut sizes = question.ask(&dry_run, &self.pmf_limits(BOUNDS_INSTEAD), &shared)?;
+        let mut sizes = question.ask(self.pass(&dry_run, BOUNDS_INSTEAD), &shared)?;
         DEGREE.check(sizes.total.terms - 1)?;
         sizes.entries.truncate(wanted);
         dry_run.admit(&sizes, self.step_limit(), SERIES_INSTEAD)?;
 
         let Ratios { entries, total } =
-            question.ask(&Variable::P, &self.pmf_limits(BOUNDS_INSTEAD), &shared)?;
+            question.ask(self.pass(&Variable::P, BOUNDS_INSTEAD), &shared)?;
         let entries = entries.into_iter().take(wanted);
         Ok(entries.map(|(key, mass)| (key, Polynomial::new(mass, total.constant()))).collect())
     }
