@@ -256,8 +256,11 @@ impl<'t, S: Scalar> Analysis<'t, S> {
     /// Those of them that can err, each with its index.
     pub(crate) fn shared_errors(&self) -> impl Iterator<Item = (NodeId, usize)> {
         let indexed = |&node| Some((node, self.model.tree.leaf_index(node)?));
-        let can_err = |(_, leaf): &(NodeId, usize)| self.model.errors_of(*leaf).next().is_some();
-        self.repeated_leaves().iter().filter_map(indexed).filter(can_err)
+
+        self.repeated_leaves()
+            .iter()
+            .filter_map(indexed)
+            .filter(|(_, leaf)| self.model.can_err(*leaf))
     }
 
     /// Whether the passes over the tree would be wrong to take its leaves as independent.
@@ -267,10 +270,8 @@ impl<'t, S: Scalar> Analysis<'t, S> {
 
     /// The tree with its copies merged.
     pub(crate) fn merged(&self) -> Result<&Merged<S>> {
-        let merged = self
-            .derived
-            .merged
-            .get_or_init(|| self.fractions().and_then(|_| Merged::new(&self.model)));
+        self.fractions()?;
+        let merged = self.derived.merged.get_or_init(|| Merged::new(&self.model));
         merged.as_ref().map_err(Clone::clone)
     }
 
@@ -299,11 +300,14 @@ impl<'t, S: Scalar> Analysis<'t, S> {
         self.fractions()?;
         let ends = [self.bounds().low(), self.bounds().high(), &margin];
         let fractions = Fractions::new(self.model.all_values().chain(ends));
-        let moves: Vec<_> = self.model.tree.children(self.model.top).collect();
-        let circuit = Circuit::compile(&self.model, &fractions, (&moves, true), self.work_limit)?;
-        Ok(Claim::Move(Cow::Owned(
-            Decision::new(self.mover()?, circuit).named(index, Some(&fractions.of(&margin))),
-        )))
+        let circuit =
+            Circuit::compile(&self.model, &fractions, &self.moves(), true, self.work_limit)?;
+        let decision = Decision::new(self.mover()?, circuit);
+        Ok(Claim::Move(Cow::Owned(decision.named(index, Some(&fractions.of(&margin))))))
+    }
+
+    fn moves(&self) -> Vec<NodeId> {
+        self.model.tree.children(self.model.top).collect()
     }
 
     fn mover(&self) -> Result<Side> {
@@ -324,7 +328,7 @@ impl<'t, S: Scalar> Analysis<'t, S> {
             self.model
                 .require_stated_ends(self.model.top, "the margin is wider than all estimates")?;
         }
-        let index = self.model.tree.children(self.model.top).position(|other| other == child);
+        let index = self.moves().iter().position(|&other| other == child);
         Ok(Some((index.ok_or(AnalysisError::NotAMove(child))?, margin)))
     }
 
@@ -383,7 +387,7 @@ impl<'t, S: Scalar> Analysis<'t, S> {
     }
 
     fn compile(&self, tops: &[NodeId]) -> Result<Circuit> {
-        Circuit::compile(&self.model, self.fractions()?, (tops, false), self.work_limit)
+        Circuit::compile(&self.model, self.fractions()?, tops, false, self.work_limit)
     }
 
     /// The whole tree as a circuit.
@@ -403,10 +407,7 @@ impl<'t, S: Scalar> Analysis<'t, S> {
 
     /// The moves at the root as a circuit.
     fn decision(&self) -> Result<&Decision> {
-        let decision = self.derived.decision.get_or_init(|| {
-            let moves: Vec<_> = self.model.tree.children(self.model.top).collect();
-            Ok(Decision::new(self.mover()?, self.compile(&moves)?))
-        });
-        decision.as_ref().map_err(Clone::clone)
+        let compile = || Ok(Decision::new(self.mover()?, self.compile(&self.moves())?));
+        self.derived.decision.get_or_init(compile).as_ref().map_err(Clone::clone)
     }
 }

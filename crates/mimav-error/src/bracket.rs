@@ -13,6 +13,13 @@ pub struct Bracket<T> {
     pub high: T,
 }
 
+impl<T: Clone> Bracket<T> {
+    /// Bounds that meet at the result.
+    pub(crate) fn at(result: T) -> Self {
+        Self { low: result.clone(), high: result }
+    }
+}
+
 impl<T: PartialEq> Bracket<T> {
     /// The result itself, if the bounds meet.
     pub fn exact(&self) -> Option<&T> {

@@ -7,6 +7,9 @@ use mimav_tree::NodeId;
 
 pub(crate) type Result<T, E = AnalysisError> = std::result::Result<T, E>;
 
+/// The commonest reason for [`AnalysisError::NeedsBounds`].
+pub(crate) const AVERAGED_ERROR: &str = "a wrong estimate must be averaged at a chance node";
+
 /// Why a model or a question was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

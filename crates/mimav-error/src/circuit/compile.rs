@@ -82,12 +82,13 @@ impl PathWeights {
 }
 
 impl Circuit {
-    /// The circuit of the subtrees that hang from `tops`. With `is_even`, its points keep the
-    /// distances between values even if there are no sums.
+    /// The circuit of the subtrees that hang from `tops`. If it `keeps_distances`, its points
+    /// are in proportion to the values even if there are no sums, and not merely their ranks.
     pub(crate) fn compile<S: Scalar>(
         model: &Model<'_, S>,
         fractions: &Fractions,
-        (tops, is_even): (&[NodeId], bool),
+        tops: &[NodeId],
+        keeps_distances: bool,
         work_limit: u64,
     ) -> Result<Self> {
         let (mut wiring, mut starts) = (Wiring::default(), vec![0]);
@@ -106,7 +107,7 @@ impl Circuit {
         let limit =
             SizeLimit::new(most, "wrong values").instead("shorter lists of them would serve");
         limit.check(listed as u64)?;
-        let path_weights = (has_sums || is_even).then_some(&weights.products);
+        let path_weights = (has_sums || keeps_distances).then_some(&weights.products);
         let (classes, grid, span) = model.points(&alike, listed, fractions, path_weights)?;
         Ok(Self { gates: wiring.gates, starts, classes, grid, span })
     }

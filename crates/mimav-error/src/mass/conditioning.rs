@@ -53,7 +53,7 @@ impl<S: Scalar> Analysis<'_, S> {
             let weights: Vec<_> = model.errors_of(index).map(|error| error.1.clone()).collect();
             readings = readings.saturating_mul(1 + weights.len() as u64);
             limit.instead(instead).check(readings)?;
-            let whole = weights.iter().sum();
+            let whole = model.total_weight(index);
             leaves.push(SharedLeaf { node, index: model.first_copy(index), weights, whole });
         }
         Ok(SharedLeaves(leaves))

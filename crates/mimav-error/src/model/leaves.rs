@@ -9,7 +9,7 @@ use mimav_tree::{Kind, NodeId, Tree, Unfolding, bounds_beyond};
 use rustc_hash::FxHashMap;
 
 use super::wrong_values::WrongValues;
-use crate::error::{AnalysisError, Result, quoted};
+use crate::error::{AVERAGED_ERROR, AnalysisError, Result, quoted};
 
 /// The index of the list for all leaves that have none of their own.
 pub(crate) const COMMON_LIST: usize = 0;
@@ -128,6 +128,15 @@ impl<'t, S: Scalar> Model<'t, S> {
         self.lists[self.list_of(leaf)].besides(&self.tree.leaf_values()[leaf])
     }
 
+    pub(crate) fn can_err(&self, leaf: usize) -> bool {
+        self.errors_of(leaf).next().is_some()
+    }
+
+    /// The sum of the weights of a leaf's wrong values.
+    pub(crate) fn total_weight(&self, leaf: usize) -> IBig {
+        self.errors_of(leaf).map(|(_, weight)| weight).sum()
+    }
+
     /// Gives one list of wrong values to all leaves but the finished positions.
     pub(crate) fn set_common_list(&mut self, list: impl IntoIterator<Item = (S, S)>) -> Result<()> {
         self.lists[COMMON_LIST] = self.checked_list(list, None, self.can_widen())?;
@@ -164,25 +173,17 @@ impl<'t, S: Scalar> Model<'t, S> {
         }
     }
 
-    /// The index, true value and wrong values of each leaf below a node.
-    pub(crate) fn leaves_below(
-        &self,
-        node: NodeId,
-    ) -> impl Iterator<Item = (usize, &S, &WrongValues<S>)> {
-        let indices = self.tree.descendants(node).filter_map(|node| self.tree.leaf_index(node));
-        indices.map(|leaf| (leaf, &self.tree.leaf_values()[leaf], &self.lists[self.list_of(leaf)]))
+    /// The indices of the leaves below a node.
+    pub(crate) fn leaves_below(&self, node: NodeId) -> impl Iterator<Item = usize> {
+        self.tree.descendants(node).filter_map(|node| self.tree.leaf_index(node))
     }
 
     /// The fractions that the values stand for in sums at AVG nodes. Without such nodes only the
     /// order of values matters, and each is read on its own.
     pub(crate) fn fractions(&self) -> Result<Fractions> {
         for &node in self.chance_nodes.iter().filter(|_| !self.range_is_stated) {
-            if self.leaves_below(node).any(|(_, truth, list)| list.besides(truth).next().is_some())
-            {
-                self.require_stated_ends(
-                    node,
-                    "a wrong estimate must be averaged at a chance node",
-                )?;
+            if self.leaves_below(node).any(|leaf| self.can_err(leaf)) {
+                self.require_stated_ends(node, AVERAGED_ERROR)?;
             }
         }
         Ok(if self.chance_nodes.is_empty() {
@@ -195,8 +196,9 @@ impl<'t, S: Scalar> Model<'t, S> {
     /// Refuses a question, for this `reason`, if the range was not stated and some leaf below the
     /// node is a win or can be misread as an end of the range.
     pub(crate) fn require_stated_ends(&self, node: NodeId, reason: &'static str) -> Result<()> {
-        let has_an_end = |(_, truth, list): (_, &S, &WrongValues<S>)| {
-            self.is_end(truth) || list.values().any(|value| self.is_end(value))
+        let has_an_end = |leaf: usize| {
+            let wrong = self.errors_of(leaf).map(|(value, _)| value);
+            wrong.chain([&self.tree.leaf_values()[leaf]]).any(|value| self.is_end(value))
         };
         if !self.range_is_stated && self.leaves_below(node).any(has_an_end) {
             return Err(AnalysisError::NeedsBounds(reason));

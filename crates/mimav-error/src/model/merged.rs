@@ -1,6 +1,7 @@
 //! A tree as a graph, in which the copies of a leaf are one node, and so are equal subtrees.
 
 use std::convert::Infallible;
+use std::ops::Range;
 use std::vec::Drain;
 
 use mimav_core::work::SizeLimit;
@@ -15,14 +16,16 @@ use crate::graph::{
     Change, Demand, Evaluation, Goal, Graph, Id, Lead, MOST_HEIGHT, UNSEEN, seen_by,
 };
 
+/// The graph of a tree, and the way back from its leaves and levels to the tree's own.
 #[derive(Clone, Debug)]
 pub(crate) struct Merged<S> {
     pub(crate) graph: Graph,
     pub(crate) top: Id,
     /// The node of each of the top's children.
     moves: Vec<Id>,
-    /// For each leaf of the graph, its first copy in the tree. The leaves come first.
-    originals: Vec<NodeId>,
+    /// For each leaf of the graph, its first copy in the tree, as a node and as the index of a
+    /// leaf. The leaves are the first nodes of the graph.
+    originals: Vec<(NodeId, usize)>,
     /// All values in rising order, each with its level.
     levels: Vec<(S, f64)>,
     /// The value whose level is 1. Levels are scaled so that fractions of any size fit a float.
@@ -47,12 +50,8 @@ impl<S: Scalar> Merged<S> {
         let mut this = Self { graph, top: 0, moves, originals, levels: levels.collect(), unit };
 
         let lists = model.lists.iter().map(|list| {
-            let greatest = list
-                .outcomes()
-                .iter()
-                .map(|outcome| Wide::from(&outcome.1))
-                .max()
-                .unwrap_or(Wide::ONE);
+            let weights = list.outcomes().iter().map(|(_, weight)| Wide::from(weight));
+            let greatest = weights.max().unwrap_or(Wide::ONE);
             let weight = |weight| (Wide::from(weight) / greatest).as_f64().max(f64::MIN_POSITIVE);
             list.outcomes().iter().map(|(value, w)| (this.level_of(value), weight(w))).collect()
         });
@@ -76,7 +75,7 @@ impl<S: Scalar> Merged<S> {
             if leaves[model.first_copy(index)] == UNSEEN {
                 let level = self.level_of(&tree.leaf_values()[index]);
                 leaves[model.first_copy(index)] = self.graph.add_leaf(level, model.list_of(index));
-                self.originals.push(node);
+                self.originals.push((node, index));
             }
         }
         let mut known = FxHashMap::default();
@@ -129,13 +128,19 @@ impl<S: Scalar> Merged<S> {
         &self.unit
     }
 
-    /// The leaves of the graph, each with its first copy in the tree, from left to right.
-    pub(crate) fn leaves(&self) -> impl Iterator<Item = (Id, NodeId)> {
-        (0..).zip(self.originals.iter().copied())
+    /// The leaves of the graph, from left to right.
+    pub(crate) fn leaves(&self) -> Range<Id> {
+        0..self.originals.len() as Id
     }
 
+    /// The first copy of a leaf in the tree.
     pub(crate) fn original(&self, leaf: Id) -> NodeId {
-        self.originals[leaf as usize]
+        self.originals[leaf as usize].0
+    }
+
+    /// The index of that copy among the tree's leaves.
+    pub(crate) fn leaf_index(&self, leaf: Id) -> usize {
+        self.originals[leaf as usize].1
     }
 
     /// Changes as leaves of the tree with their values, from left to right.
@@ -177,13 +182,8 @@ impl<S: Scalar> Merged<S> {
             None => {
                 let values = Evaluation::new(&graph);
                 let worth = |node| seen_by(mover, values.value(node));
-                (
-                    self.moves
-                        .iter()
-                        .map(|&mv| worth(mv) >= worth(self.top) - graph.tolerance())
-                        .collect(),
-                    Lead::Tie,
-                )
+                let least = worth(self.top) - graph.tolerance();
+                (self.moves.iter().map(|&mv| worth(mv) >= least).collect(), Lead::Tie)
             }
         };
         let group = |chosen| {

@@ -70,11 +70,6 @@ impl<S: Scalar> WrongValues<S> {
         self.outcomes.iter().filter(move |outcome| outcome.0.compare(truth).is_ne())
     }
 
-    /// The sum of the weights of those outcomes. It is 0 for a leaf that cannot err.
-    pub(crate) fn total_weight(&self, truth: &S) -> IBig {
-        self.besides(truth).map(|(_, weight)| weight).sum()
-    }
-
     /// The outcome that suits `side` best.
     pub(crate) fn best_for(&self, side: Side) -> Option<&S> {
         let outcome = if side == Side::Max { self.outcomes.last() } else { self.outcomes.first() };

@@ -156,7 +156,7 @@ impl<S: Scalar> Numbers<'_, S> {
     pub fn influences(&self, event: &Event<S>) -> Result<Influences> {
         let model = &self.analysis.model;
         let leaves =
-            model.leaves_below(model.top).filter(|leaf| model.first_copy(leaf.0) == leaf.0).count();
+            model.leaves_below(model.top).filter(|&leaf| model.first_copy(leaf) == leaf).count();
         SizeLimit::new(1 << 21, "leaves to rank").instead(ORDERS_INSTEAD).check(leaves as u64)?;
         let computed =
             self.answer(FLOATS_INSTEAD, || Outcome::new(self.analysis, event).map(InfluenceOn));

@@ -121,14 +121,9 @@ impl<S: Scalar> Numbers<'_, S> {
         ask: impl FnOnce(&mut Sampler<'_>) -> Result<T>,
     ) -> Result<T> {
         let (analysis, work) = (self.analysis, self.analysis.work());
-        let rate = |(_, leaf)| {
-            analysis
-                .model
-                .tree
-                .leaf_index(leaf)
-                .map_or(0.0, |leaf| self.floats.of(leaf)[1].as_f64())
-        };
-        let rates: Vec<_> = analysis.merged()?.leaves().map(rate).collect();
+        let merged = analysis.merged()?;
+        let rate = |leaf| self.floats.of(merged.leaf_index(leaf))[1].as_f64();
+        let rates: Vec<_> = merged.leaves().map(rate).collect();
         ask(&mut Sampler::new(&graph, &goal, &rates, analysis.sampling, &work)?)
     }
 }

@@ -6,10 +6,14 @@ use mimav_tree::{Kind, NodeId};
 use super::bound::Bound;
 use crate::analysis::Claim;
 use crate::circuit::Decision;
+use crate::conspiracy::smallest_in;
 use crate::count::{IMPOSSIBLE, INSTEAD};
 use crate::error::Result;
 use crate::model::Threshold;
 use crate::{Analysis, Event};
+
+/// The leaves of an attack, each with the side in whose favour it errs.
+type Pushes = Vec<(NodeId, Side)>;
 
 /// Leaf changes that break an event, made by [`Analysis::smallest_attack`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,7 +52,7 @@ impl<S: Scalar> Analysis<'_, S> {
     pub fn smallest_attack(&self, event: &Event<S>) -> Result<Option<Attack<S>>> {
         if self.has_shared_errors() {
             let (graph, goal) = self.breaking(event)?;
-            let found = self.conspiracy(graph, &goal)?;
+            let found = smallest_in(graph, &goal, &self.work())?;
             self.exactly(found.bounds(), "`kappa_bounds` would serve")?;
             let merged = self.merged()?;
             return Ok(found.changes.map(|changes| Attack { changes: merged.in_tree(&changes) }));
@@ -67,21 +71,18 @@ impl<S: Scalar> Analysis<'_, S> {
         }))
     }
 
-    fn attack_on_decision(&self, decision: &Decision) -> Result<Option<Vec<(NodeId, Side)>>> {
+    fn attack_on_decision(&self, decision: &Decision) -> Result<Option<Pushes>> {
         let Some(bound) = Bound::decision(decision) else { return Ok(None) };
         let cost = bound.cost(&self.meter(INSTEAD))?;
         (cost != IMPOSSIBLE).then(|| bound.attack(cost, &self.meter(INSTEAD))).transpose()
     }
 
-    fn attack_on_cheapest(
-        &self,
-        thresholds: &[Threshold<S>],
-    ) -> Result<Option<Vec<(NodeId, Side)>>> {
+    fn attack_on_cheapest(&self, thresholds: &[Threshold<S>]) -> Result<Option<Pushes>> {
         let (meter, mut cheapest, mut least) = (self.meter(INSTEAD), None, IMPOSSIBLE);
         for threshold in thresholds {
             let mut costs = vec![IMPOSSIBLE; self.model.tree.node_count()];
             let note = |node: NodeId, cost: &u32| costs[node.index()] = *cost;
-            let cost = self.costs_to_cross(threshold, threshold.ties.opponent(), &meter, note)?;
+            let cost = self.cost_to_cross(threshold, threshold.ties.opponent(), &meter, note)?;
             if cost < least {
                 (least, cheapest) = (cost, Some((threshold, costs)));
             }
@@ -89,7 +90,7 @@ impl<S: Scalar> Analysis<'_, S> {
         cheapest.map(|(threshold, costs)| self.follow_costs(threshold, &costs)).transpose()
     }
 
-    fn follow_costs(&self, threshold: &Threshold<S>, costs: &[u32]) -> Result<Vec<(NodeId, Side)>> {
+    fn follow_costs(&self, threshold: &Threshold<S>, costs: &[u32]) -> Result<Pushes> {
         let (attacker, meter) = (threshold.ties.opponent(), self.meter(INSTEAD));
         let (mut pushes, mut open) = (Vec::new(), vec![self.model.top]);
         while let Some(node) = open.pop() {
@@ -98,9 +99,8 @@ impl<S: Scalar> Analysis<'_, S> {
                 _ if cost == 0 => {}
                 Kind::Leaf => pushes.push((node, attacker)),
                 Kind::Avg => {
-                    pushes.extend(
-                        self.bound_below(node, threshold, threshold.ties)?.attack(cost, &meter)?,
-                    );
+                    let bound = self.bound_below(node, threshold, threshold.ties)?;
+                    pushes.extend(bound.attack(cost, &meter)?);
                 }
                 kind if kind == attacker.into() => {
                     open.extend(children.min_by_key(|child| costs[child.index()]));

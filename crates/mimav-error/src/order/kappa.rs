@@ -6,6 +6,7 @@ use mimav_tree::NodeId;
 
 use super::bound::Bound;
 use crate::analysis::Claim;
+use crate::conspiracy::smallest_in;
 use crate::count::{IMPOSSIBLE, INSTEAD, Order};
 use crate::error::Result;
 use crate::model::Threshold;
@@ -34,36 +35,26 @@ impl<S: Scalar> Analysis<'_, S> {
     pub fn kappa_bounds(&self, event: &Event<S>) -> Result<Bracket<Order>> {
         if self.has_shared_errors() {
             let (graph, goal) = self.breaking(event)?;
-            return Ok(self.conspiracy(graph, &goal)?.bounds());
+            return Ok(smallest_in(graph, &goal, &self.work())?.bounds());
         }
         let meter = self.meter(INSTEAD);
         let cost = match self.claim(event)? {
             Claim::Value(interval) => {
                 interval.thresholds.iter().try_fold(IMPOSSIBLE, |least, threshold| {
-                    self.cost_to_cross(threshold, threshold.ties.opponent(), &meter)
+                    self.cost_to_cross(threshold, threshold.ties.opponent(), &meter, |_, _| {})
                         .map(|cost| cost.min(least))
                 })?
             }
-            Claim::Move(decision) => match Bound::decision(&decision) {
-                Some(bound) => bound.cost(&meter)?,
-                None => IMPOSSIBLE,
-            },
+            Claim::Move(decision) => {
+                Bound::decision(&decision).map_or(Ok(IMPOSSIBLE), |bound| bound.cost(&meter))?
+            }
         };
-        Ok(Bracket { low: Order::from_cost(cost), high: Order::from_cost(cost) })
+        Ok(Bracket::at(Order::from_cost(cost)))
     }
 
-    /// The fewest changes that bring the value to the attacker's side of a threshold.
+    /// The fewest changes that bring the value to the attacker's side of a threshold. `seen` is
+    /// shown the same for each node that has no AVG node above it.
     pub(super) fn cost_to_cross(
-        &self,
-        threshold: &Threshold<S>,
-        attacker: Side,
-        meter: &Meter,
-    ) -> Result<u32> {
-        self.costs_to_cross(threshold, attacker, meter, |_, _| {})
-    }
-
-    /// The same, showing `seen` the cost of each node that has no AVG node above it.
-    pub(super) fn costs_to_cross(
         &self,
         threshold: &Threshold<S>,
         attacker: Side,

@@ -6,6 +6,7 @@ use mimav_core::Scalar;
 use super::bound::Bound;
 use crate::analysis::Claim;
 use crate::circuit::Circuit;
+use crate::conspiracy::smallest_in;
 use crate::count::{IMPOSSIBLE, INSTEAD, Order};
 use crate::error::Result;
 use crate::mass::{Pass, Pmf, Read, Semiring, runs};
@@ -67,11 +68,11 @@ impl<S: Scalar> Analysis<'_, S> {
     pub fn lambda_bounds(&self, event: &Event<S>) -> Result<Bracket<Order>> {
         if self.has_shared_errors() {
             let (graph, goal) = self.breaking(event)?;
-            return Ok(self.conspiracy(graph, &goal.opposite())?.bounds());
+            return Ok(smallest_in(graph, &goal.opposite(), &self.work())?.bounds());
         }
         match self.lambda(event) {
             Err(AnalysisError::TooLarge(_)) => {}
-            exact => return exact.map(|lambda| Bracket { low: lambda, high: lambda }),
+            exact => return exact.map(Bracket::at),
         }
         let coarsening = self.coarsening(&FewestErrors);
         let pmf_of = |circuit: &Circuit| coarsening.pmf(circuit, circuit.whole(), keep_cheapest);
@@ -91,11 +92,12 @@ impl<S: Scalar> Analysis<'_, S> {
             Claim::Move(decision) => {
                 let cost =
                     Bound::against_named(&decision).map_or(Ok(0), |bound| bound.cost(&meter))?;
-                return Ok(Bracket { low: Order::from_cost(cost), high: Order::from_cost(cost) });
+                return Ok(Bracket::at(Order::from_cost(cost)));
             }
         };
         let low = interval.thresholds.iter().try_fold(0, |most, threshold| {
-            self.cost_to_cross(threshold, threshold.ties, &meter).map(|cost| cost.max(most))
+            self.cost_to_cross(threshold, threshold.ties, &meter, |_, _| {})
+                .map(|cost| cost.max(most))
         })?;
         let can_overshoot = interval.thresholds.len() == 2 && ![0, IMPOSSIBLE].contains(&low);
         let high = if can_overshoot { self.zones(&interval, pass, pmf_of)?[1] } else { low };

@@ -95,44 +95,17 @@ impl<S: Scalar> Analysis<'_, S> {
             }
         };
         self.require_a_worst_case()?;
-        let is_shared = !self.repeated_leaves().is_empty();
-        let packing = match self.claim(event)? {
-            Claim::Value(interval) if !is_shared => interval
-                .thresholds
-                .first()
-                .map(|threshold| self.pack_bound(threshold))
-                .transpose()?,
-            claim => {
-                self.bounds_of(&claim)?.pop().filter(|bound| bound.need > IBig::ZERO).map(|bound| {
-                    bound.pack(
-                        if is_shared { &self.model.first_copies } else { &[] },
-                        &self.meter(INSTEAD),
-                    )
-                })
-            }
+        let Some(Packing { proofs, most }) = self.pack(event)? else {
+            return Ok(Proofs { side, leaf_sets: Vec::new(), most: Order::Infinite });
         };
-        let packing = match packing {
-            Some(packing) if is_shared && packing.proofs.len() < packing.most => {
-                let kappa = self
-                    .kappa_bounds(event)?
-                    .high
-                    .finite()
-                    .map_or(usize::MAX, |kappa| kappa as usize);
-                Some(Packing { most: packing.most.min(kappa), ..packing })
-            }
-            packing => packing,
-        };
-        let most =
-            packing.as_ref().map_or(Order::Infinite, |found| Order::Finite(found.most as u32));
         let sorted = |leaves: LeafSet| {
             let mut leaves = Vec::from_iter(leaves);
             leaves.sort_unstable();
             leaves
         };
-        let mut leaf_sets: Vec<_> =
-            packing.unwrap_or_default().proofs.into_iter().map(sorted).collect();
+        let mut leaf_sets: Vec<_> = proofs.into_iter().map(sorted).collect();
         leaf_sets.sort_unstable();
-        Ok(Proofs { side, leaf_sets, most })
+        Ok(Proofs { side, leaf_sets, most: Order::Finite(most as u32) })
     }
 
     /// The leaves that every proof of the event needs, from left to right; none if it does not
@@ -153,6 +126,26 @@ impl<S: Scalar> Analysis<'_, S> {
         leaves.sort_unstable();
         leaves.dedup();
         Ok(leaves)
+    }
+
+    /// The disjoint proofs of a bound or a decision; `None` if it holds whatever the leaves are.
+    fn pack(&self, event: &Event<S>) -> Result<Option<Packing>> {
+        let (claim, is_shared) = (self.claim(event)?, !self.repeated_leaves().is_empty());
+        if !is_shared && let Claim::Value(interval) = &claim {
+            return interval.thresholds.first().map(|at| self.pack_bound(at)).transpose();
+        }
+        let bound = self.bounds_of(&claim)?.pop().filter(|bound| bound.need > IBig::ZERO);
+        let Some(bound) = bound else { return Ok(None) };
+        let first_copies = if is_shared { &*self.model.first_copies } else { &[] };
+        let mut packing = bound.pack(first_copies, &self.meter(INSTEAD));
+        // An attack must spoil every proof, so there are no more proofs than it has changes.
+        if is_shared
+            && packing.proofs.len() < packing.most
+            && let Order::Finite(kappa) = self.kappa_bounds(event)?.high
+        {
+            packing.most = packing.most.min(kappa as usize);
+        }
+        Ok(Some(packing))
     }
 
     /// The bounds that together make up a claim.

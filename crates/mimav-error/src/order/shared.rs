@@ -3,16 +3,11 @@
 use mimav_core::Scalar;
 use mimav_tree::NodeId;
 
-use crate::conspiracy::{Conspiracy, smallest_in};
 use crate::error::Result;
-use crate::graph::{Evaluation, Goal, Graph, seen_by};
+use crate::graph::{Evaluation, Goal, seen_by};
 use crate::{Analysis, Bracket, Event, Order};
 
 impl<S: Scalar> Analysis<'_, S> {
-    pub(super) fn conspiracy(&self, graph: Graph, goal: &Goal) -> Result<Conspiracy> {
-        smallest_in(graph, goal, &self.work())
-    }
-
     /// The order between bounds that meet, and otherwise a refusal.
     pub(super) fn exactly(&self, bounds: Bracket<Order>, instead: &'static str) -> Result<Order> {
         bounds.exact().copied().ok_or_else(|| self.work().refusal(instead))
@@ -28,7 +23,7 @@ impl<S: Scalar> Analysis<'_, S> {
             return Ok(essential);
         }
         let ends = [self.bounds().low(), self.bounds().high()].map(|end| merged.level_of(end));
-        for (leaf, node) in merged.leaves() {
+        for leaf in merged.leaves() {
             let mut ticks = 0;
             let [lowest, highest] = ends.map(|end| {
                 ticks += values.read(&[(leaf, end)]);
@@ -45,7 +40,7 @@ impl<S: Scalar> Analysis<'_, S> {
                 }
                 _ => [lowest, highest].iter().any(|end| goal.score(&graph, |_| end[0]) > 0.0),
             };
-            essential.extend(breaks.then_some(node));
+            essential.extend(breaks.then(|| merged.original(leaf)));
         }
         Ok(essential)
     }

@@ -140,7 +140,7 @@ impl<S: Scalar> Analysis<'_, S> {
             shared => shared?,
         };
         let model = &self.model;
-        let totals = model.leaves_below(model.top).map(|(_, truth, list)| list.total_weight(truth));
+        let totals = model.leaves_below(model.top).map(|leaf| model.total_weight(leaf));
         let unit = common_multiple(totals.filter(|total| *total > IBig::ONE))?;
 
         let bits_per_leaf = log2(&unit) + 1.0;
@@ -192,8 +192,8 @@ impl<S: Scalar> Analysis<'_, S> {
 
     /// Refuses too many leaves that can err, before a circuit is built for them.
     fn check_degree(&self) -> Result<()> {
-        let leaves = self.model.leaves_below(self.model.top);
-        let can_err = leaves.filter(|(_, truth, list)| list.besides(truth).next().is_some());
+        let can_err =
+            self.model.leaves_below(self.model.top).filter(|&leaf| self.model.can_err(leaf));
         Ok(DEGREE.check(can_err.count() as u64)?)
     }
 }

@@ -1,9 +1,9 @@
 //! Polynomials with integer coefficients.
 
-use mimav_core::integer::gcd;
 use std::ops::{AddAssign, SubAssign};
 
 use dashu_int::IBig;
+use mimav_core::integer::gcd;
 
 use super::multiply::product;
 
@@ -40,12 +40,7 @@ impl IntegerPolynomial {
 
     /// The words that the coefficients take, at most.
     pub(crate) fn words(&self) -> usize {
-        self.0.len() * self.longest_words()
-    }
-
-    /// The words of the longest coefficient.
-    pub(crate) fn longest_words(&self) -> usize {
-        self.0.iter().map(|c| c.as_sign_words().1.len()).max().unwrap_or(0)
+        self.0.len() * self.0.iter().map(|c| c.as_sign_words().1.len()).max().unwrap_or(0)
     }
 
     /// The first `terms` terms of the product.

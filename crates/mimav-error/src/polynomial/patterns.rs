@@ -5,7 +5,7 @@
 
 use mimav_core::integer::fraction;
 use mimav_core::{Fractions, Rational, Scalar, ratio};
-use num_traits::{One, Zero};
+use num_traits::Zero;
 
 use super::Series;
 use crate::conspiracy::smallest_in;
@@ -34,16 +34,10 @@ impl<S: Scalar> Analysis<'_, S> {
         }
 
         let share = |&(leaf, level): &Change| {
-            let errors = || {
-                self.model
-                    .tree
-                    .leaf_index(merged.original(leaf))
-                    .into_iter()
-                    .flat_map(|leaf| self.model.errors_of(leaf))
-            };
-            let weight =
-                errors().filter(|error| merged.level_of(&error.0) == level).map(|error| &error.1);
-            fraction(&weight.sum(), &errors().map(|error| &error.1).sum())
+            let leaf = merged.leaf_index(leaf);
+            let errors =
+                self.model.errors_of(leaf).filter(|error| merged.level_of(&error.0) == level);
+            fraction(&errors.map(|error| &error.1).sum(), &self.model.total_weight(leaf))
         };
         let mut coefficients = vec![Rational::zero(); terms];
         for errors in fewest..terms {
@@ -68,10 +62,7 @@ impl<S: Scalar> Analysis<'_, S> {
                     -term.times(&ratio((leaves.len() - errors - power) as u64, power as u64 + 1));
             }
         }
-        if holds {
-            coefficients.iter_mut().for_each(|coefficient| *coefficient = -coefficient.clone());
-            coefficients.iter_mut().take(1).for_each(|constant| *constant += Rational::one());
-        }
-        Ok(Series::new(coefficients, (!is_complete).then_some(terms)))
+        let series = Series::new(coefficients, (!is_complete).then_some(terms));
+        Ok(if holds { series.complement() } else { series })
     }
 }

@@ -54,7 +54,7 @@ impl Polynomial {
             let (above, below) = terms(p);
             advantage.at(&above, &below).0 > IBig::ZERO
         };
-        let [zero, one] = [0, 1].map(|end| Bracket { low: ratio(end, 1), high: ratio(end, 1) });
+        let [zero, one] = [0, 1].map(|end| Bracket::at(ratio(end, 1)));
         let holds_ends = [helps_at(&zero.low), helps_at(&one.low)];
         let mut ends = vec![zero];
         if !advantage.is_zero() {

@@ -76,7 +76,7 @@ fn isolate(
                 let lower = local.map(|power, c| c << (local.degree() - power));
                 let (upper, upper_cell) = (lower.shifted(), cell.half(true));
                 if upper.constant().is_zero() {
-                    roots.push(exactly(upper_cell.start()));
+                    roots.push(Bracket::at(upper_cell.start()));
                 }
                 open.extend([(upper_cell, upper), (cell.half(false), lower)]);
             }
@@ -88,10 +88,6 @@ fn isolate(
 /// Whether each coefficient that is not 0 is positive.
 fn signs(f: &IntegerPolynomial) -> Vec<bool> {
     f.coefficients().iter().filter(|c| !c.is_zero()).map(|c| *c > IBig::ZERO).collect()
-}
-
-fn exactly(root: Rational) -> Bracket<Rational> {
-    Bracket { low: root.clone(), high: root }
 }
 
 /// Halves a cell with one simple root until it is narrow and has left both its ends behind.
@@ -107,7 +103,7 @@ fn narrow(
         let upper = cell.half(true);
         let (value, _) = f.at(&upper.index, &upper.width_inverse());
         if value.is_zero() {
-            return Ok(exactly(upper.start()));
+            return Ok(Bracket::at(upper.start()));
         }
         let is_upper = (value > IBig::ZERO) == starts_positive;
         has_moved[usize::from(is_upper)] = true;
@@ -115,7 +111,7 @@ fn narrow(
     }
     let (above, below) = simple_fraction_in(&cell);
     if f.at(&above, &below).0.is_zero() {
-        return Ok(exactly(fraction(&above, &below)));
+        return Ok(Bracket::at(fraction(&above, &below)));
     }
     Ok(Bracket { low: cell.start(), high: fraction(&(&cell.index + 1), &cell.width_inverse()) })
 }
@@ -193,7 +189,7 @@ mod tests {
         let (third, half, close) = (&[-1, 3], &[-1, 2], &[-1_000_001, 3_000_000]);
         let roots =
             roots_of(&[&[0, 1], third, third, close, half, half, half, &[-1, 1], &[1, 0, 1]]);
-        assert_eq!(roots, [ratio(1, 3), ratio(1_000_001, 3_000_000), ratio(1, 2)].map(exactly));
+        assert_eq!(roots, [ratio(1, 3), ratio(1_000_001, 3_000_000), ratio(1, 2)].map(Bracket::at));
     }
 
     #[test]

@@ -1,9 +1,8 @@
 //! Polynomials, series and useful regions.
 
-use dashu_int::IBig;
-use dashu_int::ops::BitTest;
-use mimav_core::integer::{lcm, terms};
+use mimav_core::integer::common_denominator;
 use mimav_core::stored::{FormatVersion, Text};
+use mimav_core::work::SizeLimit;
 use mimav_core::{Rational, Scalar, Value, ratio};
 use num_traits::{One, Zero};
 use serde::{Deserialize, Serialize};
@@ -30,17 +29,14 @@ stored_as!(
 );
 
 fn load_polynomial(stored: StoredPolynomial) -> Result<Polynomial, &'static str> {
-    let fractions: Vec<_> = stored.coefficients.into_iter().map(|text| terms(&text.0)).collect();
+    let fractions: Vec<_> = stored.coefficients.into_iter().map(|text| text.0).collect();
     // Every numerator grows as long as the common denominator. In a tree's polynomial that is about
     // the length of a coefficient; unrelated denominators would take quadratic memory.
-    let given: u64 = fractions.iter().map(|(a, b)| (a.bit_len() + b.bit_len()) as u64).sum();
+    let given: u64 = fractions.iter().map(|f| f.numer().bits() + f.denom().bits()).sum();
     let longest = ((1 << 29) + 8 * given) / fractions.len().max(1) as u64;
-    let mut common = IBig::ONE;
-    for (_, below) in &fractions {
-        common = lcm(common, below);
-        require(common.bit_len() as u64 <= longest, "the denominators have too little in common")?;
-    }
-    let numerators = fractions.into_iter().map(|(above, below)| above * (&common / below));
+    let (common, numerators) =
+        common_denominator(fractions.iter(), SizeLimit::new(longest, "bits"))
+            .map_err(|_| "the denominators have too little in common")?;
     Ok(Polynomial::new(IntegerPolynomial::new(numerators.collect()), common))
 }
 
