@@ -1,12 +1,14 @@
-//! Guaranteed bounds where AVG nodes take too many values.
+//! Guaranteed bounds, where AVG nodes take too many values or too many leaves are shared.
 //!
-//! Every gate is monotone, so rounding values down at any gate can only lower the root. One pass
-//! rounds down and one up, and the results are widened by what floats can have lost.
+//! Every gate is monotone, so rounding values down at any gate can only lower the root. With
+//! independent leaves, one pass rounds down and one up. With shared leaves, the bounds come from
+//! the patterns of few errors. All results are widened by what floats can have lost.
 
 use dashu_int::IBig;
 use mimav_core::{Scalar, Side, Wide};
 
 use super::rates::Rates;
+use super::sampled::wide;
 use super::{Distribution, Number, Numbers, Probability};
 use crate::analysis::Claim;
 use crate::circuit::{Circuit, Decision, Gates};
@@ -14,6 +16,9 @@ use crate::error::Result;
 use crate::mass::{Argmax, Coarsening, Pass, Pmf, Semiring, runs};
 use crate::model::Interval;
 use crate::{AnalysisError, Bracket, Event};
+
+/// Covers the rounding of a mixture of floats over all readings of the shared leaves.
+const MIXTURE_SLACK: f64 = 1e-11;
 
 /// Computes pmfs exactly, or rounded in favour of a side.
 struct Rounding<'a> {
@@ -75,20 +80,54 @@ impl<S: Scalar> Numbers<'_, S> {
     /// If the exact values would be too long.
     pub fn expectation_bounds(&self) -> Result<Bracket<Number>> {
         self.analysis.require_a_mean()?;
-        if self.analysis.has_shared_errors() {
-            return self.shared_expectation_bounds();
+        let [low, high] = if self.analysis.has_shared_errors() {
+            let Bracket { low, high } = self.shared_distribution_bounds()?;
+            let term = |(value, chance): &(S, Number)| wide(value) * chance.wide();
+            [low, high].map(|end| sum_bounds(end.outcomes.iter().map(term), MIXTURE_SLACK.into()))
+        } else {
+            let circuit = self.analysis.circuit()?;
+            let term = |(point, mass): &(IBig, Wide)| Wide::from(&circuit.value_of(point)) * *mass;
+            self.with_rounding(|rounding| {
+                Ok(rounding
+                    .both(circuit)?
+                    .map(|pmf| sum_bounds(pmf.iter().map(term), rounding.slack())))
+            })?
+        };
+        Ok(Bracket { low: Number::from_wide(low.low), high: Number::from_wide(high.high) })
+    }
+
+    /// Bounds on success and on failure, with shared leaves.
+    fn shared_bounds(&self, event: &Event<S>) -> Result<[Bracket<Wide>; 2]> {
+        match self.clone().rounded().computed_probability(event) {
+            Err(AnalysisError::TooLarge(_)) => {
+                let [error, success] = self.sample(Some(event), |sampler| sampler.brackets())?;
+                Ok([success, error])
+            }
+            computed => computed.map(|Probability { success, error }| {
+                [success, error].map(|chance| sum_bounds([chance.wide()], MIXTURE_SLACK.into()))
+            }),
         }
-        let circuit = self.analysis.circuit()?;
-        self.with_rounding(|rounding| {
-            let [low, high] = rounding.both(circuit)?.map(|pmf| {
-                let value = |point| Wide::from(&circuit.value_of(point));
-                let terms: Vec<_> = pmf.iter().map(|(point, mass)| value(point) * *mass).collect();
-                let size = terms.iter().fold(Wide::ZERO, |size, term| size + term.abs());
-                (self.floats.sum(&terms), size * rounding.slack())
-            });
-            let [low, high] = [low.0 - low.1, high.0 + high.1].map(Number::from_wide);
-            Ok(Bracket { low, high })
-        })
+    }
+
+    /// Past the limits, each bound keeps the true value as long as the root surely does not cross it
+    /// in that bound's direction, and puts the other mass at that end of the range.
+    fn shared_distribution_bounds(&self) -> Result<Bracket<Distribution<S>>> {
+        match self.clone().rounded().computed_distribution() {
+            Err(AnalysisError::TooLarge(_)) => {}
+            computed => return computed.map(Bracket::at),
+        }
+        let truth = self.analysis.value();
+        let rounded = |side: Side, bound: Event<S>| -> Result<_> {
+            let crosses = self.probability_bounds(&bound)?.low.error;
+            let stays = Number::from_wide(Wide::ONE - crosses.wide());
+            let end = self.analysis.bounds().best_for(side);
+            let mut outcomes = vec![(truth.clone(), stays), (end.clone(), crosses)];
+            outcomes.sort_by(|a, b| a.0.compare(&b.0));
+            outcomes.retain(|outcome| !outcome.1.is_zero());
+            Ok(Distribution { outcomes })
+        };
+        let low = rounded(Side::Min, Event::AtLeast(truth.clone()))?;
+        Ok(Bracket { low, high: rounded(Side::Max, Event::AtMost(truth.clone()))? })
     }
 
     /// Tries the job without rounding values first.
@@ -202,4 +241,11 @@ impl Rounding<'_> {
         let slack = self.slack();
         Bracket { low: low - (low * slack), high: high + high * slack }
     }
+}
+
+/// Bounds on a sum, each of whose terms may be off by the share `slack`.
+fn sum_bounds(terms: impl IntoIterator<Item = Wide>, slack: Wide) -> Bracket<Wide> {
+    let add = |(sum, size), term: Wide| (sum + term, size + term.abs());
+    let (sum, size) = terms.into_iter().fold((Wide::ZERO, Wide::ZERO), add);
+    Bracket { low: sum - size * slack, high: sum + size * slack }
 }

@@ -6,7 +6,7 @@ use std::fmt;
 use mimav_core::{Estimate, Rational, Scalar, Value, Wide};
 
 use crate::Bracket;
-use crate::sample::Interval;
+use crate::sample::WideEstimate;
 
 /// An exact fraction, a float that neither underflows nor overflows, or a sampled estimate with its
 /// [`interval`](Self::interval).
@@ -21,7 +21,7 @@ pub struct Number(pub(crate) Form);
 pub(crate) enum Form {
     Exact(Box<Rational>),
     Float(Wide),
-    Sampled(Box<Interval>),
+    Sampled(Box<WideEstimate>),
 }
 
 impl Number {
@@ -48,7 +48,7 @@ impl Number {
             .interval(low, high)
     }
 
-    pub(crate) fn sampled(interval: Interval) -> Self {
+    pub(crate) fn sampled(interval: WideEstimate) -> Self {
         Self(Form::Sampled(Box::new(interval)))
     }
 
@@ -109,7 +109,7 @@ impl PartialOrd for Number {
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Form::Sampled(interval) = &self.0 {
-            let Interval { value, low, high } = **interval;
+            let WideEstimate { value, low, high } = **interval;
             return match f.precision() {
                 Some(digits) => write!(f, "{value:.digits$} [{low:.digits$}, {high:.digits$}]"),
                 None => write!(f, "{value} [{low}, {high}]"),

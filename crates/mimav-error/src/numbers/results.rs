@@ -4,6 +4,7 @@ use mimav_core::{Fractions, Rational, Scalar};
 use mimav_tree::NodeId;
 
 use super::Number;
+use crate::sample::WideEstimate;
 
 /// How likely an event is. Both sides are computed directly, so the small one keeps its digits.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +22,12 @@ impl Probability {
     /// The probability that it fails.
     pub fn error(&self) -> &Number {
         &self.error
+    }
+
+    /// From the sampled chances that the goal of an attack is reached, and that it is missed.
+    pub(crate) fn sampled(chances: [WideEstimate; 2]) -> Self {
+        let [error, success] = chances.map(Number::sampled);
+        Self { success, error }
     }
 }
 

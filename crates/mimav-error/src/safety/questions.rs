@@ -69,6 +69,7 @@ struct Search<'a, G: Game, E> {
     positions: Positions<'a, G, E>,
     graph: Graph,
     work: Work,
+    sampling: Sampling,
     subject: Subject,
 }
 
@@ -181,12 +182,7 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Safety<'a, G, E> {
     /// Those of [`assess`](Self::assess), and if the rate is no probability. Any estimate may then
     /// matter, so the search must have at most 2^23 positions without cutoffs.
     pub fn probability(&mut self, error_rate: f64) -> Result<Probability> {
-        let sampling = self.settings.sampling;
-        let [error, success] = self
-            .search()?
-            .sample(error_rate, sampling, |sampler| sampler.chances())?
-            .map(Number::sampled);
-        Ok(Probability { success, error })
+        self.search()?.sample(error_rate, |sampler| sampler.chances()).map(Probability::sampled)
     }
 
     /// The `count` positions whose estimates matter most, each with its influence: the chance of
@@ -199,9 +195,8 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Safety<'a, G, E> {
         error_rate: f64,
         count: usize,
     ) -> Result<Vec<(Line<G::Move>, Number)>> {
-        let sampling = self.settings.sampling;
         let mut search = self.search()?;
-        let mut ranked = search.sample(error_rate, sampling, |sampler| sampler.influences())?;
+        let mut ranked = search.sample(error_rate, |sampler| sampler.influences())?;
         ranked.sort_by_key(|entry| -entry.1.value);
         let named = |(leaf, influence)| {
             (search.positions.line_to(&search.graph, leaf), Number::sampled(influence))
@@ -226,7 +221,7 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Safety<'a, G, E> {
     }
 
     fn search(&mut self) -> Result<Search<'_, G, E>> {
-        let Settings { depth, quiescence, margin, work_limit, .. } = self.settings;
+        let Settings { depth, quiescence, margin, work_limit, sampling } = self.settings;
         let is_distance = (0.0..=Score::MAX_POINTS).contains(&margin);
         BadSetting::unless(is_distance, "the margin", margin, "a finite number, at least 0")?;
         BadSetting::unless(
@@ -253,12 +248,8 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Safety<'a, G, E> {
             })
         };
         let mv = self.mv.as_ref().map(find).transpose()?.zip(mover);
-        Ok(Search {
-            positions,
-            graph,
-            work,
-            subject: Subject { root, mv, lead: Lead::Beyond(margin) },
-        })
+        let subject = Subject { root, mv, lead: Lead::Beyond(margin) };
+        Ok(Search { positions, graph, work, sampling, subject })
     }
 }
 
@@ -308,21 +299,11 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Search<'_, G, E> {
         found.changes.iter().flatten().map(named).collect()
     }
 
-    fn sample<T>(
-        &mut self,
-        rate: f64,
-        sampling: Sampling,
-        ask: fn(&mut Sampler<'_>) -> Result<T>,
-    ) -> Result<T> {
+    fn sample<T>(&mut self, rate: f64, ask: fn(&mut Sampler<'_>) -> Result<T>) -> Result<T> {
         require_error_rate(&rate, None)?;
         let goal = self.run(true, &|explorer, subject| subject.goal(explorer))?;
-        ask(&mut Sampler::new(
-            &self.graph,
-            &goal,
-            &vec![rate; self.graph.len()],
-            sampling,
-            &self.work,
-        )?)
+        let rates = vec![rate; self.graph.len()];
+        ask(&mut Sampler::new(&self.graph, &goal, &rates, self.sampling, &self.work)?)
     }
 }
 

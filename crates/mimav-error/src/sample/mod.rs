@@ -18,4 +18,4 @@ mod values;
 mod witness;
 
 pub(crate) use sampler::{Sampler, Sampling};
-pub(crate) use tally::Interval;
+pub(crate) use tally::WideEstimate;

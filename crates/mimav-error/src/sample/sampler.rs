@@ -3,7 +3,7 @@
 use mimav_core::{BadSetting, SeededRng, Wide};
 
 use super::noise::{Noise, TICKS_PER_ERROR};
-use super::tally::{Interval, Proposal, ROUND, Tally};
+use super::tally::{Proposal, ROUND, Tally, WideEstimate};
 use super::tilt::Tilts;
 use super::witness::Witnesses;
 use crate::Bracket;
@@ -85,17 +85,17 @@ impl<'a> Sampler<'a> {
     }
 
     /// The chance that the goal is reached, and the chance that it is missed.
-    pub(crate) fn chances(&mut self) -> Result<[Interval; 2]> {
+    pub(crate) fn chances(&mut self) -> Result<[WideEstimate; 2]> {
         let (aim, _) = self.measure(false)?;
         Ok(self.in_order([aim, aim.complement()]))
     }
 
     /// The influence of each leaf on reaching the goal, where the trials tell it from 0.
-    pub(crate) fn influences(&mut self) -> Result<Vec<(Id, Interval)>> {
+    pub(crate) fn influences(&mut self) -> Result<Vec<(Id, WideEstimate)>> {
         // The hits are divided among the leaves, so it takes more of them.
         self.precision /= 3.0;
         let (_, tally) = self.measure(true)?;
-        let signed = |(leaf, influence): (Id, Interval)| {
+        let signed = |(leaf, influence): (Id, WideEstimate)| {
             (leaf, self.in_order([influence, influence.negated()])[0])
         };
         let mut influences: Vec<_> = tally.influences(self.rates).into_iter().map(signed).collect();
@@ -121,10 +121,10 @@ impl<'a> Sampler<'a> {
         self.work.spend(ticks).is_ok()
     }
 
-    fn measure(&mut self, by_leaf: bool) -> Result<(Interval, Tally)> {
+    fn measure(&mut self, by_leaf: bool) -> Result<(WideEstimate, Tally)> {
         let mut plain = Tally::new(by_leaf);
         if self.noise.errors.is_empty() {
-            return Ok((Interval { value: Wide::ZERO, low: Wide::ZERO, high: Wide::ZERO }, plain));
+            return Ok((WideEstimate::default(), plain));
         }
         let before = self.work.left();
         let mut counted = self.work.with_part(16, || self.count(ROUND, &mut plain));
@@ -144,7 +144,7 @@ impl<'a> Sampler<'a> {
 
         let smallest = self.smallest()?;
         if smallest.floor as usize > self.noise.errors.len() {
-            return Ok((counted.clamped(Wide::ZERO, Wide::ZERO), plain));
+            return Ok((WideEstimate::default(), plain));
         }
         let weighted = self.by_importance(&smallest, ticks_per_trial, by_leaf);
         let interval = weighted.interval().clamped(Wide::ZERO, Wide::ONE);
@@ -156,12 +156,12 @@ impl<'a> Sampler<'a> {
         let Bracket { low, high } = self.bracket(&smallest);
         let value = if plain.hits.weights.is_zero() { weighted.mean() } else { counted.value };
         let value = value.max(counted.low).min(counted.high);
-        Ok((Interval { value, ..counted }.clamped(low, high), plain))
+        Ok((WideEstimate { value, ..counted }.clamped(low, high), plain))
     }
 
     /// Whether the chance of the aim is known well enough. A little work also goes into that of
     /// its opposite, in case that is the small one.
-    fn is_precise(&self, aim: Interval, work_before: u64) -> bool {
+    fn is_precise(&self, aim: WideEstimate, work_before: u64) -> bool {
         let has_had_its_share = work_before - self.work.left() > work_before / 16;
         aim.relative_width() <= self.precision
             && (has_had_its_share || aim.complement().relative_width() <= self.precision)
@@ -169,7 +169,7 @@ impl<'a> Sampler<'a> {
 
     /// Adds plain trials, and returns the interval of all so far. Without errors the aim is missed,
     /// so only trials with errors are drawn.
-    fn count(&mut self, trials: usize, tally: &mut Tally) -> Interval {
+    fn count(&mut self, trials: usize, tally: &mut Tally) -> WideEstimate {
         let any = Wide::from(self.noise.chance_of_any());
         for trial in 1..=trials.max(FEWEST) {
             let has_work = self.plain_trial();
@@ -178,7 +178,7 @@ impl<'a> Sampler<'a> {
                 break;
             }
         }
-        Interval::of_share((tally.hits.weights / any).as_f64(), tally.trials as f64, any)
+        WideEstimate::of_share((tally.hits.weights / any).as_f64(), tally.trials as f64, any)
     }
 
     fn by_importance(

@@ -10,20 +10,24 @@ pub(super) const ROUND: usize = 4_096;
 /// A leaf is ranked only if its influence lies at least this many standard errors from 0.
 const DISTINCT: f64 = 3.5;
 
-/// An estimate with its 95% interval, of any size.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Interval {
+/// An [`Estimate`] with its 95% interval, in floats that cannot underflow.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct WideEstimate {
     pub(crate) value: Wide,
     pub(crate) low: Wide,
     pub(crate) high: Wide,
 }
 
-impl Interval {
+impl WideEstimate {
     /// An estimate, in multiples of `unit`.
     pub(super) fn scaled(estimate: Estimate, unit: Wide) -> Self {
-        let [value, low, high] =
-            [estimate.value, estimate.low, estimate.high].map(|x| Wide::from(x) * unit);
-        Self { value, low, high }
+        let [value, low, high] = [estimate.value, estimate.low, estimate.high].map(Wide::from);
+        Self { value, low, high }.map(|x| x * unit)
+    }
+
+    /// The estimate of a function of the number. The function must not fall.
+    pub(crate) fn map(self, function: impl Fn(Wide) -> Wide) -> Self {
+        Self { value: function(self.value), low: function(self.low), high: function(self.high) }
     }
 
     /// Wilson's interval for the share of `trials` that `hits` are, in multiples of `unit`. It
@@ -45,8 +49,7 @@ impl Interval {
     }
 
     pub(super) fn clamped(self, low: Wide, high: Wide) -> Self {
-        let [value, low, high] = [self.value, self.low, self.high].map(|x| x.max(low).min(high));
-        Self { value, low, high }
+        self.map(|x| x.max(low).min(high))
     }
 
     pub(super) fn negated(self) -> Self {
@@ -55,24 +58,18 @@ impl Interval {
 
     /// The chance of the opposite event.
     pub(super) fn complement(self) -> Self {
-        self.negated().shifted(Wide::ONE)
-    }
-
-    pub(super) fn shifted(self, by: Wide) -> Self {
-        Self { value: self.value + by, low: self.low + by, high: self.high + by }
+        self.negated().map(|x| x + Wide::ONE)
     }
 }
 
 /// The sum of some weights, and that of their squares.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Sums {
     pub(super) weights: Wide,
     squares: Wide,
 }
 
 impl Sums {
-    pub(super) const EMPTY: Self = Self { weights: Wide::ZERO, squares: Wide::ZERO };
-
     pub(super) fn add(&mut self, weight: Wide) {
         self.merge(Self { weights: weight, squares: weight * weight });
     }
@@ -84,11 +81,8 @@ impl Sums {
 
     /// How many equal weights would tell as much (Kish's effective sample size).
     pub(super) fn effective_count(&self) -> f64 {
-        if self.weights.is_zero() {
-            0.0
-        } else {
-            (self.weights * self.weights / self.squares).as_f64()
-        }
+        let Self { weights, squares } = *self;
+        if weights.is_zero() { 0.0 } else { (weights * weights / squares).as_f64() }
     }
 }
 
@@ -103,7 +97,7 @@ pub(super) struct Tally {
 
 impl Tally {
     pub(super) fn new(by_leaf: bool) -> Self {
-        Self { trials: 0, hits: Sums::EMPTY, by_leaf: by_leaf.then(FxHashMap::default) }
+        Self { trials: 0, hits: Sums::default(), by_leaf: by_leaf.then(FxHashMap::default) }
     }
 
     /// Counts a trial, whose weight is 0 if it missed.
@@ -114,9 +108,7 @@ impl Tally {
         }
         self.hits.add(weight);
         if let Some(by_leaf) = &mut self.by_leaf {
-            changes
-                .iter()
-                .for_each(|change| by_leaf.entry(change.0).or_insert(Sums::EMPTY).add(weight));
+            changes.iter().for_each(|change| by_leaf.entry(change.0).or_default().add(weight));
         }
     }
 
@@ -124,9 +116,7 @@ impl Tally {
         self.trials += other.trials;
         self.hits.merge(other.hits);
         if let Some((mine, theirs)) = self.by_leaf.as_mut().zip(other.by_leaf.as_ref()) {
-            theirs
-                .iter()
-                .for_each(|(&leaf, &sums)| mine.entry(leaf).or_insert(Sums::EMPTY).merge(sums));
+            theirs.iter().for_each(|(&leaf, &sums)| mine.entry(leaf).or_default().merge(sums));
         }
         self
     }
@@ -137,17 +127,17 @@ impl Tally {
 
     /// The interval of a weighted mean. Its error is skewed upward, so it is taken as normal in
     /// the logarithm.
-    pub(super) fn interval(&self) -> Interval {
+    pub(super) fn interval(&self) -> WideEstimate {
         let variance = 1.0 / self.hits.effective_count().max(1.0) - 1.0 / (self.trials + 3) as f64;
         let logarithm = Estimate::normal(0.0, variance.sqrt());
         let factor = Estimate::normal(1.0, 0.0)
             .interval(libm::exp(logarithm.low), libm::exp(logarithm.high));
-        Interval::scaled(factor, self.mean())
+        WideEstimate::scaled(factor, self.mean())
     }
 
     /// The derivative of the probability in each leaf's error rate ε, where it is distinct from 0.
     /// A hit counts 1/ε for a leaf that is wrong in it, and −1/(1 − ε) for one that is right.
-    pub(super) fn influences(&self, rates: &[f64]) -> Vec<(Id, Interval)> {
+    pub(super) fn influences(&self, rates: &[f64]) -> Vec<(Id, WideEstimate)> {
         let (all, trials) = (self.hits, self.trials as f64);
         // Among n leaves that do not matter, luck alone carries one to about √(2 ln n) errors.
         let tested = self.by_leaf.as_ref().map_or(1, |leaves| leaves.len().max(1));
@@ -162,13 +152,8 @@ impl Tally {
             let variance = here + (total - here) * odds * odds - value * value / (trials + 3.0);
             let estimate = Estimate::normal(value, variance.sqrt());
             let is_distinct = value.abs() > distinct * estimate.standard_error;
-            is_distinct.then(|| {
-                (
-                    leaf,
-                    Interval::scaled(estimate, self.mean() / Wide::from(rate))
-                        .clamped(-Wide::ONE, Wide::ONE),
-                )
-            })
+            let influence = WideEstimate::scaled(estimate, self.mean() / Wide::from(rate));
+            is_distinct.then(|| (leaf, influence.clamped(-Wide::ONE, Wide::ONE)))
         };
         self.by_leaf.iter().flatten().filter_map(influence).collect()
     }

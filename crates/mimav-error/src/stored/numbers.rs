@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{require, require_distinct, stored_as};
 use crate::numbers::Form;
-use crate::sample::Interval;
+use crate::sample::WideEstimate;
 use crate::{Distribution, Influences, Number, Probability};
 
 /// No tree leads to a greater exponent, and sums of such exponents cannot overflow.
@@ -63,7 +63,7 @@ fn load_number(stored: StoredNumber) -> Result<Number, &'static str> {
         StoredNumber::Sampled { value, low, high } => {
             let (value, low, high) = (load_wide(value)?, load_wide(low)?, load_wide(high)?);
             require(low <= value && value <= high, "an estimate lies outside its interval")?;
-            Ok(Number::sampled(Interval { value, low, high }))
+            Ok(Number::sampled(WideEstimate { value, low, high }))
         }
     }
 }
