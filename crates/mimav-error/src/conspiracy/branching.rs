@@ -2,7 +2,7 @@
 
 use super::progress::{Conspiracy, Wanted};
 use crate::count::IMPOSSIBLE;
-use crate::graph::{Change, Condition, Evaluation, Gain, Goal, Halt, Id, Step, Work};
+use crate::graph::{Change, Condition, Evaluation, Gain, Goal, Id, Step, Work};
 
 /// The search recurses once for each change.
 const MOST_CHANGES: u32 = 1_000;
@@ -21,11 +21,7 @@ pub(super) fn search(
     let leaves = values.graph.fallible().count() as u32;
     let mut search = Search::new(values, work, 1);
     for way in &ways {
-        match work.with_part(4, || search.greedily(way)) {
-            Ok(Some(changes)) => found.offer(changes),
-            Ok(None) | Err(Halt::Spent) => {}
-            Err(halt) => return Err(halt),
-        }
+        found.offer_quickly(work, || search.greedily(way))?;
         search.changes.clear();
         search.is_fixed.fill(false);
     }

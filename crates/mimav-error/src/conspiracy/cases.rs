@@ -9,7 +9,7 @@ use super::greedy;
 use super::maxsat::{Answer, meet};
 use super::progress::{Conspiracy, Wanted};
 use crate::count::IMPOSSIBLE;
-use crate::graph::{Change, Contest, Demand, Explorer, Goal, Halt, Reading, Step, seen_by};
+use crate::graph::{Change, Contest, Demand, Explorer, Goal, Reading, Step, seen_by};
 
 /// Past this cap, a quick attack is worth finding first: it may be all that the work allows.
 const SMALL: u32 = 3;
@@ -26,12 +26,8 @@ pub(super) fn search(
     wanted: Wanted,
     found: &mut Conspiracy,
 ) -> Step<()> {
-    let demands = match goal {
-        Goal::Any(demands) => demands.iter().map(|demand| vec![*demand]).collect(),
-        Goal::All(demands) => vec![demands.clone()],
-        Goal::Contest(contest) => vec![contest.demands(f64::NEG_INFINITY, f64::INFINITY).into()],
-    };
-    let mut cases: Vec<_> = demands.into_iter().map(|demands| Case { demands, floor: 0 }).collect();
+    let mut cases: Vec<_> =
+        goal.ways().into_iter().map(|demands| Case { demands, floor: 0 }).collect();
     let (mut cap, mut has_quick_attack) = (1, false);
     let enough = if let Wanted::AtMost(most) = wanted { most } else { 0 };
     loop {
@@ -42,33 +38,28 @@ pub(super) fn search(
             cap = found.floor.max(cap.saturating_add(2 + cap / 2));
         }
         if cap.min(most) > SMALL && !std::mem::replace(&mut has_quick_attack, true) {
-            match explorer.work.with_part(4, || greedy::attack(explorer, goal)) {
-                Ok(Some(changes)) => found.offer(changes),
-                Ok(None) | Err(Halt::Spent) => {}
-                Err(halt) => return Err(halt),
-            }
+            found.offer_quickly(explorer.work, || greedy::attack(explorer, goal))?;
             continue;
         }
         let Case { demands, floor } = &mut cases[index];
         match meet(explorer, demands, (cap.min(most), enough), floor)? {
-            // No cap can have played a part in a floor that is above the number of leaves on both sides.
+            // An attack changes each leaf at most once for each of two demands, so a higher floor
+            // cannot be reached at all.
             Answer::AtLeast(least) if least as usize > 2 * explorer.graph.len() => {
                 *floor = IMPOSSIBLE;
             }
             Answer::AtLeast(least) => *floor = least,
             Answer::Met(changes) => {
-                let Goal::Contest(contest) = goal else {
+                if let Goal::Contest(contest) = goal
+                    && let Some(at) = value_that_survives(explorer, contest, &changes)?
+                {
+                    let mut upper = cases[index].clone();
+                    upper.demands[1].level = contest.need(at);
+                    cases[index].demands[0].level = (-at).next_up();
+                    cases.push(upper);
+                } else {
                     found.offer(changes);
-                    continue;
-                };
-                let Some(at) = value_that_survives(explorer, contest, &changes)? else {
-                    found.offer(changes);
-                    continue;
-                };
-                let mut upper = cases[index].clone();
-                upper.demands[1].level = contest.need(at);
-                cases[index].demands[0].level = (-at).next_up();
-                cases.push(upper);
+                }
             }
         }
     }

@@ -47,14 +47,10 @@ impl Floors {
             let stored = *self.floors.get(node as usize)?;
             return if stored == IMPOSSIBLE { Some(stored) } else { stored.checked_sub(1) };
         }
-        let can_help = || {
-            graph
-                .best_error(node, self.demand.side)
-                .is_some_and(|level| self.demand.is_met_by(level))
-        };
+
         Some(match self.demand.is_met_by(graph.level(node)) {
             true => 0,
-            false if can_help() => 1,
+            false if self.demand.can_be_met_at(graph, node) => 1,
             false => IMPOSSIBLE,
         })
     }
@@ -62,7 +58,7 @@ impl Floors {
     fn find(&mut self, explorer: &mut Explorer<'_>, node: Id) -> Step<u32> {
         let floor = if explorer.meets(self.demand.at(node), Reading::Right)? {
             0
-        } else if explorer.graph.kind(node) == self.demand.side.into() {
+        } else if self.demand.chooses_at(explorer.graph, node) {
             self.of_any_child(explorer, node)?
         } else {
             self.of_all_children(explorer, node)?
@@ -176,7 +172,7 @@ impl Floors {
             }
             if graph.kind(node) == Kind::Leaf {
                 changes.extend(graph.best_error(node, self.demand.side).map(|level| (node, level)));
-            } else if graph.kind(node) == self.demand.side.into() {
+            } else if self.demand.chooses_at(graph, node) {
                 open.extend(children.min_by_key(|&child| floor(child).unwrap_or(IMPOSSIBLE)));
             } else {
                 open.extend(children);
@@ -192,7 +188,7 @@ impl Floors {
         }
         self.marks[node as usize] = if graph.kind(node) == Kind::Leaf { self.round } else { 0 };
         let children = graph.children(node);
-        if graph.kind(node) == self.demand.side.into() {
+        if self.demand.chooses_at(graph, node) {
             children.iter().for_each(|&child| self.use_up(graph, child));
         } else if let Some(&child) =
             children.iter().find(|&&child| self.mark(child) == self.attempt)

@@ -34,8 +34,7 @@ pub(super) fn attack(explorer: &mut Explorer<'_>, goal: &Goal) -> Step<Option<Ve
 /// What the present changes still miss, on one of two ways to the goal; `None` if they reach it.
 fn next_demand(explorer: &mut Explorer<'_>, goal: &Goal, way: usize) -> Step<Option<Demand>> {
     let demands = match goal {
-        Goal::Any(demands) => vec![demands[way % demands.len()]],
-        Goal::All(demands) => demands.clone(),
+        Goal::Any(_) | Goal::All(_) => goal.ways().into_iter().cycle().nth(way).unwrap_or_default(),
         Goal::Contest(contest) => {
             let chosen = seen_by(contest.mover, explorer.value(contest.chosen, Reading::Changed)?);
             let rise = contest.demands(chosen, chosen)[1];
@@ -71,17 +70,13 @@ impl Costs {
             return Ok(cost);
         }
         explorer.work.spend(8)?;
-        let (kind, side) = (explorer.graph.kind(node), self.demand.side);
-        let mut cost = IMPOSSIBLE;
-        if explorer.meets(self.demand.at(node), Reading::Changed)? {
+        let (demand, mut cost) = (self.demand, IMPOSSIBLE);
+        if explorer.meets(demand.at(node), Reading::Changed)? {
             cost = 0;
-        } else if kind == Kind::Leaf {
-            let helps = explorer
-                .graph
-                .best_error(node, side)
-                .is_some_and(|level| self.demand.is_met_by(level));
+        } else if explorer.graph.kind(node) == Kind::Leaf {
+            let helps = demand.can_be_met_at(explorer.graph, node);
             cost = if helps && !self.taken.contains(&node) { 1 } else { IMPOSSIBLE };
-        } else if kind == side.into() {
+        } else if demand.chooses_at(explorer.graph, node) {
             // Trying every move would unfold all of a deep search. Past the best few, only those
             // that were looked at before are tried.
             for edge in explorer.edges(node) {
@@ -97,14 +92,11 @@ impl Costs {
             for edge in explorer.edges(node) {
                 let child = explorer.child(node, edge)?;
                 let below = self.of(explorer, child)?;
-                cost = if below == IMPOSSIBLE {
-                    below
-                } else {
-                    cost.saturating_add(below).min(IMPOSSIBLE - 1)
-                };
-                if cost == IMPOSSIBLE {
+                if below == IMPOSSIBLE {
+                    cost = IMPOSSIBLE;
                     break;
                 }
+                cost = cost.saturating_add(below).min(IMPOSSIBLE - 1);
             }
         }
         self.known.insert(node, cost);
@@ -121,10 +113,9 @@ impl Costs {
                 (None | Some(0), _) => {}
                 (_, Kind::Leaf) => changes
                     .extend(graph.best_error(node, self.demand.side).map(|level| (node, level))),
-                (_, kind) if kind == self.demand.side.into() => {
-                    open.extend(
-                        children.min_by_key(|child| self.known.get(child).unwrap_or(&IMPOSSIBLE)),
-                    );
+                _ if self.demand.chooses_at(graph, node) => {
+                    let cost = |child: &Id| self.known.get(child).unwrap_or(&IMPOSSIBLE);
+                    open.extend(children.min_by_key(cost));
                 }
                 _ => open.extend(children),
             }

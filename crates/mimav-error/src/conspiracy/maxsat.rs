@@ -26,8 +26,8 @@ pub(super) enum Answer {
 }
 
 /// The fewest changes that meet all the demands, if there are at most `cap`; or any that do, if
-/// they are easy to find and no more than `enough`. `floor` is raised as
-/// the lower bound rises, so that it counts even if the work runs out.
+/// they are easy to find and no more than `enough`. `floor` is raised as the lower bound rises, so
+/// that it counts even if the work runs out.
 pub(super) fn meet(
     explorer: &mut Explorer<'_>,
     demands: &[Demand],
@@ -147,7 +147,7 @@ impl<'w> Formula<'w> {
                 let child = explorer.child(node, edge)?;
                 children.push(self.literal(explorer, side, child)?);
             }
-            if explorer.graph.kind(node) == self.sides[side].demand.side.into() {
+            if self.sides[side].demand.chooses_at(explorer.graph, node) {
                 self.oll.clause(children.into_iter().flatten().chain([!literal]))?;
             } else {
                 let truth = Some(self.oll.truth);
@@ -171,10 +171,8 @@ impl<'w> Formula<'w> {
             let side = asked().find(|demand| !demand.is_met_by(graph.level(leaf)))?.side;
             let suits = |level: &f64| asked().all(|demand| demand.is_met_by(*level));
             let furthest = graph.best_error(leaf, side).filter(suits);
-            Some((
-                leaf,
-                furthest.or_else(|| graph.wrong_levels(leaf).map(|wrong| wrong.0).find(suits))?,
-            ))
+            let any = || graph.wrong_levels(leaf).map(|wrong| wrong.0).find(suits);
+            Some((leaf, furthest.or_else(any)?))
         };
         let mut changes: Vec<_> = self.leaves.iter().filter_map(change).collect();
         changes.sort_by_key(|change| change.0);
@@ -199,9 +197,9 @@ impl<'w> Formula<'w> {
 }
 
 /// Interrupts the solver after some conflicts.
-struct Patience(Cell<u32>);
+struct ConflictLimit(Cell<u32>);
 
-impl Callbacks for Patience {
+impl Callbacks for ConflictLimit {
     fn on_start(&mut self) {
         self.0.set(CONFLICTS_AT_ONCE);
     }
@@ -217,7 +215,7 @@ impl Callbacks for Patience {
 
 /// Minimises the number of penalised literals that are true. Clauses may be added between calls.
 struct Oll<'w> {
-    solver: Solver<Patience>,
+    solver: Solver<ConflictLimit>,
     work: &'w Work,
     /// A literal that always holds.
     truth: Lit,
@@ -231,7 +229,8 @@ struct Oll<'w> {
 
 impl<'w> Oll<'w> {
     fn new(work: &'w Work) -> Self {
-        let mut solver = Solver::new(SolverOpts::default(), Patience(Cell::new(CONFLICTS_AT_ONCE)));
+        let mut solver =
+            Solver::new(SolverOpts::default(), ConflictLimit(Cell::new(CONFLICTS_AT_ONCE)));
         let truth = Lit::new(solver.new_var_default(), true);
         solver.add_clause_reuse(&mut vec![truth]);
         Self {

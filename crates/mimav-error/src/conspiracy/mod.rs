@@ -4,6 +4,9 @@
 //! disjoint proofs rule out most of the graph ([`floors`]), a SAT solver settles the rest
 //! ([`maxsat`]), and a contest of two moves is split by the value at which they meet ([`cases`]).
 //! With chance, the search branches on leaves and is bounded by their gains ([`branching`]).
+//!
+//! A *floor* is a proved lower bound on the number of changes. The *cap* is the greatest number that
+//! the search is trying for now; it grows as in iterative deepening.
 
 mod branching;
 mod cases;
@@ -16,7 +19,7 @@ pub(crate) use branching::attacks_within;
 pub(crate) use progress::{Conspiracy, Wanted};
 
 use crate::error::Result;
-use crate::graph::{Complete, Evaluation, Explorer, Goal, Graph, Halt, Step, Work};
+use crate::graph::{Complete, Evaluation, Explorer, Goal, Graph, Step, Work, unless_spent};
 
 /// [`smallest`] in a graph that has no unseen edge.
 pub(crate) fn smallest_in(mut graph: Graph, goal: &Goal, work: &Work) -> Result<Conspiracy> {
@@ -33,18 +36,10 @@ pub(crate) fn smallest(
 ) -> Step<Conspiracy> {
     let mut found = Conspiracy::default();
     let outcome = if explorer.graph.is_averaged() {
-        branching::search(
-            &mut Evaluation::new(explorer.graph),
-            goal,
-            wanted,
-            explorer.work,
-            &mut found,
-        )
+        let mut values = Evaluation::new(explorer.graph);
+        branching::search(&mut values, goal, wanted, explorer.work, &mut found)
     } else {
         cases::search(explorer, goal, wanted, &mut found)
     };
-    match outcome {
-        Ok(()) | Err(Halt::Spent) => Ok(found),
-        Err(halt) => Err(halt),
-    }
+    unless_spent(outcome).map(|_| found)
 }

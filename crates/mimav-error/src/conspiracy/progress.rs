@@ -2,7 +2,7 @@
 
 use crate::Bracket;
 use crate::count::{IMPOSSIBLE, Order};
-use crate::graph::Change;
+use crate::graph::{Change, Step, Work, unless_spent};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Wanted {
@@ -36,6 +36,18 @@ impl Conspiracy {
         if (changes.len() as u32) < self.size() {
             self.changes = Some(changes);
         }
+    }
+
+    /// Offers what a heuristic finds within a quarter of the work that is left.
+    pub(super) fn offer_quickly(
+        &mut self,
+        work: &Work,
+        heuristic: impl FnOnce() -> Step<Option<Vec<Change>>>,
+    ) -> Step<()> {
+        if let Some(changes) = unless_spent(work.with_part(4, heuristic))?.flatten() {
+            self.offer(changes);
+        }
+        Ok(())
     }
 
     /// The greatest size that is still worth looking for; `None` if the question is answered.

@@ -9,7 +9,7 @@ use mimav_tree::Kind;
 
 use super::arena::{Id, seen_by};
 use super::evaluation::Evaluation;
-use super::goal::{Demand, Goal};
+use super::goal::{Contest, Demand, Goal};
 use super::work::{Step, Work};
 
 /// The most that one leaf can add, and the wrong level at which it does.
@@ -30,21 +30,13 @@ pub(crate) struct Condition {
 impl Goal {
     /// The ways to reach the goal, each as conditions that must all hold.
     pub(crate) fn conditions(&self) -> Vec<Vec<Condition>> {
-        let of = |demand: &Demand| Condition {
-            terms: vec![(demand.node, demand.side)],
-            level: demand.level,
-        };
-        match self {
-            Self::Any(demands) => demands.iter().map(|demand| vec![of(demand)]).collect(),
-            Self::All(demands) => vec![demands.iter().map(of).collect()],
-            Self::Contest(contest) => {
-                let terms = vec![
-                    (contest.rivals, contest.mover),
-                    (contest.chosen, contest.mover.opponent()),
-                ];
-                vec![vec![Condition { terms, level: contest.need(0.0) }]]
-            }
+        if let Self::Contest(contest @ Contest { mover, chosen, rivals, .. }) = *self {
+            let terms = vec![(rivals, mover), (chosen, mover.opponent())];
+            return vec![vec![Condition { terms, level: contest.need(0.0) }]];
         }
+        let of =
+            |&Demand { node, side, level }: &Demand| Condition { terms: vec![(node, side)], level };
+        self.ways().iter().map(|way| way.iter().map(of).collect()).collect()
     }
 }
 
@@ -79,11 +71,11 @@ impl Condition {
     ) -> Step<Vec<Gain>> {
         let mut gains = Vec::new();
         for &(top, side) in &self.terms {
-            let pass = Pass { values, side, most };
+            let term = Term { values, side, most };
             let gain = |(leaf, amount)| {
                 Some(Gain { leaf, level: values.graph.best_error(leaf, side)?, amount })
             };
-            gains.extend(pass.run(top, is_free, work)?.into_iter().filter_map(gain));
+            gains.extend(term.gains(top, is_free, work)?.into_iter().filter_map(gain));
         }
         // A leaf errs one way only, so it serves one term.
         gains.sort_by(|a, b| a.leaf.cmp(&b.leaf).then(b.amount.total_cmp(&a.amount)));
@@ -93,15 +85,15 @@ impl Condition {
     }
 }
 
-/// The gains of one term, from the leaves up.
-struct Pass<'a> {
+/// One term of a condition, whose gains are computed from the leaves up.
+struct Term<'a> {
     values: &'a Evaluation<'a>,
     side: Side,
     most: usize,
 }
 
-impl Pass<'_> {
-    fn run(&self, top: Id, is_free: &dyn Fn(Id) -> bool, work: &Work) -> Step<Vec<(Id, f64)>> {
+impl Term<'_> {
+    fn gains(&self, top: Id, is_free: &dyn Fn(Id) -> bool, work: &Work) -> Step<Vec<(Id, f64)>> {
         let (graph, order) = (self.values.graph, self.values.order());
         work.spend(graph.len() + graph.edge_count())?;
         // How many parents still need each node's gains.

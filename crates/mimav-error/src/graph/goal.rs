@@ -19,6 +19,18 @@ impl Demand {
         seen_by(self.side, value) >= self.level
     }
 
+    /// Whether one child that meets the demand is enough at this node, because the side chooses there.
+    #[inline]
+    pub(crate) fn chooses_at(&self, graph: &Graph, node: Id) -> bool {
+        graph.kind(node) == self.side.into()
+    }
+
+    /// Whether a leaf can be misread as a level that is enough.
+    #[inline]
+    pub(crate) fn can_be_met_at(&self, graph: &Graph, leaf: Id) -> bool {
+        graph.best_error(leaf, self.side).is_some_and(|level| self.is_met_by(level))
+    }
+
     fn opposite(self) -> Self {
         Self { side: self.side.opponent(), level: (-self.level).next_up(), ..self }
     }
@@ -52,21 +64,11 @@ impl Lead {
         };
         match self {
             Self::Tie => value - tolerance,
-            // Under a margin in points, one win is as good as another.
-            Self::Beyond(margin) if margin > 0.0 && value.abs() > MOST => {
-                if value > 0.0 {
-                    f64::INFINITY
-                } else {
-                    -MOST
-                }
-            }
-            Self::Within(margin) if margin > 0.0 && value.abs() > MOST => {
-                if value > 0.0 {
-                    MOST.next_up()
-                } else {
-                    f64::NEG_INFINITY
-                }
-            }
+            // Under a margin in points, one win is as good as another, and so is one loss.
+            Self::Beyond(margin) if margin > 0.0 && value > MOST => f64::INFINITY,
+            Self::Beyond(margin) if margin > 0.0 && value < -MOST => -MOST,
+            Self::Within(margin) if margin > 0.0 && value > MOST => MOST.next_up(),
+            Self::Within(margin) if margin > 0.0 && value < -MOST => f64::NEG_INFINITY,
             Self::Beyond(margin) => (value + wide(margin)).next_up(),
             Self::Within(margin) => value - wide(margin),
         }
@@ -161,14 +163,21 @@ impl Goal {
         }
     }
 
+    /// The ways to reach the goal, each as demands that must all be met. A contest has one way,
+    /// whose demands are necessary but not sufficient.
+    pub(crate) fn ways(&self) -> Vec<Vec<Demand>> {
+        match self {
+            Self::Any(demands) => demands.iter().map(|demand| vec![*demand]).collect(),
+            Self::All(demands) => vec![demands.clone()],
+            Self::Contest(contest) => {
+                vec![contest.demands(f64::NEG_INFINITY, f64::INFINITY).into()]
+            }
+        }
+    }
+
     /// The nodes that the goal speaks of.
     pub(crate) fn tops(&self) -> Vec<Id> {
-        match self {
-            Self::Any(demands) | Self::All(demands) => {
-                demands.iter().map(|demand| demand.node).collect()
-            }
-            Self::Contest(contest) => vec![contest.chosen, contest.rivals],
-        }
+        self.ways().iter().flatten().map(|demand| demand.node).collect()
     }
 
     /// 1 if the goal is reached at these values and 0 if not, or the share of a tie.

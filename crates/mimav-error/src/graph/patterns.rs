@@ -2,12 +2,13 @@
 
 use super::arena::{Change, Id};
 use super::evaluation::Evaluation;
+use super::goal::Goal;
 use super::work::{Step, Work};
 
 /// About what one error in a pattern costs.
 const TICKS_PER_ERROR: f64 = 16.0;
 
-/// Roughly the ticks that [`each_pattern`] takes.
+/// Roughly the ticks that [`each_hit`] takes.
 pub(crate) fn ticks_for_patterns(values: &Evaluation<'_>, leaves: &[Id], errors: usize) -> u64 {
     let levels: usize = leaves.iter().map(|&leaf| values.graph.wrong_levels(leaf).count()).sum();
     let each = levels as f64 / leaves.len().max(1) as f64;
@@ -16,13 +17,15 @@ pub(crate) fn ticks_for_patterns(values: &Evaluation<'_>, leaves: &[Id], errors:
     ((0..errors).map(choices).product::<f64>() * TICKS_PER_ERROR * errors as f64) as u64
 }
 
-/// Reads each pattern in which exactly so many of the leaves err, and shows it to `visit`.
-pub(crate) fn each_pattern(
+/// Tries each pattern in which exactly so many of the leaves err. Those that reach the goal are
+/// shown to `visit`, with their score.
+pub(crate) fn each_hit(
     values: &mut Evaluation<'_>,
+    goal: &Goal,
     leaves: &[Id],
     errors: usize,
     work: &Work,
-    visit: &mut dyn FnMut(&Evaluation<'_>, &[Change]),
+    visit: &mut dyn FnMut(&[Change], f64),
 ) -> Step<()> {
     let graph = values.graph;
     let of_leaf = |&leaf: &Id| graph.wrong_levels(leaf).map(move |wrong| (leaf, wrong.0));
@@ -32,7 +35,10 @@ pub(crate) fn each_pattern(
         work.spend(1)?;
         if changes.len() == errors {
             work.spend(values.read(&changes))?;
-            visit(values, &changes);
+            let score = values.score(goal);
+            if score > 0.0 {
+                visit(&changes, score);
+            }
         } else if let Some(&change) = all.get(next) {
             if changes.last().is_none_or(|last| last.0 != change.0) {
                 changes.push(change);

@@ -39,6 +39,14 @@ impl Halt {
 
 pub(crate) type Step<T> = Result<T, Halt>;
 
+/// The result of a job that may run out of work without harm; `None` if it did.
+pub(crate) fn unless_spent<T>(result: Step<T>) -> Step<Option<T>> {
+    match result {
+        Err(Halt::Spent) => Ok(None),
+        result => result.map(Some),
+    }
+}
+
 /// What is left of the work limit.
 #[derive(Debug)]
 pub(crate) struct Work {

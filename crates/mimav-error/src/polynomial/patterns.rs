@@ -10,7 +10,7 @@ use num_traits::Zero;
 use super::Series;
 use crate::conspiracy::smallest_in;
 use crate::error::Result;
-use crate::graph::{Change, Evaluation, each_pattern, ticks_for_patterns};
+use crate::graph::{Change, Evaluation, each_hit, ticks_for_patterns};
 use crate::{Analysis, Event};
 
 impl<S: Scalar> Analysis<'_, S> {
@@ -42,18 +42,11 @@ impl<S: Scalar> Analysis<'_, S> {
         let mut coefficients = vec![Rational::zero(); terms];
         for errors in fewest..terms {
             let mut term = Rational::zero();
-            let mut add = |values: &Evaluation<'_>, changes: &[Change]| {
-                let score = values.score(&aim);
-                if score > 0.0 {
-                    term = term.plus(
-                        &changes
-                            .iter()
-                            .map(share)
-                            .fold(Fractions::alone(&score), |a, b| a.times(&b)),
-                    );
-                }
+            let mut add = |changes: &[Change], score: f64| {
+                let shares = changes.iter().map(share);
+                term = term.plus(&shares.fold(Fractions::alone(&score), |a, b| a.times(&b)));
             };
-            each_pattern(&mut values, &leaves, errors, &work, &mut add)
+            each_hit(&mut values, &aim, &leaves, errors, &work, &mut add)
                 .map_err(|_| work.refusal(instead))?;
             // The binomial expansion of (1 − ε)^(n − k).
             for (power, coefficient) in coefficients[errors..].iter_mut().enumerate() {

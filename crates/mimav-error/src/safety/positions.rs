@@ -7,8 +7,7 @@
 use std::cmp::Reverse;
 
 use mimav_core::{
-    Bounds, Evaluator, Game, GameError, MAX_MOVES, Score, Side, Turn, Value, check_move_count,
-    weight_of_all,
+    Bounds, Evaluator, Game, GameError, Score, Side, Turn, Value, list_moves, weight_of_all,
 };
 use rustc_hash::FxHashMap;
 
@@ -110,11 +109,21 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Positions<'a, G, E> {
         let edges = edges.take(origin.ply as usize).map(|origin| origin.edge as usize);
         let mut moves: Vec<_> = edges.filter_map(|edge| self.move_of(edge).cloned()).collect();
         moves.reverse();
+        let (notation, key) = self.describe(&moves);
+        Line { moves, notation, key, estimate: Score::nearest(graph.level(leaf)) }
+    }
+
+    /// The names of a line of moves from the root, and the key of the position that they lead to.
+    fn describe(&mut self, moves: &[G::Move]) -> (Vec<String>, Option<u64>) {
         self.rewind(0);
-        let notation = names(self.game, &moves);
+        let mut names = Vec::new();
+        for mv in moves {
+            names.push(self.game.format_move(mv));
+            self.game.play(mv);
+        }
         let key = self.game.key();
         moves.iter().rev().for_each(|mv| self.game.undo(mv));
-        Line { moves, notation, key, estimate: Score::nearest(graph.level(leaf)) }
+        (names, key)
     }
 
     /// Plays and undoes moves until the game is at the position of `node`.
@@ -142,20 +151,15 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Positions<'a, G, E> {
 
     /// The node of the position that the game has just come to.
     fn arrive(&mut self, graph: &mut Graph, origin: Origin) -> Step<Id> {
-        let (turn, key, ply) = (self.game.turn(), self.game.key(), origin.ply);
+        let (turn, key) = (self.game.turn(), self.game.key());
         self.line.push(Visit { node: UNSEEN, origin, key: turn.side().and(key) });
-        let node = self.node(graph, turn, key, ply).map_err(|cause| self.fault(&cause))?;
+        let node = self.node(graph, turn, key).map_err(|cause| self.fault(&cause))?;
         self.origins.resize(graph.len(), origin);
         Ok(node)
     }
 
-    fn node(
-        &mut self,
-        graph: &mut Graph,
-        turn: Turn,
-        key: Option<u64>,
-        ply: u32,
-    ) -> Result<Id, GameError> {
+    fn node(&mut self, graph: &mut Graph, turn: Turn, key: Option<u64>) -> Result<Id, GameError> {
+        let ply = self.ply();
         let is_inside = ply < self.depth;
         if let Turn::Over(outcome) = turn {
             let value = Score::of_outcome(self.game, outcome, ply, &self.evaluator.bounds())?;
@@ -171,13 +175,18 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Positions<'a, G, E> {
         }
         let node = match turn.side() {
             Some(side) if self.quiescence > 0 && ply > 0 => {
-                self.within_known_range(graph, side, key, ply)?
+                self.within_known_range(graph, side, key)?
             }
-            Some(side) => self.choice(graph, side, ply)?,
+            Some(side) => self.choice(graph, side)?,
             None => self.chance(graph)?,
         };
         self.inner.extend(identity.map(|identity| (identity, node)));
         Ok(node)
+    }
+
+    /// How many moves the game is from the root.
+    fn ply(&self) -> u32 {
+        self.line.len() as u32 - 1
     }
 
     fn repeats(&self) -> bool {
@@ -209,16 +218,16 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Positions<'a, G, E> {
         graph: &mut Graph,
         side: Side,
         key: Option<u64>,
-        ply: u32,
     ) -> Result<Id, GameError> {
+        let ply = self.ply();
         let (least, most) = self.game.known_value().into_inner();
         if least >= most {
             return Ok(self.constant(graph, least.later(ply)));
         }
         let mut node = if ply < self.depth {
-            self.choice(graph, side, ply)?
+            self.choice(graph, side)?
         } else {
-            self.past_horizon(graph, side, key, ply)?
+            self.past_horizon(graph, side, key)?
         };
         let bounds = self.evaluator.bounds();
         for (side, sure) in [(Side::Max, least), (Side::Min, most)] {
@@ -235,42 +244,43 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Positions<'a, G, E> {
         graph: &mut Graph,
         side: Side,
         key: Option<u64>,
-        ply: u32,
     ) -> Result<Id, GameError> {
+        let ply = self.ply();
         if ply >= self.depth + self.quiescence {
             return self.estimate(graph, key);
         } else if self.game.is_threatened() {
-            return self.choice(graph, side, ply);
+            return self.choice(graph, side);
         }
         let stand_pat = self.estimate(graph, key)?;
-        let mut moves = listed(self.game.sensible_moves())?;
+        let mut moves = list_moves(self.game.sensible_moves())?;
         moves.retain(|mv| self.game.is_tactical(mv));
         Ok(if moves.is_empty() {
             stand_pat
         } else {
-            self.add_choice(graph, (side, ply), Some(stand_pat), moves)
+            self.add_choice(graph, side, Some(stand_pat), moves)
         })
     }
 
-    fn choice(&mut self, graph: &mut Graph, side: Side, ply: u32) -> Result<Id, GameError> {
+    fn choice(&mut self, graph: &mut Graph, side: Side) -> Result<Id, GameError> {
+        let ply = self.ply();
         // Moves that lose at once are left out wherever the search would see that they do.
         let sees_losses = ply > 0 && (ply + 2 <= self.depth || self.quiescence > 0);
         let moves = if sees_losses {
-            listed(self.game.sensible_moves())?
+            list_moves(self.game.sensible_moves())?
         } else {
-            listed(self.game.moves())?
+            list_moves(self.game.moves())?
         };
-        Ok(self.add_choice(graph, (side, ply), None, moves))
+        Ok(self.add_choice(graph, side, None, moves))
     }
 
     fn add_choice(
         &mut self,
         graph: &mut Graph,
-        (side, ply): (Side, u32),
+        side: Side,
         stand_pat: Option<Id>,
         mut moves: Vec<G::Move>,
     ) -> Id {
-        let (game, cutoffs) = (&*self.game, &self.cutoffs[ply as usize % 2]);
+        let (game, cutoffs) = (&*self.game, &self.cutoffs[self.ply() as usize % 2]);
         let history = |mv: &G::Move| game.move_id(mv).and_then(|id| cutoffs.get(usize::from(id)));
         moves.sort_by_cached_key(|mv| {
             Reverse((game.priority(mv), history(mv).copied().unwrap_or(0)))
@@ -302,9 +312,7 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Positions<'a, G, E> {
     fn fault(&mut self, cause: &GameError) -> Halt {
         let edges = self.line.iter().skip(1).map(|visit| visit.origin.edge as usize);
         let moves: Vec<_> = edges.filter_map(|edge| self.move_of(edge).cloned()).collect();
-        self.rewind(0);
-        let line = names(self.game, &moves);
-        moves.iter().rev().for_each(|mv| self.game.undo(mv));
+        let (line, _) = self.describe(&moves);
         AnalysisError::Game { line, cause: cause.to_string() }.into()
     }
 }
@@ -345,19 +353,4 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Source for Positions<'_, G, E> {
             cutoffs[id] = cutoffs[id].saturating_add(1 + self.depth.saturating_sub(ply).pow(2));
         }
     }
-}
-
-fn listed<M>(moves: impl Iterator<Item = M>) -> Result<Vec<M>, GameError> {
-    let moves: Vec<_> = moves.take(MAX_MOVES + 1).collect();
-    check_move_count(moves.len()).map(|()| moves)
-}
-
-/// Plays the moves, and returns their names.
-fn names<G: Game>(game: &mut G, moves: &[G::Move]) -> Vec<String> {
-    let name = |mv| {
-        let name = game.format_move(mv);
-        game.play(mv);
-        name
-    };
-    moves.iter().map(name).collect()
 }

@@ -8,10 +8,10 @@ use mimav_core::{BadSetting, Evaluator, Game, GameError, Score, Side, Value};
 use super::answers::{Assessment, Line, WrongEstimate};
 use super::positions::{MOST_NODES, Positions};
 use crate::conspiracy::{Conspiracy, Wanted, smallest};
-use crate::error::{Result, require_error_rate};
+use crate::error::{AVERAGED_ERROR, Result, require_error_rate};
 use crate::graph::{
     DEFAULT_STEPS, Demand, Evaluation, Explorer, Goal, Graph, Halt, Id, Lead, MOST_HEIGHT, Reading,
-    Step, Work, seen_by,
+    Step, Work, seen_by, unless_spent,
 };
 use crate::sample::{Sampler, Sampling};
 use crate::{AnalysisError, Number, Probability};
@@ -231,11 +231,10 @@ impl<'a, G: Game, E: Evaluator<G, Value = Score>> Safety<'a, G, E> {
             "at least 1 for a move",
         )?;
         PLIES.check(u64::from(depth) + u64::from(quiescence))?;
-        let mover = self
-            .mv
-            .as_ref()
-            .map(|_| self.game.turn().side().ok_or(AnalysisError::NobodyToMove))
-            .transpose()?;
+        let mover = self.game.turn().side();
+        if self.mv.is_some() && mover.is_none() {
+            return Err(AnalysisError::NobodyToMove);
+        }
         // A search of no plies has no quiescence either.
         let quiescence = if depth == 0 { 0 } else { quiescence };
         let (mut positions, work) =
@@ -274,9 +273,7 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Search<'_, G, E> {
         completed.map_err(|halt| halt.into_error(&self.work))?;
         if explorer.graph.has_chance() {
             if !bounds.is_stated() {
-                return Err(AnalysisError::NeedsBounds(
-                    "a wrong estimate must be averaged at a chance node",
-                ));
+                return Err(AnalysisError::NeedsBounds(AVERAGED_ERROR));
             }
             explorer.graph.average_within(bounds.low().as_f64(), bounds.high().as_f64());
         }
@@ -284,10 +281,9 @@ impl<G: Game, E: Evaluator<G, Value = Score>> Search<'_, G, E> {
     }
 
     fn conspiracy(&mut self, wanted: Wanted) -> Result<Conspiracy> {
-        self.run(false, &|explorer, subject| match subject.goal(explorer) {
-            Ok(goal) => smallest(explorer, &goal, wanted),
-            Err(Halt::Spent) => Ok(Conspiracy::default()),
-            Err(halt) => Err(halt),
+        self.run(false, &|explorer, subject| match unless_spent(subject.goal(explorer))? {
+            Some(goal) => smallest(explorer, &goal, wanted),
+            None => Ok(Conspiracy::default()),
         })
     }
 
@@ -312,13 +308,11 @@ impl Subject {
     fn goal(&self, explorer: &mut Explorer<'_>) -> Step<Goal> {
         let Some((named, mover)) = self.mv else {
             let value = right_value(explorer, self.root)?;
-            let beyond = |side| self.lead.need(seen_by(side, value), explorer.graph.tolerance());
-            let demands = [Side::Max, Side::Min].map(|side| Demand {
-                node: self.root,
-                side,
-                level: beyond(side),
-            });
-            return Ok(Goal::Any(demands.into()));
+            let beyond = |side| {
+                let level = self.lead.need(seen_by(side, value), explorer.graph.tolerance());
+                Demand { node: self.root, side, level }
+            };
+            return Ok(Goal::Any([Side::Max, Side::Min].map(beyond).into()));
         };
         let mut moves = [Vec::new(), Vec::new()];
         for edge in explorer.graph.edges(self.root) {

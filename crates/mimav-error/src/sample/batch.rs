@@ -6,8 +6,6 @@ use crate::graph::{Change, Evaluation, Goal};
 
 /// The trials that one pass over the graph carries, side by side in vector registers.
 pub(super) const LANES: usize = 16;
-/// A pass takes about as long for each edge as this many ticks.
-const TICKS_PER_EDGE: f64 = 1.0;
 
 /// Under AVG nodes an error moves nearly all values above it. If a trial then touches much of the
 /// graph, one pass over all of it for several trials is quicker than following each error.
@@ -28,7 +26,7 @@ impl<'a, 'g> Batch<'a, 'g> {
     /// How far each of up to [`LANES`] trials reaches the goal.
     pub(super) fn scores(&mut self, trials: &[Vec<Change>]) -> [f64; LANES] {
         let graph = self.values.graph;
-        let per_pass = ((graph.edge_count() + graph.len()) as f64 * TICKS_PER_EDGE) as usize;
+        let per_pass = graph.edge_count() + graph.len();
         let mut scores = [0.0; LANES];
         if self.lanes.is_empty() {
             let before = self.ticks;

@@ -8,7 +8,7 @@ use super::tally::exponential;
 use crate::Bracket;
 use crate::conspiracy::Conspiracy;
 use crate::error::Result;
-use crate::graph::{Change, each_pattern, ticks_for_patterns};
+use crate::graph::{Change, each_hit, ticks_for_patterns};
 
 /// Covers the rounding of sums and products over up to 2^28 leaves.
 const SLACK: f64 = 1e-6;
@@ -28,7 +28,7 @@ impl Sampler<'_> {
     pub(super) fn bracket(&mut self, smallest: &Conspiracy) -> Bracket<Wide> {
         let leaves = self.noise.leaves();
         if smallest.floor as usize > leaves.len() {
-            return Bracket { low: Wide::ZERO, high: Wide::ZERO };
+            return Bracket::at(Wide::ZERO);
         }
         let (graph, rates, none) =
             (self.values.graph, self.rates, exponential(-self.noise.hazard()));
@@ -47,23 +47,12 @@ impl Sampler<'_> {
         let (mut tried, mut errors) = (Wide::ZERO, (smallest.floor as usize).clamp(1, MOST_ERRORS));
         while has_odds && errors <= leaves.len().min(MOST_ERRORS) {
             let mut sum = Wide::ZERO;
-            let is_done = ticks_for_patterns(&self.values, &leaves, errors) < self.work.left() / 8
-                && each_pattern(
-                    &mut self.values,
-                    &leaves,
-                    errors,
-                    self.work,
-                    &mut |values, changes| {
-                        let score = values.score(&self.aim);
-                        sum = if score > 0.0 {
-                            sum + chance(changes) * Wide::from(score)
-                        } else {
-                            sum
-                        };
-                    },
-                )
-                .is_ok();
-            if !is_done {
+            let mut add =
+                |changes: &[Change], score: f64| sum = sum + chance(changes) * Wide::from(score);
+            if ticks_for_patterns(&self.values, &leaves, errors) >= self.work.left() / 8
+                || each_hit(&mut self.values, &self.aim, &leaves, errors, self.work, &mut add)
+                    .is_err()
+            {
                 break;
             }
             (tried, errors) = (tried + sum, errors + 1);

@@ -9,7 +9,7 @@ use mimav_core::{SeededRng, Wide};
 use mimav_tree::Kind;
 
 use super::noise::pick;
-use crate::graph::{Change, Demand, Evaluation, Id};
+use crate::graph::{Change, Demand, Evaluation, Graph, Id};
 
 /// The share of draws that ignore what was learnt, and treat the children more alike.
 const EXPLORING: f64 = 0.06;
@@ -18,10 +18,20 @@ const LEAST: f64 = 1e-200;
 /// A node's factors move as if this many hits had agreed with the old ones.
 const CAUTION: f64 = 3.0;
 
+/// What has been learnt about an edge of the attacker.
+#[derive(Clone, Copy)]
+struct Edge {
+    factor: f64,
+    /// The weight of the hits that took it, and of those that were expected to.
+    taken: f64,
+    expected: f64,
+}
+
 /// What was learnt for one demand: edges with their factors.
 pub(super) type Factors = Vec<(usize, f64)>;
 
-/// The rate of each leaf, and the factor by which the heuristic takes it to be greater.
+/// The error rate of each leaf, and the *heat*: a factor by which the draws take the rates to be
+/// greater, so that learning also meets the longer attacks.
 pub(super) type Rates<'a> = (&'a [f64], f64);
 
 /// The chance that each node meets a demand, if no leaf were shared. It is 1 at nodes that meet it
@@ -46,23 +56,25 @@ pub(super) fn tree_chances(
         }
         chances[node as usize] = if graph.kind(node) == Kind::Leaf {
             let rate = rates[node as usize];
-            let useful: f64 = graph
-                .wrong_levels(node)
-                .filter(|wrong| demand.is_met_by(wrong.0))
-                .map(|w| w.1)
-                .sum();
+            let useful: f64 = useful_errors(graph, demand, node).map(|wrong| wrong.1).sum();
             if useful > 0.0 {
                 (rate * heat).min(rate.max(0.5)) * useful / graph.total_weight(node)
             } else {
                 0.0
             }
         } else {
-            combined(graph.kind(node) == demand.side.into(), graph.children(node), &chances)
+            combined(demand.chooses_at(graph, node), graph.children(node), &chances)
         };
     }
     chances
 }
 
+/// The wrong levels of a leaf that meet the demand, with their weights.
+fn useful_errors(graph: &Graph, demand: Demand, leaf: Id) -> impl Iterator<Item = (f64, f64)> {
+    graph.wrong_levels(leaf).filter(move |wrong| demand.is_met_by(wrong.0))
+}
+
+/// The chance that one of the children meets a demand, or that all do.
 #[inline]
 fn combined(one_is_enough: bool, children: &[Id], chances: &[f64]) -> f64 {
     let chances = children.iter().map(|&child| chances[child as usize]);
@@ -96,8 +108,7 @@ pub(super) struct Chooser {
     choices: Vec<(Id, usize)>,
     /// For each edge of those nodes, its share of the draws that do not explore.
     shares: Vec<f64>,
-    /// By edge: its factor, and the weight of the hits that took it and that were expected to.
-    edges: Vec<[f64; 3]>,
+    edges: Vec<Edge>,
     /// By node: the sum of the squared weights of the hits that passed through it.
     squares: Vec<f64>,
 }
@@ -110,22 +121,20 @@ impl Chooser {
         factors: &Factors,
     ) -> Self {
         let (prior, nodes) = (tree_chances(values, demand, rates), values.graph.len());
-        let mut edges = vec![[1.0, 0.0, 0.0]; values.graph.edge_count()];
-        factors.iter().for_each(|&(edge, factor)| edges[edge][0] = factor);
-        let (chances, squares) = (prior.clone(), vec![0.0; nodes]);
-        let (is_stale, is_drawn) = (vec![false; nodes], vec![false; nodes]);
-        let (touched, choices, shares) = Default::default();
+        let mut edges =
+            vec![Edge { factor: 1.0, taken: 0.0, expected: 0.0 }; values.graph.edge_count()];
+        factors.iter().for_each(|&(edge, factor)| edges[edge].factor = factor);
         Self {
             demand,
+            chances: prior.clone(),
             prior,
-            chances,
-            is_stale,
-            is_drawn,
-            touched,
-            choices,
-            shares,
+            is_stale: vec![false; nodes],
+            is_drawn: vec![false; nodes],
+            touched: Vec::new(),
+            choices: Vec::new(),
+            shares: Vec::new(),
             edges,
-            squares,
+            squares: vec![0.0; nodes],
         }
     }
 
@@ -156,7 +165,7 @@ impl Chooser {
             self.touched.push(node);
             weights.clear();
             if graph.kind(node) == Kind::Leaf {
-                let useful = || graph.wrong_levels(node).filter(|wrong| demand.is_met_by(wrong.0));
+                let useful = || useful_errors(graph, demand, node);
                 weights.extend(useful().map(|wrong| wrong.1));
                 reason
                     .changes
@@ -164,7 +173,7 @@ impl Chooser {
                 let share = weights.iter().sum::<f64>() / graph.total_weight(node);
                 reason.chance = reason.chance * Wide::from(rates[node as usize] * share);
                 self.make_certain(values, node);
-            } else if graph.kind(node) == demand.side.into() {
+            } else if demand.chooses_at(graph, node) {
                 self.weigh(values, node, &mut weights);
                 for (weight, &child) in weights.iter_mut().zip(graph.children(node)) {
                     *weight *= f64::from(!is_guided || demand.is_met_by(values.value(child)));
@@ -185,7 +194,7 @@ impl Chooser {
         let first = self.shares.len();
         for edge in values.graph.edges(node) {
             let chance = self.refreshed(values, values.graph.target(edge));
-            self.shares.push(chance * self.edges[edge][0]);
+            self.shares.push(chance * self.edges[edge].factor);
             weights.push(chance.sqrt().sqrt());
         }
         let shares = &mut self.shares[first..];
@@ -215,12 +224,12 @@ impl Chooser {
 
     fn refreshed(&mut self, values: &Evaluation<'_>, node: Id) -> f64 {
         if std::mem::take(&mut self.is_stale[node as usize]) {
-            let (kind, children) = (values.graph.kind(node), values.graph.children(node));
+            let children = values.graph.children(node);
             for &child in children {
                 self.refreshed(values, child);
             }
             self.chances[node as usize] =
-                combined(kind == self.demand.side.into(), children, &self.chances);
+                combined(self.demand.chooses_at(values.graph, node), children, &self.chances);
         }
         self.chances[node as usize]
     }
@@ -241,9 +250,9 @@ impl Chooser {
         let mut shares = self.shares.iter();
         for &(node, taken) in &self.choices {
             self.squares[node as usize] += weight * weight;
-            self.edges[taken][1] += weight;
+            self.edges[taken].taken += weight;
             for (edge, share) in values.graph.edges(node).zip(&mut shares) {
-                self.edges[edge][2] += weight * share;
+                self.edges[edge].expected += weight * share;
             }
         }
     }
@@ -252,9 +261,11 @@ impl Chooser {
     pub(super) fn learnt(mut self, values: &Evaluation<'_>) -> Factors {
         for (node, &squares) in (0..).zip(&self.squares).filter(|entry| *entry.1 > 0.0) {
             let edges = &mut self.edges[values.graph.edges(node)];
-            let total: f64 = edges.iter().map(|edge| edge[1]).sum();
+            let total: f64 = edges.iter().map(|edge| edge.taken).sum();
             let hits = total * total / squares;
-            for [factor, taken, expected] in edges.iter_mut().filter(|edge| edge[2] > 0.0) {
+            for Edge { factor, taken, expected } in
+                edges.iter_mut().filter(|edge| edge.expected > 0.0)
+            {
                 let [taken, expected] = [*taken, *expected].map(|weight| weight / total);
                 // An edge that few hits were expected to take is not refuted by their absence.
                 let ratio = if taken > expected {
@@ -265,6 +276,11 @@ impl Chooser {
                 *factor = (*factor * ratio).clamp(1e-40, 1e40);
             }
         }
-        self.edges.iter().map(|edge| edge[0]).enumerate().filter(|entry| entry.1 != 1.0).collect()
+        self.edges
+            .iter()
+            .map(|edge| edge.factor)
+            .enumerate()
+            .filter(|entry| entry.1 != 1.0)
+            .collect()
     }
 }

@@ -37,24 +37,21 @@ impl Noise {
             }
             starts.push(errors.len());
         }
-        Self {
-            errors: errors.into(),
-            starts: starts.into(),
-            chances: Vec::new(),
-            hazards: Vec::new(),
-        }
-        .with_chances(chances)
+        Self::of_errors(errors.into(), starts.into(), chances)
     }
 
     /// The same errors with other chances.
     pub(super) fn with_chances(&self, chances: Vec<f64>) -> Self {
-        let hazards = self.groups().scan(0.0, |hazard, errors| {
-            let rate: f64 = chances[errors].iter().sum();
+        Self::of_errors(self.errors.clone(), self.starts.clone(), chances)
+    }
+
+    fn of_errors(errors: Rc<[Change]>, starts: Rc<[usize]>, chances: Vec<f64>) -> Self {
+        let hazards = starts.array_windows().scan(0.0, |hazard, &[start, end]| {
+            let rate: f64 = chances[start..end].iter().sum();
             *hazard += (-libm::log1p(-rate.min(1.0))).min(CERTAIN);
             Some(*hazard)
         });
-        let hazards = hazards.collect();
-        Self { errors: self.errors.clone(), starts: self.starts.clone(), chances, hazards }
+        Self { hazards: hazards.collect(), errors, starts, chances }
     }
 
     /// The errors of each leaf.

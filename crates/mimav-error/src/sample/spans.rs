@@ -43,9 +43,8 @@ pub(super) fn spans(goal: &Goal, values: &Evaluation<'_>, rates: Rates<'_>) -> V
         Span { demands, guess, values: [f64::NEG_INFINITY, f64::INFINITY] }
     };
     let mut spans = match goal {
-        Goal::Any(demands) => demands.iter().map(|demand| whole(vec![*demand])).collect(),
-        Goal::All(demands) => vec![whole(demands.clone())],
         Goal::Contest(contest) => split(contest, values, &chance),
+        _ => goal.ways().into_iter().map(whole).collect(),
     };
     spans.retain(|span| span.guess > 0.0);
     spans

@@ -4,10 +4,11 @@
 //!   gain. They suit graphs with few choices.
 //! - Some raise each rate by how likely the leaf is to be reached. They hit seldom, but they find
 //!   every kind of attack.
-//! - The smallest attacks are listed outright, and hits are cut down to minimal ones. Further tilts raise the errors that these
-//!   attacks use, and the other trials begin with one of them.
+//! - The smallest attacks are listed outright, and hits are cut down to minimal ones. Further tilts
+//!   raise the errors that these attacks use, and the other trials begin with one of them.
 //!
-//! A trial is weighed against the whole mixture, so that does nearly as well as its best part.
+//! A trial is weighed against the whole mixture, which therefore does nearly as well as the best
+//! of its parts would alone.
 
 use mimav_core::{SeededRng, Wide};
 use mimav_tree::Kind;
@@ -86,12 +87,8 @@ impl<'a, 'g> Tilts<'a, 'g> {
         let errors = smallest.changes.as_ref().map_or(smallest.floor as usize, Vec::len).max(1);
         let reach = reach(values, goal, natural);
         let by_reach = |excess: f64| {
-            natural
-                .chances
-                .iter()
-                .zip(&reach)
-                .map(|(chance, reach)| chance + reach * excess * errors as f64)
-                .collect()
+            let raised = |(chance, reach): (&f64, &f64)| chance + reach * excess * errors as f64;
+            natural.chances.iter().zip(&reach).map(raised).collect()
         };
         let mut all: Vec<Vec<f64>> = EXCESSES.map(by_reach).into();
         let mut attacks = Vec::from_iter(smallest.changes.clone());
@@ -119,13 +116,8 @@ impl<'a, 'g> Tilts<'a, 'g> {
         };
         let indices =
             |attack: &Vec<Change>| attack.iter().map(|change| natural.index_of(*change)).collect();
-        this.follow(
-            attacks
-                .iter()
-                .filter(|attack| attack.len() <= ERRORS_TO_CUT)
-                .filter_map(indices)
-                .collect(),
-        );
+        attacks.retain(|attack| attack.len() <= ERRORS_TO_CUT);
+        this.follow(attacks.iter().filter_map(indices).collect());
         this
     }
 
