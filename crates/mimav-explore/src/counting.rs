@@ -54,12 +54,12 @@ pub(crate) fn binomial_bits(n: u64, k: u64) -> f64 {
 
 /// The distinct orders of a multiset with these counts.
 pub(crate) fn arrangements(counts: &[u32], meters: &Meters) -> Result<UBig> {
-    let (mut ways, mut placed) = (UBig::ONE, 0);
+    let (mut ways, mut dealt) = (UBig::ONE, 0);
     for count in counts.iter().map(|&count| u64::from(count)) {
-        placed += count;
-        let words = (binomial_bits(placed, count) as u64 + ways.bit_len() as u64) / 256;
-        meters.work((1 + count.min(placed - count)) * (1 + words))?;
-        ways *= binomial(placed, count);
+        dealt += count;
+        let words = (binomial_bits(dealt, count) as u64 + ways.bit_len() as u64) / 256;
+        meters.work((1 + count.min(dealt - count)) * (1 + words))?;
+        ways *= binomial(dealt, count);
     }
     Ok(ways)
 }
@@ -68,18 +68,22 @@ pub(crate) fn arrangements(counts: &[u32], meters: &Meters) -> Result<UBig> {
 pub(crate) struct Draw {
     pub(crate) taken: Vec<u32>,
     pub(crate) left: Vec<u32>,
+    /// How many items to take, until the first draw has taken them.
+    unstarted: Option<u32>,
 }
 
 impl Draw {
-    /// The first draw of `size` items, which the multiset must have.
-    pub(crate) fn first(counts: &[u32], size: u32) -> Self {
-        let mut draw = Self { taken: vec![0; counts.len()], left: counts.to_vec() };
-        draw.take_earliest(size);
-        draw
+    /// The draws of `size` items, which the multiset must have. It stands before the first one.
+    pub(crate) fn new(counts: &[u32], size: u32) -> Self {
+        Self { taken: vec![0; counts.len()], left: counts.to_vec(), unstarted: Some(size) }
     }
 
     /// Goes on to the next draw, if there is one.
     pub(crate) fn advance(&mut self) -> bool {
+        if let Some(size) = self.unstarted.take() {
+            self.take_earliest(size);
+            return true;
+        }
         let mut returned = 0;
         for kind in 0..self.taken.len() {
             if returned > 0 && self.left[kind] > 0 {

@@ -213,6 +213,18 @@ impl ExplorationGame {
         masses
     }
 
+    /// The pmf over some groups of leaves, each given by its class and by how many hold each value.
+    pub(super) fn pmf_of<'a>(
+        &self,
+        groups: impl IntoIterator<Item = (&'a Class, &'a Vec<u32>)>,
+    ) -> Pmf {
+        let mut masses = vec![UBig::ZERO; self.values.len()];
+        for (class, counts) in groups {
+            masses.iter_mut().zip(counts).for_each(|(mass, &count)| *mass += &class.mass * count);
+        }
+        Pmf::from_masses(&self.values, masses)
+    }
+
     /// What exploring a node reveals in a deal.
     pub(super) fn reveal(&self, node: NodeId, deal: &[u32]) -> Pmf {
         Pmf::from_masses(&self.values, self.masses(node, deal))

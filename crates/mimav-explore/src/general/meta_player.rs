@@ -46,7 +46,7 @@ impl<'a> MetaPlayer<'a> {
     /// If the strategy can break a rule, or the work is past the game's
     /// [limit](ExplorationGame::work_limit).
     pub fn score(&self, strategy: &dyn Strategy) -> Result<Rational> {
-        self.score_from(strategy, &Knowledge::new(None))
+        self.score_from(strategy, &Knowledge::new(self.game, None))
     }
 
     /// The exact expected score on one deal: the game's leaf values, from left to right.
@@ -55,14 +55,14 @@ impl<'a> MetaPlayer<'a> {
     /// If these are not the game's values, or as for [`score`](Self::score).
     pub fn score_on<S: Scalar>(&self, strategy: &dyn Strategy, deal: &[S]) -> Result<Rational> {
         let deal = self.game.deal_of(deal).ok_or(ExploreError::NotADeal)?;
-        self.score_from(strategy, &Knowledge::new(Some(&deal)))
+        self.score_from(strategy, &Knowledge::new(self.game, Some(&deal)))
     }
 
     fn score_from(&self, strategy: &dyn Strategy, start: &Knowledge) -> Result<Rational> {
         self.game.check_levels(strategy.levels())?;
         let (game, meters, mut score) = (self.game, self.game.limits.start(), Rational::zero());
         let mut branches = Vec::new();
-        for (chance, knowledge) in start.explore(game, NodeId::ROOT, &meters)? {
+        for (chance, knowledge) in start.explore(NodeId::ROOT, &meters)? {
             let knowledge = Rc::new(knowledge);
             branches.push(Branch { chance, position: NodeId::ROOT, knowledge, chosen: None });
         }
@@ -70,7 +70,7 @@ impl<'a> MetaPlayer<'a> {
             meters.work(40 + knowledge.explored.len() as u64 + length_steps(&chance))?;
             if game.shape().kind(position) == Kind::Leaf {
                 meters.work(game.pmf_steps + length_steps(&score))?;
-                score.add_product(&chance, &knowledge.expected_value(game, position));
+                score.add_product(&chance, &knowledge.expected_value(position));
                 continue;
             }
             let view = View { game, position, explored: &knowledge.explored };
@@ -81,7 +81,7 @@ impl<'a> MetaPlayer<'a> {
                     branches.push(Branch { chance, position, knowledge, chosen: None });
                 }
                 Action::Explore(node) => {
-                    for (share, knowledge) in knowledge.explore(game, node, &meters)? {
+                    for (share, knowledge) in knowledge.explore(node, &meters)? {
                         let (chance, knowledge) = (chance.times(&share), Rc::new(knowledge));
                         branches.push(Branch { chance, position, knowledge, chosen: None });
                     }

@@ -33,14 +33,15 @@ pub(super) struct Values {
     scales: Vec<IBig>,
     /// `None` where no policy of the class can finish the game.
     known: FxHashMap<(Vec<Trailing>, u32), Option<IBig>>,
-    /// About how much memory `known` takes.
-    bytes: u64,
+    /// The steps of the question at hand, and about how much memory `known` takes.
+    meters: Meters,
 }
 
 impl Values {
     pub(super) fn new(steps: WholeSteps, exhaustive: Option<Policies>) -> Self {
         let (kappa, known) = (steps.gain(&IBig::ZERO), FxHashMap::default());
-        Self { steps, exhaustive, kappa, gap_words: 0, scales: vec![IBig::ONE], known, bytes: 0 }
+        let meters = WorkLimits::default().start();
+        Self { steps, exhaustive, kappa, gap_words: 0, scales: vec![IBig::ONE], known, meters }
     }
 
     /// The value of leaves given by height and score.
@@ -63,46 +64,36 @@ impl Values {
         }
         let value = with_room(time + moves, || {
             loop {
-                let (meters, inherited) = (limits.start(), self.bytes);
-                let value = meters
+                let inherited = std::mem::replace(&mut self.meters, limits.start()).memory.spent();
+                let value = self
+                    .meters
                     .store(inherited as usize)
-                    .and_then(|()| self.value(leaves.clone(), time, &meters));
-                self.bytes = meters.memory.spent();
-                if inherited == 0 || limits.memory().check(self.bytes).is_ok() {
+                    .and_then(|()| self.value(leaves.clone(), time));
+                if inherited == 0 || limits.memory().check(self.meters.memory.spent()).is_ok() {
                     return value;
                 }
                 // The states of earlier questions must not crowd out this one.
-                (self.known, self.bytes) = (FxHashMap::default(), 0);
+                (self.known, self.meters) = (FxHashMap::default(), limits.start());
             }
         })?;
         Ok(value.map(|value| fraction(value, &self.scales[time as usize] * &self.steps.unit)))
     }
 
     /// The scaled value of leaves in any order, whose gaps are measured from any score.
-    fn value(
-        &mut self,
-        mut leaves: Vec<Trailing>,
-        time: u32,
-        meters: &Meters,
-    ) -> Result<Option<IBig>> {
+    fn value(&mut self, mut leaves: Vec<Trailing>, time: u32) -> Result<Option<IBig>> {
         let product = (1 + self.gap_words) * (self.scales[time as usize].bit_len() / 64) / 4;
-        meters.work((10 + product + leaves.len() * (4 + self.gap_words)) as u64)?;
+        self.meters.work((10 + product + leaves.len() * (4 + self.gap_words)) as u64)?;
         leaves.sort_unstable();
         let least = leaves[0].0.clone();
         leaves.iter_mut().for_each(|(gap, _)| *gap -= &least);
         let value = match self.exhaustive {
-            Some(_) => self.remembered(leaves, time, meters)?,
-            None => self.pruned(leaves, time, meters)?,
+            Some(_) => self.remembered(leaves, time)?,
+            None => self.pruned(leaves, time)?,
         };
         Ok(value.map(|value| value - least * &self.scales[time as usize]))
     }
 
-    fn pruned(
-        &mut self,
-        mut leaves: Vec<Trailing>,
-        time: u32,
-        meters: &Meters,
-    ) -> Result<Option<IBig>> {
+    fn pruned(&mut self, mut leaves: Vec<Trailing>, time: u32) -> Result<Option<IBig>> {
         if leaves.iter().any(|(gap, height)| gap.is_zero() && *height >= time) {
             return Ok(Some(self.greedy_gain(time, time)));
         }
@@ -113,8 +104,7 @@ impl Values {
             leaves.insert(0, (IBig::ZERO, 0));
         }
         let useful = time.min(searches_needed(&leaves));
-        let value =
-            if useful == 0 { Some(IBig::ZERO) } else { self.remembered(leaves, useful, meters)? };
+        let value = if useful == 0 { Some(IBig::ZERO) } else { self.remembered(leaves, useful)? };
         Ok(value.map(|value| value * &self.scales[(time - useful) as usize]))
     }
 
@@ -123,57 +113,42 @@ impl Values {
         &self.kappa * searches * &self.scales[time.saturating_sub(1) as usize]
     }
 
-    fn remembered(
-        &mut self,
-        leaves: Vec<Trailing>,
-        time: u32,
-        meters: &Meters,
-    ) -> Result<Option<IBig>> {
+    fn remembered(&mut self, leaves: Vec<Trailing>, time: u32) -> Result<Option<IBig>> {
         let key = (leaves, time);
         if let Some(value) = self.known.get(&key) {
             return Ok(value.clone());
         }
         let value = match self.exhaustive {
-            Some(_) => self.best_action(&key.0, time, meters)?,
-            None => self.best_search(&key.0, time, meters)?,
+            Some(_) => self.best_action(&key.0, time)?,
+            None => self.best_search(&key.0, time)?,
         };
         let digits = value.as_ref().map_or(0, BitTest::bit_len) / 8;
         let leaf_bytes = size_of::<Trailing>() + 8 * self.gap_words;
-        meters.remember(128)?;
-        meters.store(key.0.capacity() * leaf_bytes + digits)?;
+        self.meters.remember(128)?;
+        self.meters.store(key.0.capacity() * leaf_bytes + digits)?;
         self.known.insert(key, value.clone());
         Ok(value)
     }
 
-    fn best_action(
-        &mut self,
-        leaves: &[Trailing],
-        time: u32,
-        meters: &Meters,
-    ) -> Result<Option<IBig>> {
+    fn best_action(&mut self, leaves: &[Trailing], time: u32) -> Result<Option<IBig>> {
         let mut best = None;
         for index in distinct(leaves) {
             let (gap, height) = leaves[index].clone();
             if may_move(self.exhaustive, height, time) {
                 best = best.max(match height {
                     0 => Some(-gap * &self.scales[time as usize]),
-                    _ => self.value(vec![(gap, height - 1)], time, meters)?,
+                    _ => self.value(vec![(gap, height - 1)], time)?,
                 });
             }
             if time > 0 {
-                best = best.max(self.search(leaves, index, time, meters)?);
+                best = best.max(self.search(leaves, index, time)?);
             }
         }
         Ok(best)
     }
 
     /// Moves can wait until the time is spent (Lemma 2.6), so only searches are tried.
-    fn best_search(
-        &mut self,
-        leaves: &[Trailing],
-        time: u32,
-        meters: &Meters,
-    ) -> Result<Option<IBig>> {
+    fn best_search(&mut self, leaves: &[Trailing], time: u32) -> Result<Option<IBig>> {
         let (mut best, later) = (None, self.greedy_gain(time - 1, time));
         for index in distinct(leaves).filter(|&index| leaves[index].1 > 0) {
             let at_once = self.steps.gain(&leaves[index].0) * &self.scales[time as usize - 1];
@@ -181,7 +156,7 @@ impl Values {
             if best >= Some(at_once + &later) {
                 break;
             }
-            best = best.max(self.search(leaves, index, time, meters)?);
+            best = best.max(self.search(leaves, index, time)?);
             // With time to search everything, the order does not matter.
             if time >= searches_needed(leaves) {
                 break;
@@ -190,13 +165,7 @@ impl Values {
         Ok(best)
     }
 
-    fn search(
-        &mut self,
-        leaves: &[Trailing],
-        index: usize,
-        time: u32,
-        meters: &Meters,
-    ) -> Result<Option<IBig>> {
+    fn search(&mut self, leaves: &[Trailing], index: usize, time: u32) -> Result<Option<IBig>> {
         let ((gap, height), mut sum) = (&leaves[index], IBig::ZERO);
         for outcome in 0..self.steps.sizes.len() {
             let (size, weight) = self.steps.sizes[outcome].clone();
@@ -206,7 +175,7 @@ impl Values {
                 next[index] = (gap - &size, height);
                 next.push((gap + size, height));
             }
-            let Some(value) = self.value(next, time - 1, meters)? else { return Ok(None) };
+            let Some(value) = self.value(next, time - 1)? else { return Ok(None) };
             sum += value * weight;
         }
         Ok(Some(sum))

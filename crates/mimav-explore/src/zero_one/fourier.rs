@@ -67,8 +67,8 @@ pub(super) fn gain(model: &ZeroOneModel, child: u64) -> Result<f64> {
     let angles = (4.2 * leaf.deviation(model.leaves)) as u64 + 24;
     let period = (2 * angles + 1) as f64;
     // The leaves outside damp high frequencies by at least exp(−2 (σ θ / π)²).
-    let audible = PI * 4.8 / leaf.deviation(outside) * period / TAU;
-    let angles = angles.min(audible as u64);
+    let undamped = PI * 4.8 / leaf.deviation(outside) * period / TAU;
+    let angles = angles.min(undamped as u64);
     let products = f64::from(2 * model.branching.ilog2());
     WORK.check(
         (angles as f64 * products * (children.window.probabilities.len() + 256) as f64) as u64,

@@ -31,7 +31,7 @@ struct Choice {
 
 struct Solver<'a> {
     game: &'a ExplorationGame,
-    shortfalls: Vec<UBig>,
+    shortfalls: &'a [UBig],
     deals: Vec<Vec<u32>>,
     /// For each node and deal, a number that stands for the node's pmf.
     revealed: Vec<Vec<u32>>,
@@ -43,13 +43,12 @@ struct Solver<'a> {
 pub(super) fn solve(
     game: &ExplorationGame,
     deals: &UBig,
-    shortfalls: Vec<UBig>,
+    shortfalls: &[UBig],
     budget: u32,
-    meters: Meters,
 ) -> Result<(UBig, Vec<Step>)> {
     let count = u32::try_from(deals).unwrap_or(u32::MAX);
     DEALS.check(count.into())?;
-    let mut solver = Solver::new(game, count, shortfalls, meters)?;
+    let mut solver = Solver::new(game, count, shortfalls)?;
     let all: Belief = (0..solver.deals.len() as u32).collect();
     let (start, mut loss) = (solver.outcomes(NodeId::ROOT, &all, budget)?, UBig::ZERO);
     for (_, (belief, _)) in &start {
@@ -63,13 +62,8 @@ pub(super) fn solve(
 }
 
 impl<'a> Solver<'a> {
-    fn new(
-        game: &'a ExplorationGame,
-        count: u32,
-        shortfalls: Vec<UBig>,
-        meters: Meters,
-    ) -> Result<Self> {
-        let tree = game.shape();
+    fn new(game: &'a ExplorationGame, count: u32, shortfalls: &'a [UBig]) -> Result<Self> {
+        let (tree, meters) = (game.shape(), game.limits.start());
         let cells = tree.node_count() + tree.leaf_count();
         meters.store(cells.saturating_mul(4 * count as usize + 32))?;
         let below: u64 = tree.nodes().map(|node| game.span(node).len() as u64 + 20).sum();

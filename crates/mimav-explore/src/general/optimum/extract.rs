@@ -8,11 +8,10 @@ use super::regions::{RegionId, Solver};
 use crate::counting::Draw;
 use crate::error::Result;
 use crate::general::{ExplorationGame, Pmf};
-use crate::work::Meters;
 
 /// A region where it lies in the tree: under `top`, and under no deeper explored node.
 #[derive(Clone)]
-struct Placed {
+struct Located {
     top: NodeId,
     counts: Vec<u32>,
     id: RegionId,
@@ -21,27 +20,29 @@ struct Placed {
 /// The least loss, and a plan that has it.
 pub(super) fn solve(
     game: &ExplorationGame,
-    shortfalls: Vec<UBig>,
+    shortfalls: &[UBig],
     budget: u32,
-    meters: Meters,
 ) -> Result<(UBig, Vec<Step>)> {
-    let (mut solver, top) = (Solver::new(shortfalls, meters), NodeId::ROOT);
-    let shape = solver.shapes.layout(game, (top, &[]), &solver.meters)?.shape(top);
-    let root = Placed { top, counts: game.counts.clone(), id: solver.region(shape, &game.counts)? };
+    let (meters, top) = (game.limits.start(), NodeId::ROOT);
+    let mut solver = Solver::new(game, shortfalls, &meters);
+    let shape = solver.shapes.layout(top, &[])?.shape(top);
+    let root =
+        Located { top, counts: game.counts.clone(), id: solver.region(shape, &game.counts)? };
     let loss = solver.choose(&[root.id], budget)?.loss;
-    let steps = write_out(vec![(pmf(game, [&root]), vec![root])], |belief| {
-        let budget_left = budget + 1 - belief.len() as u32;
-        expand(game, &mut solver, &belief, budget_left)
-    })?;
+    let steps =
+        write_out(vec![(game.pmf_of([(&game.classes[0], &root.counts)]), vec![root])], |belief| {
+            let budget_left = budget + 1 - belief.len() as u32;
+            expand(game, &mut solver, &belief, budget_left)
+        })?;
     Ok((loss, steps))
 }
 
-type Outcomes = Vec<(Pmf, Vec<Placed>)>;
+type Outcomes = Vec<(Pmf, Vec<Located>)>;
 
 fn expand(
     game: &ExplorationGame,
     solver: &mut Solver,
-    belief: &[Placed],
+    belief: &[Located],
     budget: u32,
 ) -> Result<(NodeId, Outcomes)> {
     let mut ids = belief.iter().map(|region| region.id).collect();
@@ -53,31 +54,21 @@ fn expand(
         return Ok((first_leaf(game, best.expect("a belief has a region").top, &tops), Vec::new()));
     };
     let index = belief.iter().position(|region| region.id == id).expect("it is in the belief");
-    let layout = solver.shapes.layout(game, (belief[index].top, &tops), &solver.meters)?;
-    let node = solver.shapes.locate(game, &layout, cut, &solver.meters)?;
+    let layout = solver.shapes.layout(belief[index].top, &tops)?;
+    let node = solver.shapes.locate(&layout, cut)?;
 
-    let mut draw = Draw::first(&belief[index].counts, solver.shapes.size(cut.inside));
+    let mut draw = Draw::new(&belief[index].counts, solver.shapes.size(cut.inside));
     let mut outcomes = Vec::new();
-    loop {
+    while draw.advance() {
         solver.meters.work(game.pmf_steps + 2 * belief.len() as u64)?;
         solver.meters.store((belief.len() + 8) * (64 + size_of_val(&draw.taken[..])))?;
         let ([inside, outside], mut next) = (solver.sides(cut, &draw)?, belief.to_vec());
-        next[index] = Placed { top: next[index].top, counts: draw.left.clone(), id: outside };
-        next.push(Placed { top: node, counts: draw.taken.clone(), id: inside });
+        next[index] = Located { top: next[index].top, counts: draw.left.clone(), id: outside };
+        next.push(Located { top: node, counts: draw.taken.clone(), id: inside });
         let within = next.iter().filter(|region| game.is_within(region.top, node));
-        outcomes.push((pmf(game, within), next));
-        if !draw.advance() {
-            return Ok((node, outcomes));
-        }
+        outcomes.push((game.pmf_of(within.map(|region| (&game.classes[0], &region.counts))), next));
     }
-}
-
-fn pmf<'a>(game: &ExplorationGame, regions: impl IntoIterator<Item = &'a Placed>) -> Pmf {
-    let mut masses = vec![UBig::ZERO; game.values.len()];
-    for region in regions {
-        masses.iter_mut().zip(&region.counts).for_each(|(mass, &count)| *mass += count);
-    }
-    Pmf::from_masses(&game.values, masses)
+    Ok((node, outcomes))
 }
 
 /// The first leaf under `top` that is under no other of the sorted `tops`.

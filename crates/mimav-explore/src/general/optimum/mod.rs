@@ -51,18 +51,18 @@ impl ExplorationGame {
             values.iter().map(|value| (top - value).unsigned_abs()).collect();
         let deals = arrangements(&self.counts, &self.limits.start())?;
         let (loss, steps) = with_room(useful, || match self.classes.len() {
-            1 => extract::solve(self, shortfalls.clone(), useful, self.limits.start()),
-            _ => deals::solve(self, &deals, shortfalls.clone(), useful, self.limits.start()),
+            1 => extract::solve(self, &shortfalls, useful),
+            _ => deals::solve(self, &deals, &shortfalls, useful),
         })?;
         Ok(Optimum { score: fraction(top * &deals - loss, unit * deals), steps })
     }
 
     /// About how many bits the number of deals has. Every loss is that long.
     fn deal_bits(&self) -> f64 {
-        let mut placed = 0;
+        let mut dealt = 0;
         let bits = self.counts.iter().map(|&count| {
-            placed += u64::from(count);
-            binomial_bits(placed, count.into())
+            dealt += u64::from(count);
+            binomial_bits(dealt, count.into())
         });
         bits.skip(1).sum()
     }

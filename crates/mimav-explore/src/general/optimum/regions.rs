@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use super::shapes::{BARE, Cut, ShapeId, Shapes};
 use crate::counting::{Draw, arrangements};
 use crate::error::Result;
+use crate::general::ExplorationGame;
 use crate::work::Meters;
 
 pub(super) type RegionId = u32;
@@ -35,10 +36,10 @@ pub(super) struct Choice {
     pub(super) explore: Option<(RegionId, Cut)>,
 }
 
-pub(super) struct Solver {
-    pub(super) shapes: Shapes,
-    pub(super) meters: Meters,
-    shortfalls: Vec<UBig>,
+pub(super) struct Solver<'a> {
+    pub(super) shapes: Shapes<'a>,
+    pub(super) meters: &'a Meters,
+    shortfalls: &'a [UBig],
     regions: Vec<Region>,
     /// By shape, and then by counts.
     ids: Vec<FxHashMap<Box<[u32]>, RegionId>>,
@@ -49,10 +50,14 @@ pub(super) struct Solver {
     sure_wins: FxHashMap<(RegionId, u32), Option<Cut>>,
 }
 
-impl Solver {
-    pub(super) fn new(shortfalls: Vec<UBig>, meters: Meters) -> Self {
+impl<'a> Solver<'a> {
+    pub(super) fn new(
+        game: &'a ExplorationGame,
+        shortfalls: &'a [UBig],
+        meters: &'a Meters,
+    ) -> Self {
         let (choices, last_choices, sure_wins) = Default::default();
-        let (shapes, regions, ids) = (Shapes::new(), vec![], vec![]);
+        let (shapes, regions, ids) = (Shapes::new(game, meters), vec![], vec![]);
         Self { shapes, meters, shortfalls, regions, ids, choices, last_choices, sure_wins }
     }
 
@@ -73,7 +78,7 @@ impl Solver {
         let id = if shape != BARE && counts.contains(&size) {
             self.region(BARE, &counts.iter().map(|count| count / size).collect::<Vec<_>>())?
         } else {
-            let ways = arrangements(counts, &self.meters)?;
+            let ways = arrangements(counts, self.meters)?;
             let shortfall = self.shortfalls.iter().zip(counts).map(|(short, &n)| short * n).sum();
             self.meters.remember(size_of::<Region>() + ways.bit_len() / 8)?;
             self.regions.push(Region { shape, counts: counts.into(), size, ways, shortfall });
@@ -174,26 +179,25 @@ impl Solver {
         best: &mut Choice,
     ) -> Result<()> {
         let (mut next, mut sizes_tried) = (Vec::new(), 0);
-        for &cut in &*self.shapes.cuts(self.get(region).shape, &self.meters)? {
+        for &cut in &*self.shapes.cuts(self.get(region).shape)? {
             // With nothing to follow, cuts differ only by the sizes of their sides.
             let smaller = self.shapes.size(cut.inside).min(self.shapes.size(cut.outside));
             if budget == 1 && std::mem::replace(&mut sizes_tried, smaller) == smaller {
                 continue;
             }
-            let mut draw = Draw::first(&self.get(region).counts, self.shapes.size(cut.inside));
+            let mut draw = Draw::new(&self.get(region).counts, self.shapes.size(cut.inside));
             let mut loss = UBig::ZERO;
             // Losses only add up, so a cut is dropped as soon as it is no better.
-            while loss < best.loss {
+            while loss < best.loss && draw.advance() {
                 next.clear();
                 next.extend(others.iter().copied().chain(self.sides(cut, &draw)?));
                 if budget > 1 {
                     self.normalise(&mut next);
                 }
                 loss += self.choose(&next, budget - 1)?.loss;
-                if loss < best.loss && !draw.advance() {
-                    *best = Choice { loss, explore: Some((region, cut)) };
-                    break;
-                }
+            }
+            if loss < best.loss {
+                *best = Choice { loss, explore: Some((region, cut)) };
             }
         }
         Ok(())
@@ -213,7 +217,7 @@ impl Solver {
             return Ok(known);
         }
         let mut found = None;
-        for &cut in self.shapes.cuts(self.get(region).shape, &self.meters)?.iter().rev() {
+        for &cut in self.shapes.cuts(self.get(region).shape)?.iter().rev() {
             if self.always_wins(region, cut, budget - 1)? {
                 found = Some(cut);
                 break;
@@ -225,15 +229,16 @@ impl Solver {
     }
 
     fn always_wins(&mut self, region: RegionId, cut: Cut, budget: u32) -> Result<bool> {
-        let mut draw = Draw::first(&self.get(region).counts, self.shapes.size(cut.inside));
-        loop {
+        let mut draw = Draw::new(&self.get(region).counts, self.shapes.size(cut.inside));
+        while draw.advance() {
             let sides = self.sides(cut, &draw)?;
             let wins = sides.iter().any(|&side| self.get(side).shortfall.is_zero())
                 || self.sure_win(sides[0], budget)?.is_some()
                 || self.sure_win(sides[1], budget)?.is_some();
-            if !wins || !draw.advance() {
-                return Ok(wins);
+            if !wins {
+                return Ok(false);
             }
         }
+        Ok(true)
     }
 }

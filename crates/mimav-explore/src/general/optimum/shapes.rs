@@ -40,7 +40,9 @@ struct Shape {
     cuts: Option<Rc<[Cut]>>,
 }
 
-pub(super) struct Shapes {
+pub(super) struct Shapes<'a> {
+    game: &'a ExplorationGame,
+    meters: &'a Meters,
     shapes: Vec<Shape>,
     ids: FxHashMap<Parts, ShapeId>,
 }
@@ -57,18 +59,18 @@ impl Layout {
     }
 }
 
-impl Shapes {
-    pub(super) fn new() -> Self {
+impl<'a> Shapes<'a> {
+    pub(super) fn new(game: &'a ExplorationGame, meters: &'a Meters) -> Self {
         let shapes = [0, 1].map(|size| Shape { parts: Parts::new(), size, cuts: None });
-        Self { shapes: shapes.into(), ids: FxHashMap::default() }
+        Self { game, meters, shapes: shapes.into(), ids: FxHashMap::default() }
     }
 
     pub(super) fn size(&self, shape: ShapeId) -> u32 {
         self.shapes[shape as usize].size
     }
 
-    fn intern(&mut self, parts: Parts, meters: &Meters) -> Result<ShapeId> {
-        meters.work(10 + parts.len() as u64)?;
+    fn intern(&mut self, parts: Parts) -> Result<ShapeId> {
+        self.meters.work(10 + parts.len() as u64)?;
         match parts[..] {
             [] => return Ok(EMPTY),
             [(part, 1)] if part != BARE => return Ok(part),
@@ -77,7 +79,7 @@ impl Shapes {
         if let Some(&id) = self.ids.get(&parts) {
             return Ok(id);
         }
-        meters.remember(128 + 16 * parts.len())?;
+        self.meters.remember(128 + 16 * parts.len())?;
         let size = parts.iter().map(|&(part, count)| self.size(part) * count).sum();
         let id = self.shapes.len() as ShapeId;
         self.shapes.push(Shape { parts: parts.clone(), size, cuts: None });
@@ -86,13 +88,8 @@ impl Shapes {
     }
 
     /// The shapes in the region under `top`, which leaves out the sorted `holes` below it.
-    pub(super) fn layout(
-        &mut self,
-        game: &ExplorationGame,
-        (top, holes): (NodeId, &[NodeId]),
-        meters: &Meters,
-    ) -> Result<Layout> {
-        let tree = game.shape();
+    pub(super) fn layout(&mut self, top: NodeId, holes: &[NodeId]) -> Result<Layout> {
+        let tree = self.game.shape();
         // What each finished subtree adds to the parts of its parent.
         let (mut shapes, mut finished) = (Vec::new(), Vec::<Parts>::new());
         for node in tree.descendants(top).rev() {
@@ -103,8 +100,8 @@ impl Shapes {
             } else if tree.kind(node) == Kind::Leaf {
                 parts.push((BARE, 1));
             }
-            let shape = self.intern(parts.clone(), meters)?;
-            let is_part = game.is_explorable(node) && shape != EMPTY;
+            let shape = self.intern(parts.clone())?;
+            let is_part = self.game.is_explorable(node) && shape != EMPTY;
             finished.push(if is_part { vec![(shape, 1)] } else { parts });
             shapes.push(shape);
         }
@@ -114,7 +111,7 @@ impl Shapes {
 
     /// The different cuts of a shape, from the most lopsided to the most even. It recurses to the
     /// depth of the shape, which is logarithmic where leaves are equally likely.
-    pub(super) fn cuts(&mut self, shape: ShapeId, meters: &Meters) -> Result<Rc<[Cut]>> {
+    pub(super) fn cuts(&mut self, shape: ShapeId) -> Result<Rc<[Cut]>> {
         if let Some(cuts) = &self.shapes[shape as usize].cuts {
             return Ok(Rc::clone(cuts));
         }
@@ -122,35 +119,29 @@ impl Shapes {
         for (index, &(part, _)) in parts.iter().enumerate().filter(|(_, part)| part.0 != BARE) {
             let mut others = parts.clone();
             others[index].1 -= 1;
-            let outside = self.intern(merged(others.clone()), meters)?;
+            let outside = self.intern(merged(others.clone()))?;
             cuts.push(Cut { inside: part, outside, part, deeper: None });
-            for (deeper, cut) in self.cuts(part, meters)?.iter().enumerate() {
+            for (deeper, cut) in self.cuts(part)?.iter().enumerate() {
                 let remains = [&others[..], &[(cut.outside, 1)]].concat();
-                let outside = self.intern(merged(remains), meters)?;
+                let outside = self.intern(merged(remains))?;
                 cuts.push(Cut { inside: cut.inside, outside, part, deeper: Some(deeper) });
             }
         }
         cuts.sort_by_key(|cut| self.size(cut.inside).min(self.size(cut.outside)));
-        meters.store(size_of_val(&cuts[..]))?;
+        self.meters.store(size_of_val(&cuts[..]))?;
         Ok(Rc::clone(self.shapes[shape as usize].cuts.insert(cuts.into())))
     }
 
     /// A node whose exploration makes this cut of the region.
-    pub(super) fn locate(
-        &mut self,
-        game: &ExplorationGame,
-        layout: &Layout,
-        mut cut: Cut,
-        meters: &Meters,
-    ) -> Result<NodeId> {
-        let (tree, mut node) = (game.shape(), layout.top);
+    pub(super) fn locate(&mut self, layout: &Layout, mut cut: Cut) -> Result<NodeId> {
+        let (tree, mut node) = (self.game.shape(), layout.top);
         loop {
             let whole = self.size(layout.shape(node));
             let mut below = tree.descendants(node).skip(1);
             node = loop {
                 let next = below.next().expect("a cut names a part of its shape");
                 let shape = layout.shape(next);
-                let is_part = game.is_explorable(next) && self.size(shape) < whole;
+                let is_part = self.game.is_explorable(next) && self.size(shape) < whole;
                 if is_part && shape == cut.part {
                     break next;
                 }
@@ -159,7 +150,7 @@ impl Shapes {
                 }
             };
             let Some(deeper) = cut.deeper else { return Ok(node) };
-            cut = self.cuts(cut.part, meters)?[deeper];
+            cut = self.cuts(cut.part)?[deeper];
         }
     }
 }
