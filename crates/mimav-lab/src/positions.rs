@@ -14,11 +14,12 @@ use mimav_search::whole_game::{Reachable, WholeGame};
 
 use crate::census::{self, Census};
 use crate::error::{BoxError, LabError};
-use crate::trials::Settings;
+use crate::trials::{Plan, Settings};
 use crate::truth::Truth;
 
 /// How many positions are drawn in search of a suitable one.
 const MAX_DRAWS: u64 = 10_000;
+const DEFAULT_TRIALS: u64 = 1_000;
 const MAX_RANDOM_PLIES: u32 = 10_000;
 /// The seeds of the positions that a [digest](Positions::digest) is made of.
 const SAMPLE: std::ops::Range<u64> = 0..8;
@@ -48,7 +49,7 @@ pub struct Positions<G> {
     identify: fn(&G) -> u64,
     /// A digest of all the positions, if they were given as a list.
     list: Digest,
-    pub(crate) census: Option<Census<G>>,
+    census: Option<Census<G>>,
 }
 
 /// A drawn position, with the way that it was reached.
@@ -244,6 +245,11 @@ impl<G: Game> Positions<G> {
         }
     }
 
+    /// The plan of a study that has been given no other: a census in full, or else a sample.
+    pub(crate) fn plan(&self) -> Plan {
+        Plan::new(self.census.as_ref().map_or(DEFAULT_TRIALS, Census::len))
+    }
+
     /// What tells a study of these positions from others.
     pub(crate) fn study_settings(&self) -> Result<Settings, LabError> {
         let Some(census) = &self.census else { return self.settings() };
@@ -254,7 +260,7 @@ impl<G: Game> Positions<G> {
     }
 
     /// Draws unfinished positions until `examine` makes something of one.
-    pub(crate) fn find<T>(
+    fn find<T>(
         &self,
         seed: u64,
         wanted: &str,

@@ -6,8 +6,8 @@ use std::fmt;
 use mimav_core::BadSetting;
 use nalgebra::DVector;
 
-use super::ELO_PER_LOGIT;
 use super::fit::{Fit, Meeting};
+use super::logistic::ELO_PER_LOGIT;
 use crate::table::Cell;
 use crate::{Estimate, LabError, Table};
 

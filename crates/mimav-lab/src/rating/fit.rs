@@ -4,7 +4,7 @@ use nalgebra::{Cholesky, DMatrix, DVector};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 
-use super::{PAIR_POINTS, expected_score};
+use super::logistic::{PAIR_POINTS, expected_score};
 
 /// Newton's method needs about one step for each unit of log odds, and then a few.
 const MAX_STEPS: usize = 200;

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use mimav_core::BadSetting;
 use mimav_core::roots::find_root;
 
-use super::{ELO_PER_LOGIT, PAIR_POINTS, expected_score};
+use super::logistic::{ELO_PER_LOGIT, PAIR_POINTS, expected_score};
 use crate::LabError;
 
 /// What a sequential test says so far.
@@ -58,7 +58,8 @@ pub struct Sprt {
 }
 
 impl Sprt {
-    /// Tests a lead of `low` logistic Elo (H₀) against one of `high` (H₁), and errs 5% of the time each way.
+    /// Tests a lead of `low` logistic Elo (H₀) against one of `high` (H₁). It errs 5% of the time
+    /// each way.
     ///
     /// # Errors
     /// Unless −1,000 ≤ `low` < `high` ≤ 1,000.

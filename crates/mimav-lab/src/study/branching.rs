@@ -6,7 +6,6 @@ use std::sync::Arc;
 use derive_where::derive_where;
 use mimav_core::Game;
 
-use super::default_plan;
 use super::tally::{Observation, Tally, check_depths, sorted_depths};
 use crate::table::Cell;
 use crate::trials::{Plan, Shard, plan_methods, shard_methods};
@@ -51,9 +50,9 @@ impl<G: Game> BranchingStudy<G> {
         positions: &Positions<G>,
         cost: impl Fn(&mut G, u32) -> Result<u64, BoxError> + Send + Sync + 'static,
     ) -> Self {
-        let (positions, cost) = (positions.clone(), Arc::new(cost));
-        let plan = default_plan(&positions);
-        Self { positions, cost, depths: vec![1, 2, 3, 4], plan }
+        let (plan, positions) = (positions.plan(), positions.clone());
+
+        Self { positions, cost: Arc::new(cost), depths: vec![1, 2, 3, 4], plan }
     }
 
     /// Compares these depths: at most 128 of them, from 1 to 1,000 plies.

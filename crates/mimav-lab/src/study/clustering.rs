@@ -6,7 +6,6 @@ use std::fmt;
 use derive_where::derive_where;
 use mimav_core::{Game, Side};
 
-use super::default_plan;
 use super::tally::{Observation, Tally};
 use crate::trials::{Plan, Shard, plan_methods, shard_methods};
 use crate::truth::each_move;
@@ -46,7 +45,7 @@ pub struct ClusteringStudy<G> {
 impl<G: Game> ClusteringStudy<G> {
     /// A study of these positions.
     pub fn new(positions: &Positions<G>) -> Self {
-        Self { positions: positions.clone(), plan: default_plan(positions) }
+        Self { positions: positions.clone(), plan: positions.plan() }
     }
 
     plan_methods!();
@@ -112,7 +111,7 @@ impl ClusteringResult {
 
     /// What [`agreement`](Self::agreement) would be if the values of siblings were independent.
     pub fn independent_agreement(&self) -> Option<f64> {
-        self.0.data.means[SHARES..].iter().map(|mean| Some(mean.estimate()?.value.powi(2))).sum()
+        (SHARES..MEANS).map(|mean| Some(self.0.estimate(mean)?.value.powi(2))).sum()
     }
 
     /// A row for each measure, and for the shares of losing, drawing and winning moves.

@@ -3,7 +3,6 @@
 use derive_where::derive_where;
 use mimav_core::{Evaluator, Game, Score, Side, Value};
 
-use super::default_plan;
 use super::depth_result::{DepthResult, EXPERIMENT};
 use super::layout::Layout;
 use super::lookahead::{Lookahead, lookahead_methods};
@@ -16,7 +15,8 @@ use crate::{BoxError, LabError, Positions};
 ///
 /// A trial is one position whose moves differ in true value; others are drawn again. Every depth
 /// decides on the same positions, which makes the comparisons between depths sharp. By default it
-/// runs 1,000 trials of minimax at depths 1 to 4, or one for each of [all](Positions::all_of) positions.
+/// runs 1,000 trials of minimax at depths 1 to 4, or one for each of
+/// [all](Positions::all_of) positions.
 ///
 /// ```
 /// use mimav_lab::synthetic::{Model, WinCount};
@@ -40,9 +40,9 @@ pub struct DepthStudy<G, E: Evaluator<G>> {
 impl<G: Game, E: Evaluator<G> + Send + Sync> DepthStudy<G, E> {
     /// A study of this evaluator on these positions.
     pub fn new(positions: &Positions<G>, evaluator: E) -> Self {
-        let (positions, lookahead) = (positions.clone(), Lookahead::new(evaluator));
-        let plan = default_plan(&positions);
-        Self { positions, lookahead, depths: vec![1, 2, 3, 4], plan }
+        let (plan, positions) = (positions.plan(), positions.clone());
+
+        Self { positions, lookahead: Lookahead::new(evaluator), depths: vec![1, 2, 3, 4], plan }
     }
 
     /// Compares these depths: at most 128 of them, from 1 to 1,000 plies.

@@ -54,14 +54,12 @@ impl Mean {
         [self.count as f64, self.sum as f64 / ONE as f64, self.squares as f64 / ONE as f64]
     }
 
-    /// The mean with its 95% interval; `None` without observations.
-    pub(super) fn estimate(self) -> Option<Estimate> {
-        self.estimate_at(RISK)
-    }
-
-    /// The interval of Agresti and Coull, extended to values between 0 and 1. It imagines z² more
-    /// observations, half of them 0 and half 1, so that a sample without errors does not look certain.
-    pub(super) fn estimate_at(self, risk: f64) -> Option<Estimate> {
+    /// The mean with an interval that misses at this `risk`; `None` without observations.
+    ///
+    /// The interval is that of Agresti and Coull, extended to values between 0 and 1. It imagines z²
+    /// more observations, half of them 0 and half 1, so that a sample without errors does not look
+    /// certain.
+    pub(super) fn estimate(self, risk: f64) -> Option<Estimate> {
         (self.count > 0).then(|| {
             let z = Normal::standard().inverse_cdf(1.0 - risk / 2.0);
             let ([count, sum, squares], half) = (self.sums(), z * z / 2.0);

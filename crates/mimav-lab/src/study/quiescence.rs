@@ -5,7 +5,6 @@ use std::fmt;
 use derive_where::derive_where;
 use mimav_core::{BadSetting, Evaluator, Game, Value};
 
-use super::default_plan;
 use super::lookahead::{Lookahead, lookahead_methods};
 use super::mean::{Mean, RISK};
 use super::tally::{Observation, Tally, check_depths};
@@ -50,9 +49,9 @@ pub struct QuiescenceStudy<G, E: Evaluator<G>> {
 impl<G: Game, E: Evaluator<G> + Send + Sync> QuiescenceStudy<G, E> {
     /// A study of this evaluator on these positions.
     pub fn new(positions: &Positions<G>, evaluator: E) -> Self {
-        let (positions, lookahead) = (positions.clone(), Lookahead::new(evaluator));
-        let plan = default_plan(&positions);
-        Self { positions, lookahead, plies: 1, tolerance: 0.0, plan }
+        let (plan, positions) = (positions.plan(), positions.clone());
+
+        Self { positions, lookahead: Lookahead::new(evaluator), plies: 1, tolerance: 0.0, plan }
     }
 
     /// Searches this many plies (n), from 1 to 1,000.

@@ -110,7 +110,7 @@ impl Shard<Tally> {
     }
 
     pub(super) fn estimate_at(&self, mean: Mean, risk: f64) -> Option<Estimate> {
-        if self.is_census() { exact([(mean, 1.0)]) } else { mean.estimate_at(risk) }
+        if self.is_census() { exact([(mean, 1.0)]) } else { mean.estimate(risk) }
     }
 
     pub(super) fn student(&self, means: impl IntoIterator<Item = (Mean, f64)>) -> Option<Estimate> {

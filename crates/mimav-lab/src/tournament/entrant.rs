@@ -22,48 +22,48 @@ pub(super) struct Entrant<G> {
     pub(super) name: String,
     #[derive_where(skip(Debug))]
     pub(super) new_player: NewPlayer<G>,
-    pub(super) clock: Option<Clock>,
 }
 
 impl<G: Game> Entrant<G> {
-    pub(super) fn on(&self, clock: Option<Clock>) -> Self {
-        Self { clock, ..self.clone() }
+    pub(super) fn seat(&self, clock: Option<Clock>) -> Seated<'_, G> {
+        Seated { entrant: self, clock, player: None, seed: 0, offence: None }
     }
 
-    pub(super) fn seat(&self) -> Seated<'_, G> {
-        Seated { entrant: self, player: None, seed: 0, offence: None }
-    }
-
-    fn player(&self) -> Box<dyn Player<G> + '_> {
+    fn player(&self, clock: Option<Clock>) -> Box<dyn Player<G> + '_> {
         let player = (self.new_player)();
-        match self.clock {
+        match clock {
             Some(clock) => Box::new(OnClock::new(player, clock)),
             None => player,
         }
     }
 
     /// Adds what tells this player from another of the same name.
-    pub(super) fn describe(&self, settings: Settings, openings: &Positions<G>) -> Settings {
+    pub(super) fn describe(
+        &self,
+        settings: Settings,
+        openings: &Positions<G>,
+        clock: Option<Clock>,
+    ) -> Settings {
         let stated = catch_unwind(AssertUnwindSafe(|| {
-            let player = self.player();
+            let player = self.player(clock);
             (player.parameters(), player.is_repeatable())
         }));
         let (parameters, is_repeatable) = stated.unwrap_or_default();
         let settings = settings.with(format_args!("player {:?}", self.name), parameters);
         // A player may vary without saying so. Its moves then tell nothing about it.
-        let sample = is_repeatable.then(|| self.sample_moves(openings));
-        match sample.filter(|sample| *sample == self.sample_moves(openings)) {
+        let sample = is_repeatable.then(|| self.sample_moves(openings, clock));
+        match sample.filter(|sample| *sample == self.sample_moves(openings, clock)) {
             Some(sample) => settings.with(format_args!("sampled moves of {:?}", self.name), sample),
             None => settings,
         }
     }
 
-    fn sample_moves(&self, openings: &Positions<G>) -> Digest {
+    fn sample_moves(&self, openings: &Positions<G>, clock: Option<Clock>) -> Digest {
         let choose = |seed: u64| {
             let (mut game, mut rng) = (openings.opening(seed).ok()?.game, SeededRng::new(seed));
             for ply in 0..2 * SAMPLED_MOVES {
                 if ply >= seed / 2 && game.turn().side().is_some() {
-                    let chosen = self.seat().choose(&mut game).ok()?;
+                    let chosen = self.seat(clock).choose(&mut game).ok()?;
                     return game.moves().position(|mv| mv == chosen);
                 }
                 game.play(&random_move(&game, &mut rng).ok()??);
@@ -78,6 +78,7 @@ impl<G: Game> Entrant<G> {
 /// a panic in the making costs only that game.
 pub(super) struct Seated<'a, G> {
     entrant: &'a Entrant<G>,
+    clock: Option<Clock>,
     player: Option<Box<dyn Player<G> + 'a>>,
     seed: u64,
     /// What the player did, if a [`SearchError`] cannot say it.
@@ -90,7 +91,7 @@ impl<G: Game> Player<G> for Seated<'_, G> {
         let before = (look(game), game.moves().collect::<Vec<_>>());
         let chosen = catch_unwind(AssertUnwindSafe(|| {
             let player = self.player.get_or_insert_with(|| {
-                let mut player = self.entrant.player();
+                let mut player = self.entrant.player(self.clock);
                 player.new_game(self.seed);
                 player
             });

@@ -8,5 +8,3 @@ mod run;
 pub use played::{Ending, PlayedGame};
 pub use result::TournamentResult;
 pub use run::{Schedule, Tournament};
-
-const EXPERIMENT: &str = "tournament";

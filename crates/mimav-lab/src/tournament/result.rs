@@ -9,6 +9,8 @@ use crate::table::Cell;
 use crate::trials::{Data, Shard, same, shard_methods};
 use crate::{Ending, LabError, PlayedGame, Ratings, Sprt, SprtDecision, Table};
 
+pub(super) const EXPERIMENT: &str = "tournament";
+
 /// The games, sorted by trial and then by pairing. The first game of each pair has the pairing's
 /// first player as Max.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,7 +46,7 @@ pub(super) fn pair_result(pair: &[PlayedGame]) -> usize {
 #[derive(Clone, Debug, PartialEq)]
 pub struct TournamentResult(pub(super) Shard<Games>);
 
-shard_methods!(TournamentResult, super::EXPERIMENT);
+shard_methods!(TournamentResult, EXPERIMENT);
 
 impl TournamentResult {
     /// The players' names, as they were entered.

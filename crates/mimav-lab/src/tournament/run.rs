@@ -7,9 +7,8 @@ use derive_where::derive_where;
 use mimav_core::{BadSetting, Clock, Game, SeededRng, Side};
 use mimav_search::{PlayError, Player, play_game};
 
-use super::EXPERIMENT;
 use super::entrant::Entrant;
-use super::result::{Games, TournamentResult, pair_result};
+use super::result::{EXPERIMENT, Games, TournamentResult, pair_result};
 use crate::positions::Opening;
 use crate::rating::check_names;
 use crate::trials::{Plan, Shard, TrialSet, plan_methods};
@@ -98,7 +97,7 @@ impl<G: Game> Tournament<G> {
         new_player: impl Fn() -> P + Send + Sync + 'static,
     ) -> Self {
         let new_player = Arc::new(move || Box::new(new_player()) as Box<dyn Player<G>>);
-        self.entrants.push(Entrant { name: name.into(), new_player, clock: None });
+        self.entrants.push(Entrant { name: name.into(), new_player });
         self
     }
 
@@ -156,10 +155,8 @@ impl<G: Game> Tournament<G> {
         let settings = self.openings.settings()?.with("experiment", EXPERIMENT);
         let settings = settings.with("max plies", self.max_plies);
         let settings = self.clock.iter().fold(settings, |all, clock| all.with("clock", clock));
-        let settings = self
-            .entrants
-            .iter()
-            .fold(settings, |all, one| one.on(self.clock).describe(all, &self.openings));
+        let describe = |all, one: &Entrant<G>| one.describe(all, &self.openings, self.clock);
+        let settings = self.entrants.iter().fold(settings, describe);
         let games = self.plan.in_pool(|| match self.sprt {
             Some(sprt) => self.play_until_decided(sprt),
             None => self.play_trials(trials, &pairings),
@@ -167,12 +164,8 @@ impl<G: Game> Tournament<G> {
         let done = TrialSet::new(
             games.chunks(2 * pairings.len()).map(|games| games[0].trial..games[0].trial + 1),
         )?;
-        Ok(TournamentResult(Shard::new(
-            settings,
-            &self.plan,
-            done,
-            Games { players, pairings, games },
-        )))
+        let games = Games { players, pairings, games };
+        Ok(TournamentResult(Shard::new(settings, &self.plan, done, games)))
     }
 
     /// Plays in growing batches, and drops what lies past the decision, so that the result is the
@@ -218,8 +211,7 @@ impl<G: Game> Tournament<G> {
 
     fn play(&self, trial: u64, seed: u64, [max, min]: [usize; 2]) -> Result<PlayedGame, BoxError> {
         let Opening { mut game, seed, moves: opening } = self.openings.opening(seed)?;
-        let entrants = [max, min].map(|player| self.entrants[player].on(self.clock));
-        let [mut as_max, mut as_min] = entrants.each_ref().map(Entrant::seat);
+        let [mut as_max, mut as_min] = [max, min].map(|at| self.entrants[at].seat(self.clock));
         let dice = SeededRng::derive(seed, u64::MAX - 1);
         let (moves, ending) =
             match play_game(&mut game, &mut as_max, &mut as_min, self.max_plies, dice) {
