@@ -209,3 +209,14 @@ fn exact_arithmetic_stops_at_the_work_limit() {
         assert!(refusal.unwrap_err().to_string().contains("steps of exact arithmetic"));
     }
 }
+
+#[test]
+fn a_bound_on_a_distribution_has_no_negative_chance() {
+    // Some leaf is almost sure to be misread as 1, and the distribution is past the limit.
+    let comb: String = (1..900).map(|leaf| format!("max({leaf}/1000, ")).collect();
+    let comb = tree(&format!("{comb}a = 0.5, a = 0.5{}", ")".repeat(899)));
+    let analysis = Analysis::new(&comb).unwrap().shared_by_label().unwrap().work_limit(400_000);
+    let bounds = analysis.at_error_rate(0.5).unwrap().distribution_bounds().unwrap();
+    let chances: Vec<_> = bounds.high.outcomes().iter().map(|(v, p)| (*v, p.as_f64())).collect();
+    assert_eq!(chances, [(1.0, 1.0)]);
+}
