@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::mass::{
     Cumulative, DryRun, Expectation, Outcome, Question, Ratios, Read, Ring, Semiring, Values, log2,
 };
-use crate::{Analysis, Event, Order};
+use crate::{Analysis, Event};
 
 /// The greatest degree of a polynomial or series.
 const DEGREE: SizeLimit =
@@ -110,7 +110,7 @@ impl<S: Scalar> Analysis<'_, S> {
         let (all, fractions) =
             (self.expand(&Values(self.circuit()?), usize::MAX)?, self.fractions()?);
         // Shared leaves rule out some values that independent ones could lead to.
-        let possible = all.into_iter().filter(|(_, q)| q.lambda() != Order::Infinite);
+        let possible = all.into_iter().filter(|(_, q)| !q.numerators.is_zero());
         Ok(possible.map(|(value, q)| (fractions.rounded(&value), q)).collect())
     }
 

@@ -1,4 +1,7 @@
 //! Drawing errors, in time that grows with their number and not with that of the leaves.
+//!
+//! A leaf's *hazard* is minus the logarithm of the chance that it is right. Hazards add up, so one
+//! exponential draw skips over all the leaves that are right, to the next one that errs.
 
 use std::ops::Range;
 use std::rc::Rc;

@@ -2,6 +2,7 @@
 
 use mimav_core::{BadSetting, SeededRng, Wide};
 
+use super::bracket::bracket;
 use super::noise::{Noise, TICKS_PER_ERROR};
 use super::tally::{Proposal, ROUND, Tally, WideEstimate};
 use super::tilt::Tilts;
@@ -39,10 +40,10 @@ impl Default for Sampling {
 pub(crate) struct Sampler<'a> {
     pub(super) values: Evaluation<'a>,
     /// The goal or its opposite: the one that takes errors.
-    pub(super) aim: Goal,
+    aim: Goal,
     is_opposite: bool,
     /// By node.
-    pub(super) rates: &'a [f64],
+    rates: &'a [f64],
     pub(super) noise: Noise,
     pub(super) work: &'a Work,
     pub(super) precision: f64,
@@ -90,6 +91,16 @@ impl<'a> Sampler<'a> {
         Ok(self.in_order([aim, aim.complement()]))
     }
 
+    /// Bounds on the chance that the goal is reached, and on the chance that it is missed.
+    pub(crate) fn brackets(&mut self) -> Result<[Bracket<Wide>; 2]> {
+        let smallest = self.smallest()?;
+        let aim =
+            bracket(&mut self.values, &self.aim, &self.noise, self.rates, &smallest, self.work);
+        let [down, up] = [1.0 - 4.0 * f64::EPSILON, 1.0 + 4.0 * f64::EPSILON].map(Wide::from);
+        let high = ((Wide::ONE - aim.low) * up).min(Wide::ONE);
+        Ok(self.in_order([aim, Bracket { low: (Wide::ONE - aim.high) * down, high }]))
+    }
+
     /// The influence of each leaf on reaching the goal, where the trials tell it from 0.
     pub(crate) fn influences(&mut self) -> Result<Vec<(Id, WideEstimate)>> {
         // The hits are divided among the leaves, so it takes more of them.
@@ -104,12 +115,12 @@ impl<'a> Sampler<'a> {
     }
 
     /// The fewest errors that reach the aim, as far as a part of the work shows.
-    pub(super) fn smallest(&self) -> Result<Conspiracy> {
+    fn smallest(&self) -> Result<Conspiracy> {
         self.work.with_part(4, || smallest_in(self.values.graph.clone(), &self.aim, self.work))
     }
 
     /// Turns a pair for the aim and its opposite into one for the goal and its opposite.
-    pub(super) fn in_order<T>(&self, [aim, opposite]: [T; 2]) -> [T; 2] {
+    fn in_order<T>(&self, [aim, opposite]: [T; 2]) -> [T; 2] {
         if self.is_opposite { [opposite, aim] } else { [aim, opposite] }
     }
 
@@ -121,6 +132,8 @@ impl<'a> Sampler<'a> {
         self.work.spend(ticks).is_ok()
     }
 
+    /// The chance of the aim, with the trials behind it. Plain trials come first. If they hit too
+    /// seldom, importance sampling follows, and if that finds too little, guaranteed bounds.
     fn measure(&mut self, by_leaf: bool) -> Result<(WideEstimate, Tally)> {
         let mut plain = Tally::new(by_leaf);
         if self.noise.errors.is_empty() {
@@ -153,7 +166,8 @@ impl<'a> Sampler<'a> {
         if is_sound && interval.relative_width() < counted.relative_width() {
             return Ok((interval, weighted));
         }
-        let Bracket { low, high } = self.bracket(&smallest);
+        let Bracket { low, high } =
+            bracket(&mut self.values, &self.aim, &self.noise, self.rates, &smallest, self.work);
         let value = if plain.hits.weights.is_zero() { weighted.mean() } else { counted.value };
         let value = value.max(counted.low).min(counted.high);
         Ok((WideEstimate { value, ..counted }.clamped(low, high), plain))
@@ -181,6 +195,7 @@ impl<'a> Sampler<'a> {
         WideEstimate::of_share((tally.hits.weights / any).as_f64(), tally.trials as f64, any)
     }
 
+    /// Lets a proposal learn over rounds of falling heat, and then samples from it in growing rounds.
     fn by_importance(
         &mut self,
         smallest: &Conspiracy,
@@ -201,6 +216,7 @@ impl<'a> Sampler<'a> {
         let mut run = |trials: usize, parts: f64, heat: f64| {
             let trials =
                 trials.min((work.left() as f64 / parts / ticks_per_trial) as usize).max(FEWEST);
+            // Only the rounds that count get over half of the work, and need influences.
             let mut tally = Tally::new(by_leaf && parts < 2.0);
             let ticks = proposal.run(trials, heat, &mut tally);
             ticks_per_trial = ticks as f64 / trials as f64;
@@ -209,11 +225,8 @@ impl<'a> Sampler<'a> {
         let hottest = (WARM / greatest_rate).clamp(1.0, 1e300);
         let rounds = (libm::log10(hottest) * 2.0).ceil().clamp(2.0, COOLING_ROUNDS.into()) as i32;
         for round in (-1..=rounds).rev() {
-            run(
-                first_round / 2,
-                24.0,
-                libm::pow(hottest, f64::from(round.max(0)) / f64::from(rounds)),
-            );
+            let heat = libm::pow(hottest, f64::from(round.max(0)) / f64::from(rounds));
+            run(first_round / 2, 24.0, heat);
         }
         // Each round has learnt from those before it, and only the last two count.
         let mut earlier = run(first_round, 1.9, 1.0).0;
