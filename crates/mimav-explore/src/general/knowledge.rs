@@ -93,10 +93,9 @@ impl<'a> Knowledge<'a> {
             return game.reveal(leaf, deal).mean().clone();
         }
         let region = &self.regions[self.region_of(leaf).unwrap_or_default()];
-        let mut groups = game.classes.iter().zip(region);
-        game.pmf_of(groups.find(|(class, _)| class.leaves.binary_search(&leaf).is_ok()))
-            .mean()
-            .clone()
+        let class = game.classes.iter().position(|class| class.leaves.binary_search(&leaf).is_ok());
+        let counts = region[class.unwrap_or_default()].iter().map(|&count| count.into());
+        Pmf::from_masses(&game.values, counts.collect()).mean().clone()
     }
 
     /// The deepest explored node at or above `node`. A node explored twice keeps its first region.
