@@ -43,8 +43,8 @@ pub(super) fn search(
         }
         let Case { demands, floor } = &mut cases[index];
         match meet(explorer, demands, (cap.min(most), enough), floor)? {
-            // An attack changes each leaf at most once for each of two demands, so a higher floor
-            // cannot be reached at all.
+            // The floor of each of two demands counts leaves that the graph holds. A higher floor
+            // is therefore not due to the cap, and no cap would admit an attack.
             Answer::AtLeast(least) if least as usize > 2 * explorer.graph.len() => {
                 *floor = IMPOSSIBLE;
             }

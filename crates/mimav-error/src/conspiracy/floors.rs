@@ -16,9 +16,9 @@ pub(super) struct Floors {
     cap: u32,
     /// By node, its floor plus 1, saturating; 0 if that is not known yet.
     floors: Vec<u32>,
-    /// By node: `round` if no further proof can use it, and `attempt` if the next proof can. A round
-    /// is one count of disjoint proofs, and an attempt the search for one of them. Both numbers only
-    /// grow, so that old marks need no clearing.
+    /// By node: `round` if no further proof can use it, and `attempt` if the next proof can.
+    /// A round is one count of disjoint proofs, and an attempt is the search for one of them. Both
+    /// numbers only grow, so that old marks need no clearing.
     marks: Vec<u32>,
     round: u32,
     attempt: u32,

@@ -5,8 +5,8 @@
 //! ([`maxsat`]), and a contest of two moves is split by the value at which they meet ([`cases`]).
 //! With chance, the search branches on leaves and is bounded by their gains ([`branching`]).
 //!
-//! A *floor* is a proved lower bound on the number of changes. The *cap* is the greatest number that
-//! the search is trying for now; it grows as in iterative deepening.
+//! A *floor* is a proved lower bound on the number of changes. The *cap* is the greatest number
+//! that the search is trying for now. It grows as in iterative deepening.
 
 mod branching;
 mod cases;

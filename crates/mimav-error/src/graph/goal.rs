@@ -19,7 +19,7 @@ impl Demand {
         seen_by(self.side, value) >= self.level
     }
 
-    /// Whether one child that meets the demand is enough at this node, because the side chooses there.
+    /// Whether the side chooses at this node, so that one child which meets the demand is enough.
     #[inline]
     pub(crate) fn chooses_at(&self, graph: &Graph, node: Id) -> bool {
         graph.kind(node) == self.side.into()

@@ -4,8 +4,8 @@
 //! types, and a [`Source`] adds the nodes as they are needed. Its terms are:
 //!
 //! - A *level* is a value as an `f64`: a score of a search, or a tree's value scaled to fit.
-//! - A [`Demand`] asks that a node reach a level. Its side is the *attacker*, who needs one child to
-//!   reach it. The other side is the *defender*, at whose nodes all children must.
+//! - A [`Demand`] asks that a node reach a level. Its side is the *attacker*, who needs one child
+//!   to reach it. The other side is the *defender*, at whose nodes all children must.
 //! - A [`Goal`] is what the errors must bring about, in terms of demands.
 //! - A *tick* is the unit of [`Work`]: a look at one edge.
 

@@ -109,8 +109,9 @@ impl<S: Scalar> Numbers<'_, S> {
         }
     }
 
-    /// Past the limits, each bound keeps the true value as long as the root surely does not cross it
-    /// in that bound's direction, and puts the other mass at that end of the range.
+    /// Past the limits, the lower distribution gives the low end of the range the greatest chance
+    /// that the root falls below its true value, and the true value the rest. The upper one is its
+    /// mirror image.
     fn shared_distribution_bounds(&self) -> Result<Bracket<Distribution<S>>> {
         match self.clone().rounded().computed_distribution() {
             Err(AnalysisError::TooLarge(_)) => {}

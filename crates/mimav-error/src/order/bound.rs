@@ -22,17 +22,17 @@ const KEPT_STEP: usize = 4;
 
 pub(super) struct Bound {
     gates: Vec<Gate>,
-    /// For each class of the circuit, its height for Max and then that for Min.
-    heights: Vec<Height>,
+    /// For each class of the circuit, its worth for Max and then that for Min.
+    worths: Vec<Worth>,
     /// The bound holds while the top gate is at least this.
     pub(super) need: IBig,
     pub(super) step: usize,
 }
 
-/// A leaf, measured from the defender's worst end of the range.
-struct Height {
-    height: IBig,
-    /// The least height that an error can leave.
+/// A leaf's point, measured from the defender's worst end of the range.
+struct Worth {
+    worth: IBig,
+    /// The least worth that an error can leave.
     least: IBig,
 }
 
@@ -81,19 +81,19 @@ impl Bound {
     }
 
     fn new(circuit: &Circuit, gates: Vec<Gate>, need: IBig) -> Self {
-        let heights = circuit.classes.iter().flat_map(|class| {
+        let worths = circuit.classes.iter().flat_map(|class| {
             let (truth, span) = (&class.truth, &class.span);
             let lowest = class.wrong.first().map_or(truth, |wrong| truth.min(&wrong.0));
             let highest = class.wrong.last().map_or(truth, |wrong| truth.max(&wrong.0));
-            let for_max = Height { height: truth.clone(), least: lowest.clone() };
-            [for_max, Height { height: span - truth, least: span - highest }]
+            let for_max = Worth { worth: truth.clone(), least: lowest.clone() };
+            [for_max, Worth { worth: span - truth, least: span - highest }]
         });
-        Self { gates, heights: heights.collect(), need, step: circuit.step() }
+        Self { gates, worths: worths.collect(), need, step: circuit.step() }
     }
 
-    /// The same bound if every leaf could lose all its height, as it does when a proof leaves it out.
+    /// The same bound if every leaf could lose all its worth, as it does when a proof leaves it out.
     pub(super) fn with_removable_leaves(mut self) -> Self {
-        self.heights.iter_mut().for_each(|height| height.least = IBig::ZERO);
+        self.worths.iter_mut().for_each(|worth| worth.least = IBig::ZERO);
         self
     }
 
@@ -101,14 +101,14 @@ impl Bound {
         Gates(&self.gates)
     }
 
-    pub(super) fn height(&self, leaf: &Leaf) -> &IBig {
-        &self.heights[leaf.class as usize].height
+    pub(super) fn worth(&self, leaf: &Leaf) -> &IBig {
+        &self.worths[leaf.class as usize].worth
     }
 
     /// The fewest changes that break the bound. Profiles are kept only up to a number of changes
     /// that grows until it suffices, so the time is the leaves times the answer.
     pub(super) fn cost(&self, meter: &Meter) -> Result<u32> {
-        let least = self.gates().point(|leaf| self.heights[leaf.class as usize].least.clone());
+        let least = self.gates().point(|leaf| self.worths[leaf.class as usize].least.clone());
         if least >= self.need {
             return Ok(IMPOSSIBLE);
         }
@@ -148,7 +148,7 @@ impl Bound {
         };
         let mut changes = Vec::new();
         self.gates().descend(&self.need - 1, split, |leaf, _, target| {
-            if *self.height(leaf) > target {
+            if *self.worth(leaf) > target {
                 changes.push((leaf.node, if leaf.class % 2 == 0 { Side::Min } else { Side::Max }));
             }
         });
@@ -157,7 +157,7 @@ impl Bound {
 
     /// The leaves without any one of which the bound cannot be proved.
     pub(super) fn essential_leaves(&self) -> Vec<NodeId> {
-        let points = self.gates().points(|leaf| self.height(leaf).clone());
+        let points = self.gates().points(|leaf| self.worth(leaf).clone());
         let split = |op, need: IBig, [a, b]: [usize; 2]| {
             [&points[b], &points[a]].map(|other| match op {
                 Op::Choice(Side::Max) => (*other < need).then(|| need.clone()),
@@ -175,12 +175,12 @@ impl Bound {
 
     /// Whether the bound holds when no leaf errs.
     pub(super) fn holds(&self) -> bool {
-        self.gates().point(|leaf| self.height(leaf).clone()) >= self.need
+        self.gates().point(|leaf| self.worth(leaf).clone()) >= self.need
     }
 
     fn profile(&self, leaf: &Leaf) -> Profile {
-        let Height { height, least } = &self.heights[leaf.class as usize];
-        Profile::leaf(Side::Min, height.clone(), least.clone())
+        let Worth { worth, least } = &self.worths[leaf.class as usize];
+        Profile::leaf(Side::Min, worth.clone(), least.clone())
     }
 
     fn join(
@@ -208,7 +208,7 @@ impl Bound {
     }
 }
 
-/// The gates as the defender sees them: as Max, with the index of each leaf's height.
+/// The gates as the defender sees them: as Max, with the index of each leaf's worth.
 fn seen_by(defender: Side, gates: Gates<'_>) -> impl Iterator<Item = Gate> {
     let mirrored = defender == Side::Min;
     gates.0.iter().map(move |gate| match *gate {

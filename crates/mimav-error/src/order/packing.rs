@@ -34,10 +34,10 @@ impl Bound {
     pub(super) fn pack(self, first_copies: &[u32], meter: &Meter) -> Packing {
         let bound = self.with_removable_leaves();
         // Each proof uses up the need, and taking one leaf from each breaks the bound.
-        let heights: IBig = bound.gates().leaves().map(|leaf| bound.height(leaf)).sum();
-        let by_height = usize::try_from(heights / &bound.need).unwrap_or(usize::MAX);
+        let worths: IBig = bound.gates().leaves().map(|leaf| bound.worth(leaf)).sum();
+        let by_worth = usize::try_from(worths / &bound.need).unwrap_or(usize::MAX);
         let kappa = bound.cost(meter).ok().map(|cost| cost as usize);
-        let most = by_height.min(kappa.unwrap_or(bound.gates().leaf_count()));
+        let most = by_worth.min(kappa.unwrap_or(bound.gates().leaf_count()));
         let exact = |proofs: LinkedList<LeafSet>| Packing { most: proofs.len(), proofs };
         if let Some(proofs) =
             kappa.filter(|_| first_copies.is_empty()).and_then(|kappa| bound.pair_off(kappa, meter))
@@ -71,7 +71,7 @@ impl Bound {
 
     /// The `count` strongest disjoint strategies of gates without sums, filled up with empty ones.
     fn strongest(&self, gates: Gates<'_>, count: usize, meter: &Meter) -> Result<Vec<LeafSet>> {
-        let leaf = |leaf: &Leaf| Ok(vec![(self.height(leaf), LeafSet::from([leaf.node]))]);
+        let leaf = |leaf: &Leaf| Ok(vec![(self.worth(leaf), LeafSet::from([leaf.node]))]);
         let ranked = gates.fold(leaf, |op, mut a, b| {
             meter.spend((a.len() + b.len()) as u64)?;
             if op == Op::Choice(Side::Min) {
@@ -83,7 +83,7 @@ impl Bound {
             a.truncate(count);
             Ok(a)
         })?;
-        let useful = ranked.into_iter().filter(|(height, _)| !height.is_zero());
+        let useful = ranked.into_iter().filter(|(worth, _)| !worth.is_zero());
         let mut sets: Vec<_> = useful.map(|(_, leaves)| leaves).collect();
         sets.resize(count, LeafSet::new());
         Ok(sets)
@@ -114,7 +114,7 @@ impl Bound {
     fn lean_proof(&self, is_kept: &dyn Fn(&Leaf) -> bool) -> Option<Vec<Leaf>> {
         let gates = self.gates();
         let points =
-            gates.points(|leaf| if is_kept(leaf) { self.height(leaf).clone() } else { IBig::ZERO });
+            gates.points(|leaf| if is_kept(leaf) { self.worth(leaf).clone() } else { IBig::ZERO });
         let split = |op, need: IBig, [a, b]: [usize; 2]| {
             let (strong, weak) = if points[a] >= points[b] { (a, b) } else { (b, a) };
             let [of_strong, of_weak] = match op {
@@ -135,7 +135,7 @@ impl Bound {
     /// The most disjoint proofs, by a table over all sets of useful leaves, if they are few.
     fn search(&self, first_copy: FirstCopy<'_>, meter: &Meter) -> Option<LinkedList<LeafSet>> {
         let gates = self.gates();
-        let is_useful = |leaf: &&Leaf| !self.height(leaf).is_zero();
+        let is_useful = |leaf: &&Leaf| !self.worth(leaf).is_zero();
         let mut useful: Vec<_> = gates.leaves().filter(is_useful).map(first_copy).collect();
         useful.sort_unstable();
         useful.dedup();
@@ -143,8 +143,7 @@ impl Bound {
             useful.binary_search(&first_copy(leaf)).is_ok_and(|bit| set >> bit & 1 == 1)
         };
         let proves = |set| {
-            gates
-                .point(|leaf| if is_in(set, leaf) { self.height(leaf).clone() } else { IBig::ZERO })
+            gates.point(|leaf| if is_in(set, leaf) { self.worth(leaf).clone() } else { IBig::ZERO })
                 >= self.need
         };
         let sets = 1_usize << (useful.len() <= MOST_LEAVES_TO_SEARCH).then_some(useful.len())?;

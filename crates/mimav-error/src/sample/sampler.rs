@@ -195,7 +195,7 @@ impl<'a> Sampler<'a> {
         WideEstimate::of_share((tally.hits.weights / any).as_f64(), tally.trials as f64, any)
     }
 
-    /// Lets a proposal learn over rounds of falling heat, and then samples from it in growing rounds.
+    /// Lets a proposal learn in rounds of falling heat, and then samples in growing rounds.
     fn by_importance(
         &mut self,
         smallest: &Conspiracy,

@@ -56,9 +56,9 @@ impl Mean {
 
     /// The mean with an interval that misses at this `risk`; `None` without observations.
     ///
-    /// The interval is that of Agresti and Coull, extended to values between 0 and 1. It imagines z²
-    /// more observations, half of them 0 and half 1, so that a sample without errors does not look
-    /// certain.
+    /// The interval is that of Agresti and Coull, extended to values between 0 and 1. It imagines
+    /// z² more observations, half of them 0 and half 1, so that a sample without errors does not
+    /// look certain.
     pub(super) fn estimate(self, risk: f64) -> Option<Estimate> {
         (self.count > 0).then(|| {
             let z = Normal::standard().inverse_cdf(1.0 - risk / 2.0);
