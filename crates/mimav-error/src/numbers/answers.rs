@@ -19,7 +19,7 @@ impl<S: Scalar> Numbers<'_, S> {
     /// # Complexity
     /// In floats, linear for a value without AVG nodes. An AVG node, and each move of a decision,
     /// takes its whole distribution. A few shared leaves are tried in all their readings. Past
-    /// those limits the answer is sampled, to the [`precision`](Analysis::precision) that is set.
+    /// those limits the answer is sampled, to the set [`precision`](crate::Analysis::precision).
     ///
     /// # Errors
     /// If the event is malformed, or the rates are exact and a limit is reached.
