@@ -187,7 +187,7 @@ fn bad_questions_are_refused_and_leave_the_position_alone() {
     assert!(refusal(0, 3, 0.0, 0.1).contains("the depth is 0"));
     assert!(refusal(5_000, 3, 0.0, 0.1).contains("plies"));
     assert!(refusal(2, 3, f64::NAN, 0.1).contains("the margin is NaN"));
-    assert!(refusal(2, 3, 0.0, 1.5).contains("the error rate 1.5"));
+    assert!(refusal(2, 3, 0.0, 1.5).contains("the error rate is 1.5"));
 
     let mut cramped = Safety::of_value(&mut game, &Threats, 12).work_limit(100);
     assert!(matches!(cramped.survives(1), Err(AnalysisError::TooLarge { .. })));
