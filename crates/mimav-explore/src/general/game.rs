@@ -220,7 +220,8 @@ impl ExplorationGame {
     ) -> Pmf {
         let mut masses = vec![UBig::ZERO; self.values.len()];
         for (class, counts) in groups {
-            masses.iter_mut().zip(counts).for_each(|(mass, &count)| *mass += &class.mass * count);
+            let held = masses.iter_mut().zip(counts).filter(|(_, count)| **count > 0);
+            held.for_each(|(mass, &count)| *mass += &class.mass * count);
         }
         Pmf::from_masses(&self.values, masses)
     }
