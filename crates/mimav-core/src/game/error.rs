@@ -1,5 +1,8 @@
 //! What can go wrong between a game and the code that plays it.
 
+/// The most moves that a position may have.
+pub const MAX_MOVES: usize = 1 << 16;
+
 /// A move that the rules refuse, or a position that breaks the contract of [`Game`](crate::Game).
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -27,8 +30,8 @@ pub enum GameError {
     /// The game is not over, yet nothing can be played.
     #[error("the game is not over, but the position has no moves")]
     NoMoves,
-    /// The position has more than [`MAX_MOVES`](crate::MAX_MOVES) moves.
-    #[error("the position has more than {} moves", crate::MAX_MOVES)]
+    /// The position has more than [`MAX_MOVES`] moves.
+    #[error("the position has more than {MAX_MOVES} moves")]
     TooManyMoves,
     /// No outcome of a chance node can happen.
     #[error("every weight of the chance node is 0")]

@@ -15,11 +15,11 @@ mod turn;
 
 pub use banked::Banked;
 pub use check::check_game;
-pub use error::GameError;
+pub use error::{GameError, MAX_MOVES};
 pub use fault::{CheckError, Fault};
 pub use fingerprint::Fingerprint;
 pub use moves::{
-    MAX_MOVES, check_move_count, check_moves, draw_outcome, list_moves, random_move, total_weight,
+    check_move_count, check_moves, draw_outcome, list_moves, random_move, total_weight,
     weight_of_all,
 };
 pub use perft::perft;

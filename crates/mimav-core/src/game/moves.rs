@@ -1,9 +1,6 @@
 //! Listing a position's moves, and drawing from those of a chance node.
 
-use crate::{Game, GameError, SeededRng, Turn};
-
-/// The most moves that a position may have.
-pub const MAX_MOVES: usize = 1 << 16;
+use crate::{Game, GameError, MAX_MOVES, SeededRng, Turn};
 
 /// Checks the number of a position's moves.
 ///

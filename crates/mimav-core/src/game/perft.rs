@@ -1,7 +1,8 @@
 //! Counting lines of play, to check a game's rules against published counts.
 
 use super::error::GameError;
-use super::moves::{MAX_MOVES, check_move_count};
+use super::error::MAX_MOVES;
+use super::moves::check_move_count;
 use super::rules::Game;
 
 /// The number of lines of play that are exactly `depth` plies long. A line that ends the game

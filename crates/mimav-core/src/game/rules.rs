@@ -125,7 +125,7 @@ pub trait Game {
         false
     }
 
-    /// Hint for solvers: the [`moves`](Self::moves), without those that a glance rules out.
+    /// Hint for solvers: the [`moves`](Self::moves), without those that a quick test rules out.
     ///
     /// If a move wins at once, it may be the only one listed. Otherwise a move may be left out
     /// only if the opponent can answer it by winning at once. A best move must remain.

@@ -6,6 +6,9 @@ use super::stage::Stage;
 use super::worth::Worth;
 use crate::process::{Model, Pick};
 
+/// The offers of a stage, and the stage with one unit less.
+pub(super) type Offers<'a, S> = Option<(&'a [Offer<S>], &'a Stage<S>)>;
+
 /// A way to spend, and its worth if the best is done afterwards.
 #[derive(Clone, Debug)]
 pub(super) struct Offer<S> {

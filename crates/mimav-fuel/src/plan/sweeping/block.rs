@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use mimav_graph::Rows;
 
-use super::Offers;
+use crate::plan::offers::Offers;
 use crate::plan::worth::Worth;
 use crate::process::{Model, Pick};
 

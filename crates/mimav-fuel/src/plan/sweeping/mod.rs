@@ -17,12 +17,9 @@ use mimav_graph::{Rows, SearchOrder};
 use rustc_hash::FxHashSet;
 
 use self::block::Block;
-use super::offers::Offer;
+use super::offers::Offers;
 use super::stage::Stage;
 use crate::process::{Model, Pick};
-
-/// The offers of a stage, and the stage with one unit less.
-pub(super) type Offers<'a, S> = Option<(&'a [Offer<S>], &'a Stage<S>)>;
 
 struct Attempt;
 
