@@ -23,7 +23,7 @@ pub(crate) struct Horizon {
 
 impl Horizon {
     pub(crate) fn of<G: Game>(game: &mut G, moves_made: Option<u32>) -> Self {
-        let Some(Rest { choices, is_for_points, has_chance }) = Rest::sample(game) else {
+        let Some(Remainder { choices, is_for_points, has_chance }) = Remainder::sample(game) else {
             return Self { parts: LONGEST, is_even: true };
         };
         let parts = if has_chance {
@@ -41,14 +41,14 @@ impl Horizon {
 }
 
 /// The rest of a game, as random sensible moves play it.
-struct Rest {
+struct Remainder {
     /// How often the mover has a choice, on average.
     choices: f64,
     is_for_points: bool,
     has_chance: bool,
 }
 
-impl Rest {
+impl Remainder {
     /// `None` if a playout does not end soon.
     fn sample<G: Game>(game: &mut G) -> Option<Self> {
         let (mover, mut rng) = (game.turn(), SeededRng::new(0));

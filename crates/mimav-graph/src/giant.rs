@@ -65,9 +65,9 @@ fn ancestors<'a>(
 ) -> Option<FixedBitSet> {
     let mut found = FixedBitSet::with_capacity(nodes);
     found.insert(pivot);
-    repeat(nodes, |place| {
+    repeat(nodes, |step| {
         // Most graphs list successors later, so news of the pivot travels downward.
-        let node = nodes - 1 - place;
+        let node = nodes - 1 - step;
         let joins =
             !found.contains(node) && arcs(node).iter().any(|&to| found.contains(to as usize));
         if joins {

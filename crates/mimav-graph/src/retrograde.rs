@@ -175,29 +175,29 @@ fn notify(
         }
         let (row, mut kept) = (predecessors.target_ids(node as usize), own.len());
         own.extend_from_slice(row);
-        for place in row.iter().map(|predecessor| predecessor.wrapping_sub(first)) {
-            own[kept] = place;
-            kept += usize::from((place as usize) < waiting.len());
+        for offset in row.iter().map(|predecessor| predecessor.wrapping_sub(first)) {
+            own[kept] = offset;
+            kept += usize::from((offset as usize) < waiting.len());
         }
         own.truncate(kept);
         if index % BATCH == BATCH - 1 || index + 1 == layer.len() {
             count_down(&mut own, waiting);
-            found.extend(own.drain(..).map(|place| first + place));
+            found.extend(own.drain(..).map(|offset| first + offset));
         }
     }
 }
 
-/// Lowers the count at each of the `places`, and keeps those where that ends the wait.
-fn count_down(places: &mut Vec<u32>, waiting: &mut [u32]) {
+/// Lowers the count at each of the `offsets`, and keeps those where that ends the wait.
+fn count_down(offsets: &mut Vec<u32>, waiting: &mut [u32]) {
     let mut kept = 0;
-    for index in 0..places.len() {
-        if let Some(&later) = places.get(index + 48) {
+    for index in 0..offsets.len() {
+        if let Some(&later) = offsets.get(index + 48) {
             prefetch_index::prefetch_index(&*waiting, later as usize);
         }
-        let left = &mut waiting[places[index] as usize];
-        places[kept] = places[index];
+        let left = &mut waiting[offsets[index] as usize];
+        offsets[kept] = offsets[index];
         kept += usize::from(*left == 1);
         *left = left.saturating_sub(1);
     }
-    places.truncate(kept);
+    offsets.truncate(kept);
 }

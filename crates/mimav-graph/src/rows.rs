@@ -53,9 +53,9 @@ impl<T> Rows<T> {
         let mut targets = vec![0; count];
         let mut weights = arcs.clone().next().map_or_else(Vec::new, |arc| vec![arc.2; count]);
         arcs.for_each(|(from, to, weight)| {
-            let place = &mut next[from as usize];
-            (targets[*place as usize], weights[*place as usize]) = (to, weight);
-            *place += 1;
+            let at = &mut next[from as usize];
+            (targets[*at as usize], weights[*at as usize]) = (to, weight);
+            *at += 1;
         });
         Self { starts, targets, weights }
     }
@@ -139,7 +139,7 @@ impl<T> Rows<T> {
         prefetch_index(&self.targets, span.end);
     }
 
-    /// Asks for a row's place among the arcs, which [`prefetch`](Self::prefetch) will soon read.
+    /// Asks for where a row starts, which [`prefetch`](Self::prefetch) will soon read.
     #[inline]
     pub(crate) fn prefetch_span(&self, row: usize) {
         prefetch_index(&self.starts, row);

@@ -42,8 +42,8 @@ impl<T: Real> Component<'_, T> {
     /// value that had been read already moved that way, and the result says so.
     fn sweep_outward(&self, side: Side, bound: &mut [T], feedback: &[bool]) -> bool {
         let mut holds = true;
-        for (place, node) in self.nodes().enumerate() {
-            self.prefetch_after(place, bound);
+        for (index, node) in self.nodes().enumerate() {
+            self.prefetch_after(index, bound);
             let value = match self.graph.kinds[node] {
                 Kind::Decision(mover) => self.graph.best(node, mover, bound),
                 _ => self.graph.mean(node, bound).bound(side),
@@ -97,8 +97,8 @@ impl<T: Real> Component<'_, T> {
         self.nodes().for_each(|node| open[node] = self.must_leave(side, &values[node], slack));
         // In the members' order one pass closes most nodes, and needs no reversed arcs.
         let mut any_open = false;
-        for (place, node) in self.nodes().enumerate() {
-            self.prefetch_after(place, values);
+        for (index, node) in self.nodes().enumerate() {
+            self.prefetch_after(index, values);
             let mut moves = graph.arcs.targets(node).filter(|&target| keeps_value(node, target));
             let is_closed = |target: usize| !is_open(&open, target);
             if !open[node] {

@@ -82,11 +82,11 @@ impl<T: Real> Component<'_, T> {
         self.members.iter().map(|&node| node as usize)
     }
 
-    /// In a component too large for the cache, asks for what a sweep will read after this `place`
+    /// In a component too large for the cache, asks for what a sweep will read after this `index`
     /// among the members. The members may descend, which the processor does not foresee.
     #[inline(always)]
-    pub(super) fn prefetch_after(&self, place: usize, values: &[T]) {
-        let ahead = self.members.get(place..=place + 96).filter(|_| is_huge(self.members));
+    pub(super) fn prefetch_after(&self, index: usize, values: &[T]) {
+        let ahead = self.members.get(index..=index + 96).filter(|_| is_huge(self.members));
         let Some(ahead) = ahead else { return };
         let ([next, soon, later], graph) = ([24, 48, 96].map(|by| ahead[by] as usize), self.graph);
         graph.arcs.prefetch_span(later);

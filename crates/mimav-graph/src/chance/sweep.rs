@@ -45,8 +45,8 @@ impl<'a> Sweeper<'a> {
     pub(super) fn sweep(&mut self, values: &mut [f64]) -> bool {
         let (component, mut changed) = (self.component, false);
         if self.lanes.is_empty() {
-            for (place, node) in component.nodes().enumerate() {
-                component.prefetch_after(place, values);
+            for (index, node) in component.nodes().enumerate() {
+                component.prefetch_after(index, values);
                 let value = backed_up(component.graph, node, values);
                 changed |= value != std::mem::replace(&mut values[node], value);
             }
@@ -70,16 +70,17 @@ impl<'a> Sweeper<'a> {
 }
 
 impl Stretch {
-    /// Sweeps the members at these `places`. Those of a huge component ascend or descend.
-    fn sweep(&mut self, component: &Component<'_, f64>, places: Range<usize>, shared: &[f64]) {
-        let [a, b] = [places.start, places.end - 1].map(|place| component.members[place] as usize);
+    /// Sweeps the members at these `indices`. Those of a huge component ascend or descend.
+    fn sweep(&mut self, component: &Component<'_, f64>, indices: Range<usize>, shared: &[f64]) {
+        let [a, b] =
+            [indices.start, indices.end - 1].map(|index| component.members[index] as usize);
         let (first, mut changed) = (a.min(b), false);
         self.values.clear();
         self.values.extend_from_slice(&shared[first..=a.max(b)]);
         let own = &mut self.values[..];
-        for place in places {
-            let node = component.members[place] as usize;
-            component.prefetch_after(place, shared);
+        for index in indices {
+            let node = component.members[index] as usize;
+            component.prefetch_after(index, shared);
             let value = backed_up(component.graph, node, &Overlay { shared, first, own });
             changed |= value != std::mem::replace(&mut own[node - first], value);
         }
@@ -99,9 +100,9 @@ impl Index<usize> for Overlay<'_> {
 
     #[inline(always)]
     fn index(&self, node: usize) -> &f64 {
-        let (shared, place) = (&self.shared[node], node.wrapping_sub(self.first));
-        let own = &self.own[place.min(self.own.len() - 1)];
-        std::hint::select_unpredictable(place < self.own.len(), own, shared)
+        let (shared, index) = (&self.shared[node], node.wrapping_sub(self.first));
+        let own = &self.own[index.min(self.own.len() - 1)];
+        std::hint::select_unpredictable(index < self.own.len(), own, shared)
     }
 }
 

@@ -48,16 +48,16 @@ pub(super) fn solve<T: Real>(
             walk.advance(|_| [T::ZERO, T::ZERO]);
             let rounding = steps as f64 * schedule.rounding;
             let is_due = steps % STEPS_BETWEEN_BOUNDS == 0;
-            let Some(rest) = is_due.then(|| walk.rest(rounding)).flatten() else { continue };
-            let estimates = walk.estimates(&rest.rate);
+            let Some(tail) = is_due.then(|| walk.tail(rounding)).flatten() else { continue };
+            let estimates = walk.estimates(&tail.rate);
             let scale = estimates.clone().map(|value| value.to_f64().abs()).fold(0.0, f64::max);
-            if rest.gap <= GAP * T::EPSILON * scale && rest.largest_rate <= 16.0 * scale {
+            if tail.gap <= GAP * T::EPSILON * scale && tail.largest_rate <= 16.0 * scale {
                 values.iter_mut().zip(estimates).for_each(|(value, estimate)| *value = estimate);
-                let error = rest.gap + rounding * (scale + 2.0 * rest.largest_rate);
+                let error = tail.gap + rounding * (scale + 2.0 * tail.largest_rate);
                 return Some(Iterated { error, steps });
             }
             if steps % PATIENCE == 0
-                && std::mem::replace(&mut earlier_gap, rest.gap) < 2.0 * rest.gap
+                && std::mem::replace(&mut earlier_gap, tail.gap) < 2.0 * tail.gap
             {
                 return None;
             }
@@ -120,7 +120,7 @@ struct Walk<'a, T> {
 }
 
 /// What a walk that has not ended will collect.
-struct Rest<T> {
+struct Tail<T> {
     rate: T,
     /// How far off that can leave any value, apart from rounding.
     gap: f64,
@@ -152,7 +152,7 @@ impl<T: Real> Walk<'_, T> {
 
     /// Bounds the steps to come, if the last one allows that. The chances of having ended may be
     /// off by `rounding`.
-    fn rest(&self, rounding: f64) -> Option<Rest<T>> {
+    fn tail(&self, rounding: f64) -> Option<Tail<T>> {
         let alive = self.sums.iter().map(|[_, ended]| T::ONE.minus(ended).to_f64());
         let (alive, mut range) = ((alive.fold(0.0, f64::max) - rounding).max(0.0), None);
         for [collected, ending] in self.steps.iter().filter(|step| !step.iter().all(T::vanishes)) {
@@ -167,7 +167,7 @@ impl<T: Real> Walk<'_, T> {
         let (low, high) = range.or((alive == 0.0).then_some((T::ZERO, T::ZERO)))?;
         let (rate, gap) = (low.plus(&high).times(&T::from_f64(0.5)), high.minus(&low).to_f64());
         let largest_rate = low.to_f64().abs().max(high.to_f64().abs());
-        gap.is_finite().then_some(Rest { rate, gap: gap * alive, largest_rate })
+        gap.is_finite().then_some(Tail { rate, gap: gap * alive, largest_rate })
     }
 
     fn estimates(&self, rate: &T) -> impl Iterator<Item = T> + Clone {

@@ -10,7 +10,7 @@ use crate::whole_game::table::Index;
 
 /// Where a node's record lies: its chunk above its [`Record::group`], and then where it begins. The
 /// chunks count from 1, so that a number that no position got has none.
-type Place = [u32; 2];
+type Address = [u32; 2];
 
 const GROUPS: u32 = Record::GROUPS as u32;
 
@@ -41,7 +41,7 @@ pub(super) struct Listing {
     pub(super) census: Census,
     pub(super) roots: Vec<u32>,
     chunks: Vec<Chunk>,
-    places: Array<Place>,
+    addresses: Array<Address>,
     fractions: FxHashMap<u32, Rational>,
     /// Whether threads had a say in the numbers of the nodes.
     had_helpers: bool,
@@ -57,24 +57,25 @@ impl Listing {
         has_images: bool,
     ) -> Self {
         let chunks: Vec<_> = records.iter_mut().flat_map(Records::take_chunks).collect();
-        let mut places = Array::zeroed(nodes.iter().max().map_or(0, |&last| last as usize + 1));
+        let mut addresses = Array::zeroed(nodes.iter().max().map_or(0, |&last| last as usize + 1));
         for (number, Chunk { words, used }) in (1..).zip(&chunks) {
             let mut start = 0;
             while start < *used {
                 let (record, node, length) = Record::read(&words[start..]);
-                places[node as usize] = [number * GROUPS + u32::from(record.group()), start as u32];
+                addresses[node as usize] =
+                    [number * GROUPS + u32::from(record.group()), start as u32];
                 start += length;
             }
         }
         let had_helpers = records[1..].iter().any(|records| records.census.nodes > 0);
         let fractions = records.into_iter().flat_map(|records| records.fractions).collect();
         let directory = Directory { index, nodes };
-        Self { directory, census, roots, chunks, places, fractions, had_helpers, has_images }
+        Self { directory, census, roots, chunks, addresses, fractions, had_helpers, has_images }
     }
 
     /// One more than the highest node.
     pub(super) fn len(&self) -> usize {
-        self.places.len()
+        self.addresses.len()
     }
 
     /// The record of a node. A number without one counts as a draw, which nothing leads to.
@@ -86,7 +87,7 @@ impl Listing {
     /// The words from the start of a node's record on.
     #[inline]
     fn words(&self, node: u32) -> Option<&[u32]> {
-        let [chunk, start] = self.places[node as usize];
+        let [chunk, start] = self.addresses[node as usize];
         let chunk = self.chunks.get((chunk / GROUPS).wrapping_sub(1) as usize)?;
         Some(&chunk.words[start as usize..])
     }
@@ -94,7 +95,7 @@ impl Listing {
     /// Asks for the records of two nodes: one that is read `soon`, and one that is read `later`.
     #[inline]
     fn prefetch(&self, soon: u32, later: u32) {
-        prefetch_index(&*self.places, later as usize);
+        prefetch_index(&*self.addresses, later as usize);
         if let Some(words) = self.words(soon) {
             prefetch_index(words, 0);
             prefetch_index(words, 16);
@@ -202,7 +203,8 @@ impl Listing {
     /// The nodes kind by kind, which is how such a graph is swept, and otherwise by their hashes.
     fn order_by_kind(&self) -> Vec<u32> {
         let nodes = &self.directory.nodes;
-        let groups = Vec::from_iter(nodes.iter().map(|&node| self.places[node as usize][0] as u8));
+        let groups =
+            Vec::from_iter(nodes.iter().map(|&node| self.addresses[node as usize][0] as u8));
         let mut sorted = [const { Vec::new() }; Record::GROUPS];
         groups
             .iter()
@@ -223,7 +225,7 @@ impl Listing {
                 let known = order.len();
                 for &target in targets {
                     if !std::mem::replace(&mut is_found[target as usize], true) {
-                        prefetch_index(&*self.places, target as usize);
+                        prefetch_index(&*self.addresses, target as usize);
                         order.push(target);
                     }
                 }

@@ -111,19 +111,19 @@ impl SeenView<'_> {
     }
 
     #[inline]
-    fn slot(&self, place: usize) -> &Slot {
-        &self.slots[place & (self.slots.len() - 1)]
+    fn slot(&self, probe: usize) -> &Slot {
+        &self.slots[probe & (self.slots.len() - 1)]
     }
 
     /// The hashes that belong to these slots, in ascending order and with their nodes.
     fn sorted(&self, homes: Range<usize>) -> Vec<(u64, u32)> {
         let mut entries: Vec<(u64, u32)> = Vec::with_capacity(homes.len());
         // They may lie beyond those slots, up to the next empty one.
-        for place in homes.start.. {
-            let [hash, tag] = self.slot(place).each_ref().map(|word| word.load(Relaxed));
+        for probe in homes.start.. {
+            let [hash, tag] = self.slot(probe).each_ref().map(|word| word.load(Relaxed));
             // A probe wraps round the end of the table, and its slot counts only when so reached.
-            let is_reached = place.wrapping_sub(self.home(hash)) < self.slots.len();
-            if tag == EMPTY && place >= homes.end {
+            let is_reached = probe.wrapping_sub(self.home(hash)) < self.slots.len();
+            if tag == EMPTY && probe >= homes.end {
                 break;
             } else if tag != EMPTY && is_reached && homes.contains(&self.home(hash)) {
                 entries.push((hash, node_of(tag)));
@@ -151,13 +151,13 @@ impl SeenView<'_> {
         // The slots of the first line that hold other hashes are skipped without a branch.
         let home = self.home(hash);
         let line = self.slots[home..][..LINE].iter().enumerate();
-        let mut place = home
-            + line.rfold(LINE, |first, (place, [held, _])| {
+        let mut probe = home
+            + line.rfold(LINE, |first, (probe, [held, _])| {
                 let held = held.load(Relaxed);
-                std::hint::select_unpredictable((held == hash) | (held == 0), place, first)
+                std::hint::select_unpredictable((held == hash) | (held == 0), probe, first)
             });
         loop {
-            let [slot_hash, tag] = self.slot(place);
+            let [slot_hash, tag] = self.slot(probe);
             match tag.load(Acquire) {
                 EMPTY if tag.compare_exchange(EMPTY, CLAIMED, Relaxed, Relaxed).is_ok() => {
                     slot_hash.store(hash, Relaxed);
@@ -168,7 +168,7 @@ impl SeenView<'_> {
                 tag if slot_hash.load(Relaxed) == hash => {
                     return (tag as u32 == check).then(|| node_of(tag));
                 }
-                _ => place += 1,
+                _ => probe += 1,
             }
         }
     }

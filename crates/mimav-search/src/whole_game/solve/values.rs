@@ -154,11 +154,11 @@ fn always_ends<S: Scalar>(graph: &Graph<S>, solution: &Solution<S>) -> bool {
     };
     let level: Vec<_> = (0..graph.node_count() as u32).filter(|&node| is_level(node)).collect();
     // All other nodes count as one way out, from which the moves are followed backward.
-    let place = |node: &u32| level.binary_search(node).unwrap_or(level.len()) as u32;
+    let index = |node: &u32| level.binary_search(node).unwrap_or(level.len()) as u32;
     let arcs = (0..).zip(&level).flat_map(|(from, &node)| {
         let all = graph.successors(node);
         let played = solution.best_move(node).map_or(all, |best| &all[best..=best]);
-        played.iter().map(move |target| (place(target), from, ()))
+        played.iter().map(move |target| (index(target), from, ()))
     });
     let backward = Rows::group(level.len() + 1, arcs);
     !backward.distances([level.len()].into_iter(), |_, _| true).contains(&UNREACHED)

@@ -23,14 +23,14 @@ impl Column {
         column
     }
 
-    /// The column of what `look_up` gives for each of the `places`, which is at most `largest`.
+    /// The column of what `look_up` gives for each of the `rows`, which is at most `largest`.
     #[cfg(feature = "whole-game")]
-    pub(crate) fn gathered(places: &[u32], largest: u64, look_up: impl Fn(u32) -> u64) -> Self {
-        let (mut column, mut numbers) = (Self::with_room(places.len(), largest), [0; 256]);
-        for places in places.chunks(numbers.len()) {
+    pub(crate) fn gathered(rows: &[u32], largest: u64, look_up: impl Fn(u32) -> u64) -> Self {
+        let (mut column, mut numbers) = (Self::with_room(rows.len(), largest), [0; 256]);
+        for rows in rows.chunks(numbers.len()) {
             // A short loop lets the processor wait for many cache misses at once.
-            numbers.iter_mut().zip(places).for_each(|(number, &place)| *number = look_up(place));
-            numbers[..places.len()].iter().for_each(|&number| column.push(number));
+            numbers.iter_mut().zip(rows).for_each(|(number, &row)| *number = look_up(row));
+            numbers[..rows.len()].iter().for_each(|&number| column.push(number));
         }
         column
     }
