@@ -1,4 +1,5 @@
-//! `cargo xtask layers`: a crate depends only on lower layers, in a way that can be packaged.
+//! `cargo xtask layers`: a crate depends only on lower layers, in a way that can be packaged,
+//! and its files do not import each other in a circle.
 
 use anyhow::{Result, ensure};
 use cargo_metadata::DependencyKind;
@@ -52,6 +53,10 @@ pub(crate) fn run() -> Result<()> {
             let versioned = dependency.req != VersionReq::STAR;
             Edge { from: &package.name, to: &dependency.name, for_tests, versioned }.fault()
         }));
+    }
+    for package in crate::cargo::libraries(&workspace) {
+        let circles = crate::circles::find(package.manifest_path.with_file_name("src").as_ref())?;
+        faults.extend(circles.iter().map(|list| format!("in {}, a circle: {list}", package.name)));
     }
     ensure!(faults.is_empty(), "{}", faults.join("\n"));
     println!("{} crates keep to their layers", workspace.packages.len());

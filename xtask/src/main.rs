@@ -2,6 +2,7 @@
 
 mod bench;
 mod cargo;
+mod circles;
 mod layers;
 mod release;
 mod stress;
@@ -27,7 +28,7 @@ enum Task {
     },
     /// Check growth at ten times the usual size, and refusals past the limits.
     Stress(stress::Options),
-    /// Check that each crate depends only on lower layers.
+    /// Check that each crate depends only on lower layers, and has no circle of imports.
     Layers,
     /// Check each crate alone, with no features and with all, and the core for WebAssembly.
     Features,
