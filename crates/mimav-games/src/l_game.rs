@@ -20,6 +20,9 @@ use std::{fmt, iter};
 
 use mimav_core::{Digest, Game, GameError, Outcome, Side, Turn};
 
+use crate::bits::{delta_swap, members};
+use crate::notation::{draw_rows, mark, move_text, square_name};
+
 /// Keeps the keys apart from those of other games.
 const SALT: u64 = Digest::new().text("L game").bits();
 
@@ -38,10 +41,8 @@ static SHAPES: [u16; 48] = {
 /// The eight reflections and rotations of up to four sets of squares, which lie side by side.
 #[inline]
 const fn images(sets: u64) -> [u64; 8] {
-    /// Swaps each square of `mask` with the one `distance` further on.
     const fn swap(sets: u64, mask: u64, distance: u32) -> u64 {
-        let differing = (sets ^ sets >> distance) & (mask * 0x0001_0001_0001_0001);
-        sets ^ differing ^ differing << distance
+        delta_swap(sets, mask * 0x0001_0001_0001_0001, distance)
     }
     let (mut images, mut index) = ([sets; 8], 1);
     while index < 8 {
@@ -57,17 +58,12 @@ const fn images(sets: u64) -> [u64; 8] {
 
 /// The squares of a set, each as a set of its own.
 #[inline]
-fn squares(mut set: u16) -> impl Iterator<Item = u16> {
-    iter::from_fn(move || {
-        let square = set & set.wrapping_neg();
-        set ^= square;
-        (square != 0).then_some(square)
-    })
+fn squares(set: u16) -> impl Iterator<Item = u16> {
+    members(set.into()).map(|square| 1 << square)
 }
 
 fn names(set: u16) -> String {
-    let name = |index: u8| [b'a' + index % 4, b'1' + index / 4].map(char::from);
-    squares(set).flat_map(|square| name(square.trailing_zeros() as u8)).collect()
+    members(set.into()).map(|square| square_name(square, 4)).collect()
 }
 
 /// A move of the L, and perhaps of a coin. Each is held as the squares that change.
@@ -176,9 +172,7 @@ impl Game for LGame {
 
     /// Reads the L's four squares in any order, and then a coin's two, if it moves.
     fn parse_move(&self, text: &str) -> Result<Move, GameError> {
-        if self.turn().outcome().is_some() {
-            return Err(GameError::AlreadyOver { text: text.trim().to_owned() });
-        }
+        let text = move_text(self, text)?;
         let tidy = |text: &str| {
             let symbols: Vec<_> =
                 text.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
@@ -188,25 +182,16 @@ impl Game for LGame {
         };
         let wanted = tidy(text);
         let found = self.moves().find(|mv| tidy(&self.format_move(mv)) == wanted);
-        found.ok_or_else(|| GameError::IllegalMove { text: text.trim().to_owned() })
+        found.ok_or_else(|| GameError::IllegalMove { text: text.to_owned() })
     }
 }
 
 impl fmt::Display for LGame {
     /// Draws the board, with the coins as `*`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let marks = [(self.shapes[0], 'X'), (self.shapes[1], 'O'), (self.coins, '*')];
-        for row in (0..4).rev() {
-            write!(f, "{}", row + 1)?;
-            for square in squares(0xf << (4 * row)) {
-                write!(
-                    f,
-                    " {}",
-                    marks.iter().find(|(set, _)| set & square != 0).map_or('.', |mark| mark.1)
-                )?;
-            }
-            writeln!(f)?;
-        }
+        let neutral = |square: u8| if self.coins >> square & 1 == 1 { '*' } else { '.' };
+        let show = |square| mark(self.shapes.map(u64::from), square).unwrap_or(neutral(square));
+        draw_rows(f, (0..4).rev(), 4, show)?;
         writeln!(f, "  a b c d")
     }
 }

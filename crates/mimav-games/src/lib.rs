@@ -25,12 +25,14 @@
 //!
 //! In the board and dice games Max moves first, and `Display` draws the position.
 
+mod bits;
 #[cfg(feature = "chess")]
 pub mod chess;
 pub mod connect_four;
 pub mod einstein;
 pub mod kalah;
 pub mod l_game;
+mod notation;
 pub mod othello;
 pub mod pig;
 pub mod qubic;

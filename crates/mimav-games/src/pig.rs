@@ -112,12 +112,12 @@ impl Game for Pig {
 
     #[inline]
     fn moves(&self) -> impl Iterator<Item = Move> + use<> {
-        let run = match self.now {
+        let moves = match self.now {
             Standing { is_rolling: true, .. } => &MOVES[2..],
             Standing { stake: 0, .. } => &MOVES[..1],
             _ => &MOVES[..2],
         };
-        run.iter().copied()
+        moves.iter().copied()
     }
 
     #[inline]

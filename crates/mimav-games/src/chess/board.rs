@@ -3,9 +3,11 @@
 use std::fmt;
 
 use cozy_chess::{
-    BitBoard, Board, CastleRights, Color, File, Move, Piece, Rank, Square, get_pawn_attacks,
+    BitBoard, Board, CastleRights, Color, Move, Piece, Rank, Square, get_pawn_attacks,
 };
 use mimav_core::Side;
+
+use crate::notation::draw_rows;
 
 /// Fifty moves by each side without a capture or a pawn move.
 pub(super) const FIFTY_MOVES: u8 = 100;
@@ -82,12 +84,8 @@ pub(super) fn draw(
     f: &mut fmt::Formatter<'_>,
     piece_on: impl Fn(Square) -> Option<(Piece, Color)>,
 ) -> fmt::Result {
-    for rank in Rank::ALL.into_iter().rev() {
-        write!(f, "{rank}")?;
-        for file in File::ALL {
-            write!(f, " {}", piece_on(Square::new(file, rank)).map_or('.', letter))?;
-        }
-        writeln!(f)?;
-    }
+    draw_rows(f, (0..8).rev(), 8, |square| {
+        piece_on(Square::index(square.into())).map_or('.', letter)
+    })?;
     writeln!(f, "  a b c d e f g h")
 }

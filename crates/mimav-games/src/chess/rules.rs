@@ -8,6 +8,7 @@ use mimav_core::{Game, GameError, Outcome, SeededRng, TableKey, Turn};
 use super::board::{self, FIFTY_MOVES};
 use super::endgame::Endgame;
 use super::moves::{self, ChessMove};
+use crate::notation::move_text;
 
 /// From this clock on, the draw is at most 40 plies away.
 const NEAR_FIFTY_MOVES: u8 = FIFTY_MOVES - 40;
@@ -145,8 +146,8 @@ impl Game for Chess {
     /// With up to six men and no right to castle, the position is an [`Endgame`].
     #[inline]
     fn table_key(&self) -> Option<TableKey> {
-        let (key_of, clock) =
-            (|board| Endgame::of_board(board)?.canonical_key(), self.board.halfmove_clock());
+        let key_of = |board| Endgame::of_board(board)?.canonical_key();
+        let clock = self.board.halfmove_clock();
         let key = TableKey::of::<Endgame>(key_of(&self.board)?);
         let key = key.drawn_after(FIFTY_MOVES.saturating_sub(clock).into());
         let recent = &self.earlier[self.earlier.len().saturating_sub(clock.into())..];
@@ -187,10 +188,7 @@ impl Game for Chess {
     /// Reads a move as its squares (`g1f3`, `e1g1`, `e1h1`) or in algebraic notation (`Nf3`, `O-O`).
     /// The text must fit exactly one legal move. A mark of check or mate is ignored.
     fn parse_move(&self, text: &str) -> Result<ChessMove, GameError> {
-        if self.turn().outcome().is_some() {
-            return Err(GameError::AlreadyOver { text: text.trim().to_owned() });
-        }
-        moves::find(&self.board, text.trim())
+        moves::find(&self.board, move_text(self, text)?)
     }
 }
 

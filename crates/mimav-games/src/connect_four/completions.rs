@@ -57,13 +57,14 @@ static WORTH: [[u8; 128]; 128] = {
 #[inline(always)]
 fn lines_through(stones: u64, cell: u64) -> [usize; 3] {
     const LINES: [(u64, u64); 3] = [line(SIDEWAYS[0]), line(SIDEWAYS[1]), line(SIDEWAYS[2])];
-    let around = stones.rotate_right(turn(cell));
+    let around = stones.rotate_right(rotation(cell));
     let along = |(bits, factor): (u64, u64)| ((around & bits).wrapping_mul(factor) >> 57) as usize;
     [along(LINES[0]), along(LINES[1]), along(LINES[2])]
 }
 
+/// The rotation that brings `cell` to the [`CENTRE`].
 #[inline(always)]
-fn turn(cell: u64) -> u32 {
+fn rotation(cell: u64) -> u32 {
     cell.trailing_zeros().wrapping_sub(CENTRE)
 }
 
@@ -73,7 +74,7 @@ fn turn(cell: u64) -> u32 {
 pub(super) fn completions(stones: u64, cell: u64) -> u64 {
     let [a, b, c] = lines_through(stones, cell);
     let sideways = COMPLETIONS[0][a] | COMPLETIONS[1][b] | COMPLETIONS[2][c];
-    sideways.rotate_left(turn(cell)) | (cell & stones << 1 & stones << 2) << 1
+    sideways.rotate_left(rotation(cell)) | (cell & stones << 1 & stones << 2) << 1
 }
 
 /// How much the empty `cell` helps the groups of the `own` stones, and harms those of the `other`.

@@ -1,9 +1,10 @@
 //! A quick estimate from threats and central stones.
 
-use mimav_core::{Bounds, Evaluator, Score, Side};
+use mimav_core::{Bounds, Evaluator, Score};
 
-use super::bitboard::{BOARD, ODD_ROWS, above, column_cells, playable, several};
+use super::bitboard::{BOARD, above, column_cells, playable, several};
 use super::position::ConnectFour;
+use crate::bits::count;
 
 /// Nested regions around the centre. A stone earns its points once for each that holds it.
 const REGIONS: [u64; 3] = [
@@ -35,7 +36,7 @@ impl Evaluator<ConnectFour> for Threats {
         let [ours, theirs] = game.threats();
         let open = playable(game.occupied);
         let urgent = theirs & open;
-        let own_rows = if game.mover() == Side::Max { ODD_ROWS } else { !ODD_ROWS };
+        let own_rows = game.own_rows();
         let points = if ours & open != 0 {
             DECISIVE
         } else if several(urgent) || urgent << 1 & theirs != 0 {
@@ -57,7 +58,6 @@ impl Evaluator<ConnectFour> for Threats {
 
 #[inline]
 fn worth(stones: u64, threats: u64, timely: u64) -> i32 {
-    let count = |cells: u64| cells.count_ones() as i32;
     PER_REGION * REGIONS.into_iter().map(|region| count(stones & region)).sum::<i32>()
         + PER_THREAT * count(threats)
         + PER_TIMELY_THREAT * count(threats & timely)

@@ -29,7 +29,7 @@ impl ConnectFour {
 
     /// The worst and the best that the value can be, from the mover's view.
     #[inline(always)]
-    pub(super) fn prospects(&self) -> (Score, Score) {
+    pub(super) fn value_bounds(&self) -> (Score, Score) {
         let left = CELLS - self.stones();
         let win = |plies| if plies <= left { Score::win(Side::Max, plies) } else { Score::ZERO };
         let open = playable(self.occupied);

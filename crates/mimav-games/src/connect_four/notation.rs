@@ -3,10 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use mimav_core::{Game, GameError, Side};
+use mimav_core::{Game, GameError};
 
 use super::bitboard::{COLUMNS, ROWS, STRIDE};
 use super::position::ConnectFour;
+use crate::notation::mark;
 
 /// A move of a string that cannot be played.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -40,16 +41,12 @@ impl FromStr for ConnectFour {
 impl fmt::Display for ConnectFour {
     /// Draws the board, with the columns' numbers below it.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let stones = [Side::Max, Side::Min].map(|side| self.stones_of(side));
-        for row in (0..ROWS).rev() {
-            for column in 1..=COLUMNS {
-                let bit = u32::from(column - 1) * STRIDE + row;
-                let mark = match stones.map(|stones| stones >> bit & 1) {
-                    [1, _] => 'X',
-                    [_, 1] => 'O',
-                    _ => '.',
-                };
-                write!(f, "{mark}{}", if column == COLUMNS { '\n' } else { ' ' })?;
+        let mut stones = [self.own, self.other()];
+        stones.rotate_left(self.mover() as usize);
+        for row in (0..ROWS as u8).rev() {
+            for column in 0..COLUMNS {
+                let mark = mark(stones, column * STRIDE as u8 + row).unwrap_or('.');
+                write!(f, "{mark}{}", if column + 1 == COLUMNS { '\n' } else { ' ' })?;
             }
         }
         writeln!(f, "1 2 3 4 5 6 7")

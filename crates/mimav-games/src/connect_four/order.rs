@@ -1,8 +1,6 @@
 //! Which move to try first. The weights were tuned for the fewest nodes in solving.
 
-use mimav_core::Side;
-
-use super::bitboard::{BOARD, ODD_ROWS, STRIDE, above, playable, several};
+use super::bitboard::{BOARD, STRIDE, above, playable, several};
 use super::completions::{completions, groups_worth};
 use super::position::ConnectFour;
 
@@ -14,7 +12,7 @@ const CENTRE_WORTH: i32 = 32;
 impl ConnectFour {
     /// How promising a stone in `column` is for the mover.
     #[inline(always)]
-    pub(super) fn promise(&self, column: u8) -> i32 {
+    pub(super) fn column_priority(&self, column: u8) -> i32 {
         let (cell, [ours, theirs]) = (self.landing(column), self.threats());
         let row = cell.trailing_zeros() % STRIDE;
         let mut sum = groups_worth(self.own, self.other(), cell)
@@ -33,14 +31,12 @@ impl ConnectFour {
         let occupied = self.occupied | cell;
         let made = completions(self.own | cell, cell) & (BOARD ^ occupied) & !ours;
         if made != 0 {
-            // As the board fills up, the first player gets the odd rows and the second the even.
-            let own_rows = if self.mover() == Side::Max { ODD_ROWS } else { !ODD_ROWS };
             let (open, shadowed) = (playable(occupied), above(theirs));
             add(170, made & open);
             add(72, made & cell << 1);
             add(104, made & !open);
             add(66, several(made).into());
-            add(49, made & !open & own_rows & !shadowed);
+            add(49, made & !open & self.own_rows() & !shadowed);
             add(-89, made & shadowed);
         }
         sum

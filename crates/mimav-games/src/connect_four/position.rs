@@ -3,7 +3,7 @@
 use derive_where::derive_where;
 use mimav_core::Side;
 
-use super::bitboard::{BOARD, CELLS, column_cells, playable};
+use super::bitboard::{BOARD, CELLS, ODD_ROWS, column_cells, playable};
 use super::completions::completions;
 
 /// A position of Connect Four. Max plays X and begins. A move is a column, from 1 to 7.
@@ -45,11 +45,14 @@ impl ConnectFour {
         self.own ^ self.occupied
     }
 
+    /// The rows that fall to the mover as the board fills up: the odd ones to the first player, and
+    /// the even ones to the second.
     #[inline]
-    pub(super) fn stones_of(&self, side: Side) -> u64 {
-        if side == self.mover() { self.own } else { self.other() }
+    pub(super) fn own_rows(&self) -> u64 {
+        if self.mover() == Side::Max { ODD_ROWS } else { !ODD_ROWS }
     }
 
+    /// The cell in which a stone would land.
     #[inline]
     pub(super) fn landing(&self, column: u8) -> u64 {
         playable(self.occupied) & column_cells(column)

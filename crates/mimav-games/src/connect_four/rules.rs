@@ -73,7 +73,7 @@ impl Game for ConnectFour {
     /// of four cells that it joins or spoils.
     #[inline(always)]
     fn priority(&self, column: &u8) -> i32 {
-        self.promise(*column)
+        self.column_priority(*column)
     }
 
     /// The cell in which the stone lands.
@@ -101,7 +101,7 @@ impl Game for ConnectFour {
 
     #[inline(always)]
     fn known_value(&self) -> RangeInclusive<Score> {
-        let (worst, best) = self.prospects();
+        let (worst, best) = self.value_bounds();
         if self.mover() == Side::Max { worst..=best } else { -best..=-worst }
     }
 

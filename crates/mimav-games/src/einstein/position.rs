@@ -4,6 +4,8 @@ use std::fmt;
 
 use mimav_core::{BadSetting, SeededRng, Side};
 
+use crate::notation::draw_rows;
+
 /// A square is 5 × its row + its column, as its owner sees the board: from 0, the own corner, to 24.
 pub(super) const GOAL: u8 = 24;
 /// The square of a captured cube.
@@ -98,19 +100,16 @@ pub(super) fn movable(cubes: [u8; 6], face: u8) -> impl Iterator<Item = usize> {
 impl fmt::Display for EinStein {
     /// Draws the board, with Max's cubes as `X1` to `X6` and Min's as `O1` to `O6`, and the die.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut squares = [const { String::new() }; 25];
-        for (side, mark) in [(Side::Max, 'X'), (Side::Min, 'O')] {
-            for (cube, (column, row)) in
-                (1..=6).filter_map(|cube| Some((cube, self.square(side, cube)?)))
-            {
-                squares[usize::from(5 * row + column)] = format!("{mark}{cube}");
-            }
-        }
-        for (index, row) in squares.chunks(5).enumerate().rev() {
-            write!(f, "{}", index + 1)?;
-            row.iter().try_for_each(|cube| write!(f, " {cube:.<2}"))?;
-            writeln!(f)?;
-        }
+        let cube_on = |square, side: Side, mark: char| {
+            let cubes = self.board.cubes[side as usize];
+            let index = cubes.iter().position(|&own| own == from_max(side, square))?;
+            Some(format!("{mark}{}", index + 1))
+        };
+        draw_rows(f, (0..5).rev(), 5, |square| {
+            cube_on(square, Side::Max, 'X')
+                .or(cube_on(square, Side::Min, 'O'))
+                .unwrap_or("..".into())
+        })?;
         writeln!(f, "  a  b  c  d  e")?;
         let Board { mover, die, .. } = self.board;
         if die == 0 { Ok(()) } else { writeln!(f, "{mover} has thrown a {die}") }

@@ -3,6 +3,7 @@
 use mimav_core::{Digest, Game, Outcome, Side, Turn};
 
 use super::position::{Board, EinStein, GOAL, GONE, distance, from_max, movable};
+use crate::notation::square_name;
 
 /// Keeps the keys apart from those of other games.
 const SALT: u64 = Digest::new().text("EinStein").bits();
@@ -64,10 +65,8 @@ impl Game for EinStein {
             for index in movable(cubes[mover as usize], die) {
                 let from = cubes[mover as usize][index];
                 let (sideways, forward) = (from % 5 < 4, from / 5 < 4);
-                for (step, _) in [(6, sideways && forward), (1, sideways), (5, forward)]
-                    .iter()
-                    .filter(|step| step.1)
-                {
+                let steps = [(6, sideways && forward), (1, sideways), (5, forward)];
+                for (step, _) in steps.iter().filter(|(_, is_on_board)| *is_on_board) {
                     moves[count] =
                         Move::Step { cube: index as u8 + 1, to: from_max(mover, from + step) };
                     count += 1;
@@ -129,7 +128,7 @@ impl Game for EinStein {
     fn format_move(&self, &mv: &Move) -> String {
         match mv {
             Move::Die(face) => face.to_string(),
-            Move::Step { cube, to } => format!("{cube}{}{}", char::from(b'a' + to % 5), to / 5 + 1),
+            Move::Step { cube, to } => format!("{cube}{}", square_name(to, 5)),
         }
     }
 }

@@ -1,13 +1,13 @@
 //! The rules, and the hints that speed up search.
 
 use std::cmp::Ordering;
-use std::iter;
 use std::ops::RangeInclusive;
 
 use mimav_core::{Banked, Game, Outcome, Score, SeededRng, Side, Turn};
 
 use super::board::{Rules, sum};
 use super::position::Kalah;
+use crate::bits::members;
 
 impl Kalah {
     /// The rules and the mover, as a part of a key.
@@ -37,12 +37,7 @@ impl Game for Kalah {
 
     #[inline]
     fn moves(&self) -> impl Iterator<Item = u8> + use<> {
-        let mut filled = self.board.own.filled();
-        iter::from_fn(move || {
-            let pit = (filled != 0).then(|| filled.trailing_zeros() as u8 / 8 + 1)?;
-            filled &= filled - 1;
-            Some(pit)
-        })
+        members(self.board.own.filled()).map(|bit| bit / 8 + 1)
     }
 
     #[inline(always)]

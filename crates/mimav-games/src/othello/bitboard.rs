@@ -1,5 +1,9 @@
 //! Sets of squares as bits: a1 is bit 0, h1 is bit 7, and h8 is bit 63.
 
+use crate::bits::delta_swap;
+
+pub(super) const NOT_FILE_A: u64 = 0xfefe_fefe_fefe_fefe;
+pub(super) const NOT_FILE_H: u64 = 0x7f7f_7f7f_7f7f_7f7f;
 pub(super) const CORNERS: u64 = 0x8100_0000_0000_0081;
 /// Files b to g. A run of discs that stays on them cannot wrap round to the next row.
 pub(super) const INNER_FILES: u64 = 0x7e7e_7e7e_7e7e_7e7e;
@@ -59,19 +63,14 @@ pub(super) fn flips(own: u64, other: u64, square: u8) -> u64 {
 /// The squares next to one of the set.
 #[inline(always)]
 pub(super) fn neighbours(set: u64) -> u64 {
-    let beside = set << 1 & !0x0101_0101_0101_0101 | set >> 1 & !0x8080_8080_8080_8080;
+    let beside = set << 1 & NOT_FILE_A | set >> 1 & NOT_FILE_H;
     beside | (set | beside) << 8 | (set | beside) >> 8
 }
 
 /// The eight reflections and rotations of a set, the identity first.
 pub(super) fn images(set: u64) -> [u64; 8] {
-    let swap = |set: u64, (shift, mask): (u32, u64)| {
-        let differing = (set ^ set << shift) & mask;
-        set ^ differing ^ differing >> shift
-    };
-    let swaps =
-        [(28, 0x0f0f_0f0f_0000_0000), (14, 0x3333_0000_3333_0000), (7, 0x5500_5500_5500_5500)];
-    let transposed = swaps.into_iter().fold(set, swap);
+    let swaps = [(0xf0f0_f0f0, 28), (0xcccc_0000_cccc, 14), (0x00aa_00aa_00aa_00aa, 7)];
+    let transposed = swaps.into_iter().fold(set, |set, (mask, by)| delta_swap(set, mask, by));
     std::array::from_fn(|index| {
         let set = if index & 4 == 0 { set } else { transposed };
         let set = if index & 2 == 0 { set } else { set.reverse_bits() };

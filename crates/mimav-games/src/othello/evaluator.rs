@@ -4,6 +4,7 @@ use mimav_core::{Bounds, Evaluator, Score};
 
 use super::bitboard::{CORNERS, legal_squares, neighbours};
 use super::position::Othello;
+use crate::bits::count;
 
 /// The weights, in quarters of a disc.
 const PER_MOVE: i32 = 4;
@@ -21,7 +22,7 @@ impl Evaluator<Othello> for Mobility {
 
     #[inline]
     fn evaluate(&self, game: &Othello) -> Score {
-        let (board, count) = (&game.board, |set: u64| set.count_ones() as i32);
+        let board = &game.board;
         let (frontier, risky) = (neighbours(board.empty()), neighbours(board.empty() & CORNERS));
         let worth = |discs: u64, moves: u64| {
             PER_MOVE * count(moves)

@@ -1,7 +1,8 @@
 //! What solvers can know of a position without search.
 
-use super::bitboard::{CORNERS, INNER_FILES, flips};
+use super::bitboard::{CORNERS, INNER_FILES, NOT_FILE_A, NOT_FILE_H, flips};
 use super::position::{Board, final_margin};
+use crate::bits::count;
 
 /// With fewer empty squares, a search is quicker than counting the stable discs.
 const FEWEST_EMPTIES: u8 = 6;
@@ -11,7 +12,6 @@ const INNER_ROWS: u64 = 0x00ff_ffff_ffff_ff00;
 /// at a line's end.
 #[inline(always)]
 fn unenclosable(empty: u64) -> [(u32, u64); 4] {
-    const FILE_A: u64 = 0x0101_0101_0101_0101;
     let on_open_line = |step: u32, mut upward: u64, mut downward: u64| {
         let (mut up, mut down) = (empty, empty);
         for shift in [step, 2 * step, 4 * step] {
@@ -20,12 +20,12 @@ fn unenclosable(empty: u64) -> [(u32, u64); 4] {
         }
         up | down
     };
-    let (not_a, not_h, inner) = (!FILE_A, !(FILE_A << 7), INNER_FILES & INNER_ROWS);
+    let inner = INNER_FILES & INNER_ROWS;
     [
-        (1, !(on_open_line(1, not_a, not_h) & INNER_FILES)),
+        (1, !(on_open_line(1, NOT_FILE_A, NOT_FILE_H) & INNER_FILES)),
         (8, !(on_open_line(8, u64::MAX, u64::MAX) & INNER_ROWS)),
-        (7, !(on_open_line(7, not_h, not_a) & inner)),
-        (9, !(on_open_line(9, not_a, not_h) & inner)),
+        (7, !(on_open_line(7, NOT_FILE_H, NOT_FILE_A) & inner)),
+        (9, !(on_open_line(9, NOT_FILE_A, NOT_FILE_H) & inner)),
     ]
 }
 
@@ -47,7 +47,7 @@ fn stable(discs: u64, safe: &[(u32, u64); 4]) -> u64 {
 impl Board {
     /// The least and the most that the mover can end up ahead by.
     #[inline(always)]
-    pub(super) fn prospects(&self) -> (i32, i32) {
+    pub(super) fn margin_bounds(&self) -> (i32, i32) {
         if self.empties == 1 {
             let margin = self.margin_after_last_square();
             (margin, margin)
@@ -60,7 +60,7 @@ impl Board {
 
     fn stable_bounds(&self) -> (i32, i32) {
         let safe = unenclosable(self.empty());
-        let sure = |discs| 2 * stable(discs, &safe).count_ones() as i32 - 64;
+        let sure = |discs| 2 * count(stable(discs, &safe)) - 64;
         (sure(self.own), -sure(self.other))
     }
 

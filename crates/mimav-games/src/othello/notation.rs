@@ -6,11 +6,10 @@ use std::str::FromStr;
 use mimav_core::Side;
 
 use super::position::{Othello, PASS};
-
-const MARKS: [char; 2] = ['X', 'O'];
+use crate::notation::{draw_rows, mark, square_name};
 
 pub(super) fn name(mv: u8) -> String {
-    if mv == PASS { "pass".into() } else { format!("{}{}", char::from(b'a' + mv % 8), mv / 8 + 1) }
+    if mv == PASS { "pass".into() } else { square_name(mv, 8) }
 }
 
 /// Why a text is not a position of Othello.
@@ -80,13 +79,11 @@ impl Othello {
     /// The position as a line of the `.obf` format.
     pub fn obf(&self) -> String {
         let squares: String = (0..64).map(|square| self.mark(square).unwrap_or('-')).collect();
-        format!("{squares} {}", MARKS[self.mover() as usize])
+        format!("{squares} {}", ['X', 'O'][self.mover() as usize])
     }
 
     fn mark(&self, square: u8) -> Option<char> {
-        let holder =
-            [Side::Max, Side::Min].into_iter().find(|&side| self.discs(side) >> square & 1 == 1);
-        holder.map(|side| MARKS[side as usize])
+        mark([Side::Max, Side::Min].map(|side| self.discs(side)), square)
     }
 }
 
@@ -94,13 +91,6 @@ impl fmt::Display for Othello {
     /// Draws the board with row 1 at the top, as is usual in Othello.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "  a b c d e f g h")?;
-        for row in 0..8 {
-            write!(f, "{}", row + 1)?;
-            for square in 8 * row..8 * row + 8 {
-                write!(f, " {}", self.mark(square).unwrap_or('.'))?;
-            }
-            writeln!(f)?;
-        }
-        Ok(())
+        draw_rows(f, 0..8, 8, |square| self.mark(square).unwrap_or('.'))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::bitboard::{CORNERS, legal_squares, neighbours};
 use super::position::Board;
+use crate::bits::count;
 
 /// The squares from a1 to d4.
 const QUADRANT: u64 = 0x0f0f_0f0f;
@@ -21,8 +22,7 @@ impl Board {
 
     /// How promising it is to take `square`: above all, how little choice that leaves.
     #[inline(always)]
-    pub(super) fn promise(&self, square: u8) -> i32 {
-        let count = |set: u64| set.count_ones() as i32;
+    pub(super) fn priority(&self, square: u8) -> i32 {
         let (own, other) = self.discs_after(square);
         let (replies, empty, bit) = (legal_squares(other, own), !(own | other), 1 << square);
         let is_in = |set: u64| i32::from(set & bit != 0);

@@ -63,7 +63,7 @@ impl Game for Othello {
     /// The fewest replies first, and corners before the squares that give one away.
     #[inline]
     fn priority(&self, &mv: &u8) -> i32 {
-        if mv == PASS { 0 } else { self.board.promise(mv) }
+        if mv == PASS { 0 } else { self.board.priority(mv) }
     }
 
     #[inline]
@@ -87,7 +87,7 @@ impl Game for Othello {
     /// Discs that can never be turned bound the margin, and the last move needs no search.
     #[inline(always)]
     fn known_value(&self) -> RangeInclusive<Score> {
-        let (least, most) = self.board.prospects();
+        let (least, most) = self.board.margin_bounds();
         let (low, high) = if self.mover() == Side::Max { (least, most) } else { (-most, -least) };
         Score::new(low)..=Score::new(high)
     }

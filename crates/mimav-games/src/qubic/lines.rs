@@ -117,16 +117,11 @@ fn change(side: Side, state: u8) -> u64 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct LineCounts {
     pub(super) states: [u8; 256],
-    tally: Tally,
+    pub(super) tally: Tally,
 }
 
 impl LineCounts {
     pub(super) const EMPTY: Self = Self { states: [0; 256], tally: Tally(0) };
-
-    #[inline]
-    pub(super) fn tally(&self) -> Tally {
-        self.tally
-    }
 
     /// The tally if `side` took the free `cell`.
     #[inline(always)]

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use mimav_core::Side;
-
 use super::position::Qubic;
+use crate::notation::mark;
 
 /// A cell's layer, row and column, each counted from 1.
 pub(super) fn name(cell: u8) -> String {
@@ -25,12 +24,7 @@ pub(super) fn cell(text: &str) -> Option<u8> {
 impl fmt::Display for Qubic {
     /// Draws the four layers side by side, with each free cell's name.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let draw = |cell: u8| match [Side::Max, Side::Min].map(|side| self.stones(side) >> cell & 1)
-        {
-            [1, _] => " X ".to_owned(),
-            [_, 1] => " O ".to_owned(),
-            _ => name(cell),
-        };
+        let draw = |cell| mark(self.stones, cell).map_or(name(cell), |mark| format!(" {mark} "));
         (0..4).try_for_each(|row| {
             let layer =
                 |first: u8| [0, 1, 2, 3].map(|column| draw(first + 4 * row + column)).join(" ");

@@ -1,10 +1,9 @@
 //! The stones on the board.
 
-use std::iter;
-
 use mimav_core::Side;
 
 use super::lines::{LineCounts, Tally};
+use crate::bits::members;
 
 /// A Qubic position. Max plays X and begins; a move is the index of a free cell.
 ///
@@ -26,7 +25,7 @@ impl Qubic {
     pub(super) fn with_stones(stones: [u64; 2]) -> Self {
         let mut lines = LineCounts::EMPTY;
         for side in [Side::Max, Side::Min] {
-            cells(stones[side as usize]).for_each(|cell| lines.add(side, cell));
+            members(stones[side as usize]).for_each(|cell| lines.add(side, cell));
         }
         let even = stones[0].count_ones() == stones[1].count_ones();
         Self { stones, mover: if even { Side::Max } else { Side::Min }, lines }
@@ -65,7 +64,7 @@ impl Qubic {
 
     #[inline]
     pub(super) fn tally(&self) -> Tally {
-        self.lines.tally()
+        self.lines.tally
     }
 
     /// The tally if the mover took the free `cell`.
@@ -79,14 +78,4 @@ impl Default for Qubic {
     fn default() -> Self {
         Self::new()
     }
-}
-
-/// The members of a set of cells, in ascending order.
-#[inline]
-pub(super) fn cells(mut set: u64) -> impl Iterator<Item = u8> {
-    iter::from_fn(move || {
-        let cell = (set != 0).then(|| set.trailing_zeros() as u8)?;
-        set &= set - 1;
-        Some(cell)
-    })
 }

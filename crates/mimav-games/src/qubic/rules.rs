@@ -6,7 +6,9 @@ use std::ops::RangeInclusive;
 use mimav_core::{Game, GameError, Outcome, Score, SeededRng, Side, Turn};
 
 use super::notation;
-use super::position::{Qubic, cells};
+use super::position::Qubic;
+use crate::bits::members;
+use crate::notation::move_text;
 
 impl Game for Qubic {
     type Move = u8;
@@ -25,7 +27,7 @@ impl Game for Qubic {
 
     #[inline]
     fn moves(&self) -> impl Iterator<Item = u8> + use<> {
-        cells(self.free())
+        members(self.free())
     }
 
     #[inline(always)]
@@ -77,7 +79,7 @@ impl Game for Qubic {
 
     #[inline(always)]
     fn sensible_moves(&self) -> impl Iterator<Item = u8> + use<> {
-        cells(self.sensible_cells())
+        members(self.sensible_cells())
     }
 
     #[inline(always)]
@@ -85,7 +87,7 @@ impl Game for Qubic {
         let [mut first, mut later] = self.forcing_cells();
         iter::from_fn(move || {
             let set = if first == 0 { &mut later } else { &mut first };
-            let cell = cells(*set).next()?;
+            let cell = members(*set).next()?;
             *set &= *set - 1;
             Some(cell)
         })
@@ -97,7 +99,7 @@ impl Game for Qubic {
     }
 
     fn known_value(&self) -> RangeInclusive<Score> {
-        self.best_hope(Side::Min)..=self.best_hope(Side::Max)
+        self.best_possible_value(Side::Min)..=self.best_possible_value(Side::Max)
     }
 
     /// Exact: the stones of the [canonical](Self::canonical) position. The bits are inverted, so
@@ -123,10 +125,7 @@ impl Game for Qubic {
 
     /// Reads a cell's layer, row and column, such as `142`, or its index from 0 to 63.
     fn parse_move(&self, text: &str) -> Result<u8, GameError> {
-        let text = text.trim();
-        if self.turn().outcome().is_some() {
-            return Err(GameError::AlreadyOver { text: text.to_owned() });
-        }
+        let text = move_text(self, text)?;
         notation::cell(text)
             .filter(|cell| self.free() >> cell & 1 == 1)
             .ok_or_else(|| GameError::IllegalMove { text: text.to_owned() })

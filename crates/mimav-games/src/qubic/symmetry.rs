@@ -1,8 +1,7 @@
 //! The 192 ways to rearrange the cells that keep the lines.
 
-use mimav_core::Side;
-
-use super::position::{Qubic, cells};
+use super::position::Qubic;
+use crate::bits::members;
 
 const COUNT: usize = 192;
 
@@ -66,11 +65,11 @@ impl Symmetry {
     /// The image of a set of cells.
     #[inline]
     pub fn cells(self, set: u64) -> u64 {
-        cells(set).fold(0, |image, cell| image | 1 << self.cell(cell))
+        members(set).fold(0, |image, cell| image | 1 << self.cell(cell))
     }
 
     fn stones(self, game: &Qubic) -> [u64; 2] {
-        [Side::Max, Side::Min].map(|side| self.cells(game.stones(side)))
+        game.stones.map(|set| self.cells(set))
     }
 }
 
@@ -89,15 +88,16 @@ impl Qubic {
 
     /// The least image of Max's and Min's stones. Stored fingerprints rest on that choice.
     pub(super) fn canonical_stones(&self) -> [u64; 2] {
-        let mut halves = [0; COUNT];
-        for cell in cells(self.stones(Side::Max)) {
+        // Only the symmetries that make the upper half of Max's stones least are tried in full.
+        let (max, mut halves) = (self.stones[0], [0; COUNT]);
+        for cell in members(max) {
             let bits = &UPPER_BITS[usize::from(cell)];
             halves.iter_mut().zip(bits).for_each(|(half, bit)| *half |= bit);
         }
         let (least_half, mut least) =
             (halves.iter().copied().fold(u32::MAX, u32::min), [u64::MAX; 2]);
         for (symmetry, &half) in Symmetry::all().zip(&halves) {
-            if half == least_half && symmetry.cells(self.stones(Side::Max)) <= least[0] {
+            if half == least_half && symmetry.cells(max) <= least[0] {
                 least = least.min(symmetry.stones(self));
             }
         }

@@ -4,7 +4,8 @@ use mimav_core::{Score, Side};
 use wide::u8x16;
 
 use super::lines::{LINES, STONE};
-use super::position::{Qubic, cells};
+use super::position::Qubic;
+use crate::bits::members;
 
 impl Qubic {
     /// The lines that hold `stones` stones of `side` and none of the opponent, one bit each.
@@ -34,7 +35,7 @@ impl Qubic {
         let [low, high] = self.open_lines(self.mover(), 2);
         let (mut once, mut twice) = (0, 0);
         for (lines, set) in [(&LINES[..64], low), (&LINES[64..], high)] {
-            for line in cells(set).map(|index| lines[usize::from(index)]) {
+            for line in members(set).map(|index| lines[usize::from(index)]) {
                 (once, twice) = (once | line, twice | once & line);
             }
         }
@@ -45,7 +46,7 @@ impl Qubic {
     ///
     /// By Erdős and Selfridge's theorem, a blocker who moves first stops every line if the sum of
     /// 2^-(free cells) over the open lines is below 1; moving second, if it is below 1/2.
-    pub(super) fn best_hope(&self, side: Side) -> Score {
+    pub(super) fn best_possible_value(&self, side: Side) -> Score {
         let (mut sixteenths, mut most) = (0, 0u32);
         for held in 0..=4 {
             let [low, high] = self.open_lines(side, held as u8);

@@ -105,14 +105,14 @@ impl Branching {
         }
     }
 
-    /// The number of moves for a uniform `ticket`; 0 is a trap.
+    /// The number of moves for a `uniform` number in [0, 1); 0 is a trap.
     #[inline]
-    pub(super) fn draw(&self, ticket: f64) -> u32 {
+    pub(super) fn draw(&self, uniform: f64) -> u32 {
         match self.law {
-            _ if ticket < self.traps => 0,
+            _ if uniform < self.traps => 0,
             Law::Constant(moves) => moves,
             Law::Geometric { mean } => {
-                let tail = (1.0 - ticket) / (1.0 - self.traps);
+                let tail = (1.0 - uniform) / (1.0 - self.traps);
                 1 + (libm::log(tail) / libm::log1p(-1.0 / mean)) as u32
             }
         }

@@ -12,7 +12,7 @@ const MAX_LOG2_LEAVES: u32 = 40;
 #[derive(Clone, Debug, PartialEq)]
 pub struct SyntheticGame {
     pub(super) model: Model,
-    board: u64,
+    root_seed: u64,
     pub(super) node: Node,
     earlier: Vec<Node>,
 }
@@ -66,12 +66,14 @@ impl SyntheticGame {
     pub(super) fn squares(&self, node: &Node) -> impl Iterator<Item = Side> {
         let Model { height, .. } = self.model;
         let indices = node.state..=node.state + (height - node.ply) as i32;
-        indices.map(move |index| self.model.leaf_winner(&self.model.row(self.board, height, index)))
+        indices.map(move |index| {
+            self.model.leaf_winner(&self.model.row(self.root_seed, height, index))
+        })
     }
 
     #[inline]
     pub(super) fn child(&self, parent: &Node, mv: u32) -> Node {
-        self.model.child(self.board, parent, mv)
+        self.model.child(self.root_seed, parent, mv)
     }
 
     #[inline]
@@ -83,8 +85,13 @@ impl SyntheticGame {
 impl Model {
     /// The game of this family that `seed` picks, at its start.
     pub fn game(&self, seed: u64) -> SyntheticGame {
-        let board = SeededRng::derive(seed, self.height.into());
-        SyntheticGame { node: self.root(board), model: self.clone(), board, earlier: Vec::new() }
+        let root_seed = SeededRng::derive(seed, self.height.into());
+        SyntheticGame {
+            node: self.root(root_seed),
+            model: self.clone(),
+            root_seed,
+            earlier: Vec::new(),
+        }
     }
 
     pub(super) fn check_solvable(&self, node: &Node) -> Result<(), ModelError> {

@@ -142,23 +142,25 @@ impl Model {
         if node.moves == 0 { 0.0 } else { f64::from(self.height - node.ply) * self.log2_branching }
     }
 
-    pub(super) fn root(&self, board: u64) -> Node {
+    pub(super) fn root(&self, root_seed: u64) -> Node {
         match &self.family {
-            Family::Row { .. } => self.row(board, 0, 0),
-            Family::Critical(winning) if board & 1 == 1 => {
-                self.node(board, 0, winning.draw(unit(board)) as i32)
+            Family::Row { .. } => self.row(root_seed, 0, 0),
+            Family::Critical(winning) if root_seed & 1 == 1 => {
+                self.node(root_seed, 0, winning.draw(unit(root_seed)) as i32)
             }
-            _ => self.node(board, 0, 0),
+            _ => self.node(root_seed, 0, 0),
         }
     }
 
     #[inline]
-    pub(super) fn child(&self, board: u64, parent: &Node, mv: u32) -> Node {
+    pub(super) fn child(&self, root_seed: u64, parent: &Node, mv: u32) -> Node {
         let (hash, ply) = (SeededRng::derive(parent.hash, mv.into()), parent.ply + 1);
         let state = match &self.family {
             Family::Independent { .. } => 0,
             Family::Incremental { .. } => parent.state + increment(hash),
-            Family::Row { .. } => return self.row(board, ply, parent.state + i32::from(mv == 0)),
+            Family::Row { .. } => {
+                return self.row(root_seed, ply, parent.state + i32::from(mv == 0));
+            }
             Family::Critical(winning) => {
                 // The winning moves are consecutive, from a random one on and round the end.
                 let first = (parent.hash as u32 >> 1) % winning.branching();
@@ -170,8 +172,8 @@ impl Model {
     }
 
     /// A position of a G-game, which is the same whichever way it was reached.
-    pub(super) fn row(&self, board: u64, ply: u32, left: i32) -> Node {
-        self.node(SeededRng::derive(board, u64::from(ply) << 32 | left as u64), ply, left)
+    pub(super) fn row(&self, root_seed: u64, ply: u32, left: i32) -> Node {
+        self.node(SeededRng::derive(root_seed, u64::from(ply) << 32 | left as u64), ply, left)
     }
 
     #[inline]

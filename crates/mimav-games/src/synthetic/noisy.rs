@@ -83,12 +83,12 @@ impl<G: Game, T: Fn(&G) -> Outcome> Evaluator<G> for Noisy<G, T> {
             Outcome::Payoff(points) if points != 0.0 => points.signum(),
             _ => 0.0,
         };
-        let ticket = unit(SeededRng::derive(self.seed, (self.position)(game)));
+        let uniform = unit(SeededRng::derive(self.seed, (self.position)(game)));
         let gain =
             if self.gain == 1.0 { 1.0 } else { libm::pow(self.gain, (self.ply)(game).into()) };
-        if truth < 1.0 && ticket < self.overestimate / gain {
+        if truth < 1.0 && uniform < self.overestimate / gain {
             1.0
-        } else if truth > -1.0 && 1.0 - ticket <= self.underestimate / gain {
+        } else if truth > -1.0 && 1.0 - uniform <= self.underestimate / gain {
             -1.0
         } else {
             truth

@@ -74,14 +74,14 @@ impl WinningMoves {
         self.chances.iter().copied()
     }
 
-    /// The number of winning moves for a uniform `ticket`.
+    /// The number of winning moves for a `uniform` number in [0, 1).
     #[inline]
-    pub(super) fn draw(&self, mut ticket: f64) -> u32 {
+    pub(super) fn draw(&self, mut uniform: f64) -> u32 {
         let mut drawn = 1;
         for (winning, probability) in self.probabilities() {
             drawn = winning;
-            ticket -= probability;
-            if ticket < 0.0 {
+            uniform -= probability;
+            if uniform < 0.0 {
                 break;
             }
         }

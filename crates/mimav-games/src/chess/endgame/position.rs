@@ -3,6 +3,7 @@
 use cozy_chess::{BitBoard, Color, Move, Piece, Rank, Square, get_between_rays, get_pawn_quiets};
 
 use super::man::Man;
+use crate::bits::delta_swap;
 use crate::chess::board::worth;
 
 /// The most men of an ending, kings included. With more, the key would not be exact.
@@ -188,8 +189,8 @@ impl Endgame {
             return self.reordered(mirrored);
         }
         let flipped = mirrored ^ (each_man * 0o70 * (king >> 5));
-        let differing = (flipped ^ flipped >> 3) & (each_man * 0o07);
-        self.reordered(flipped).min(self.reordered(flipped ^ differing ^ differing << 3))
+        let transposed = delta_swap(flipped, each_man * 0o07, 3);
+        self.reordered(flipped).min(self.reordered(transposed))
     }
 
     /// The bits of an image, with like men put back in the order of their squares.

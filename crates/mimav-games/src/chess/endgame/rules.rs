@@ -9,6 +9,7 @@ use super::man::Man;
 use super::position::Endgame;
 use crate::chess::algebraic::{self, Facts};
 use crate::chess::board::{self, capture_priority, move_id};
+use crate::notation::move_text;
 
 /// Keeps the keys apart from those of other games.
 const SALT: u64 = Digest::new().text("chess ending").bits();
@@ -52,8 +53,8 @@ impl Game for Endgame {
 
     #[inline]
     fn turn(&self) -> Turn {
-        let (mover, squares) =
-            (board::side(self.mover), |piece| self.squares(|man| man.piece() == piece));
+        let mover = board::side(self.mover);
+        let squares = |piece| self.squares(|man| man.piece() == piece);
         // The greatest man after the kings shows at once whether there is a rook or a queen.
         let is_dead = self.men[2].piece() < Piece::Rook && {
             let others = self.squares(|man| man.piece() != Piece::King);
@@ -124,13 +125,10 @@ impl Game for Endgame {
 
     /// Reads a move as [`Chess`](crate::chess::Chess) does.
     fn parse_move(&self, text: &str) -> Result<EndgameMove, GameError> {
-        if self.turn().outcome().is_some() {
-            return Err(GameError::AlreadyOver { text: text.trim().to_owned() });
-        }
         let with_facts = |mv: EndgameMove| {
             let captures = mv.victim().is_some();
             (mv, Facts { piece: mv.piece(), squares: mv.squares, captures, castles_to: None })
         };
-        algebraic::find(text.trim(), self.moves().map(with_facts))
+        algebraic::find(move_text(self, text)?, self.moves().map(with_facts))
     }
 }
