@@ -1,6 +1,8 @@
 //! The stones on the board.
 
-use derive_where::derive_where;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
 use mimav_core::Side;
 
 use super::bitboard::{BOARD, CELLS, ODD_ROWS, column_cells, playable};
@@ -9,8 +11,7 @@ use super::completions::completions;
 /// A position of Connect Four. Max plays X and begins. A move is a column, from 1 to 7.
 ///
 /// A string of columns parses to the position that they lead to, and `Display` draws the board.
-#[derive(Clone, Copy)]
-#[derive_where(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Eq)]
 pub struct ConnectFour {
     /// The stones of the player to move.
     pub(super) own: u64,
@@ -18,7 +19,6 @@ pub struct ConnectFour {
     played: u32,
     /// After each move so far, from index 2 on: the cells that complete a line for its player.
     /// Every hint needs these, and a move changes only one side's.
-    #[derive_where(skip)]
     completions: [u64; CELLS as usize + 2],
 }
 
@@ -91,5 +91,24 @@ impl ConnectFour {
 impl Default for ConnectFour {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+// The completions depend on the order of the moves, so a position is its stones alone.
+impl PartialEq for ConnectFour {
+    fn eq(&self, other: &Self) -> bool {
+        (self.own, self.occupied) == (other.own, other.occupied)
+    }
+}
+
+impl Hash for ConnectFour {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.own, self.occupied).hash(state);
+    }
+}
+
+impl fmt::Debug for ConnectFour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "ConnectFour {{ own: {:#x}, occupied: {:#x} }}", self.own, self.occupied)
     }
 }

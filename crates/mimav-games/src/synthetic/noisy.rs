@@ -1,6 +1,7 @@
 //! An evaluator with known error rates.
 
-use derive_where::derive_where;
+use std::fmt;
+
 use mimav_core::{BadSetting, Bounds, Evaluator, Game, Outcome, SeededRng, Side};
 
 use super::error::ModelError;
@@ -24,10 +25,7 @@ use super::unit;
 /// assert_eq!(evaluator.evaluate(&model.game(1)).abs(), 1.0);
 /// # Ok::<(), mimav_games::synthetic::ModelError>(())
 /// ```
-#[derive_where(Clone, Copy; T)]
-#[derive_where(Debug)]
 pub struct Noisy<G, T = fn(&G) -> Outcome> {
-    #[derive_where(skip(Debug))]
     truth: T,
     overestimate: f64,
     underestimate: f64,
@@ -101,8 +99,24 @@ impl<G: Game, T: Fn(&G) -> Outcome> Evaluator<G> for Noisy<G, T> {
     }
 
     fn parameters(&self) -> String {
+        format!("{self:?}")
+    }
+}
+
+// Deriving these would demand them of the game too.
+impl<G, T: Clone> Clone for Noisy<G, T> {
+    fn clone(&self) -> Self {
+        Self { truth: self.truth.clone(), ..*self }
+    }
+}
+
+impl<G, T: Copy> Copy for Noisy<G, T> {}
+
+/// Stored studies hold this text, as the evaluator's parameters.
+impl<G, T> fmt::Debug for Noisy<G, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { overestimate, underestimate, gain, seed, .. } = self;
-        format!("noisy({overestimate}, {underestimate}), visibility {gain}, seed {seed}")
+        write!(f, "noisy({overestimate}, {underestimate}), visibility {gain}, seed {seed}")
     }
 }
 
