@@ -1,12 +1,13 @@
 //! Chains and processes from files, and chains and policies as text.
 //!
-//! Each format has a module whose `read` gives the same `Contents`. `format` tells which one a text
+//! Each format has a module whose `read` gives the same `Contents`. `detect` tells which one a text
 //! needs, and names the formats that have no reader. Two modules cut text into cells: `sheet` reads
 //! CSV, where a cell's column gives its meaning, and `words` reads lines as people type them.
 
 mod arc_list;
 mod columns;
 mod contents;
+mod detect;
 mod dot;
 mod drn;
 mod edge_list;
