@@ -9,10 +9,11 @@ use mimav_core::{NumberError, Scalar};
 use rustc_hash::FxHashSet;
 
 use super::contents::Contents;
-use super::error::{LineFault, ReadError};
+use super::error::{AtLine, LineFault, ReadError};
+use super::lines::is_space;
 use super::names::Names;
 use super::numbers::{digit_allowance, is_digits, is_grouped, is_number, number};
-use super::words::{Row, WRITTEN, Words, is_space, unquoted};
+use super::words::{Row, WRITTEN, Words, unquoted};
 use crate::chain::{Chain, Node};
 use crate::error::ChainError;
 use crate::process::{self, MoveList};
@@ -27,12 +28,13 @@ const BLANK: &str = "may be an arc whose probability is blank: fill it in, or wr
 const THOUSANDS: &str = "may be a payoff with a separator between thousands: remove that, or write \
                          an arc's weight as a fraction, such as 200/1";
 
+/// How many rows are split ahead of the one that is being read.
 const AHEAD: usize = 8;
 
 pub(super) fn read<S: Scalar>(text: &str) -> Result<Contents<S>, ReadError> {
     let (words, mut nodes, digits) =
         (Words::new(text), Names::for_text(text), digit_allowance(text));
-    let (mut moves, mut sinks, mut doubtful) = (MoveList::new(), Vec::new(), Vec::new());
+    let (mut moves, mut sinks, mut maybe_payoffs) = (MoveList::new(), Vec::new(), Vec::new());
     let (heading, mut arc_width) = (heading_rows(&words)?, 3);
     let (mut rows, mut ahead) = (words.clone().skip(heading).fuse(), VecDeque::new());
     loop {
@@ -43,60 +45,53 @@ pub(super) fn read<S: Scalar>(text: &str) -> Result<Contents<S>, ReadError> {
         }
         let Some(row) = ahead.pop_front().transpose()? else { break };
         let mut node = |cell| nodes.number(&unquoted(cell));
-        let at = |fault: LineFault| fault.at(row.line);
         match *row.cells() {
             [from, to, probability] => {
                 let from = node(from);
-                moves.push(
-                    process::Row::Drift(from),
-                    node(to),
-                    number::<S>(probability, &digits).map_err(at)?,
-                );
+                let (target, weight) = (node(to), number::<S>(probability, &digits).at(row.line)?);
+                moves.push(process::Row::Drift(from), target, weight);
                 arc_width = arc_width.max(row.width);
                 if is_grouped(to, probability) {
-                    doubtful.push((from, row));
+                    maybe_payoffs.push((from, row));
                 }
             }
             [_, to] if row.ends_blank() && !is_number(to) => return Err(ambiguous(&row, BLANK)),
             [sink, payoff] => {
-                sinks.push((node(sink), number::<S>(payoff, &digits).map_err(at)?, row));
+                sinks.push((node(sink), number::<S>(payoff, &digits).at(row.line)?, row));
             }
             [_, _, whole, part] if is_digits(whole) && is_digits(part) => {
-                return Err(at(NumberError::Comma(excerpt(&format!("{whole},{part}"))).into()));
+                let comma = NumberError::Comma(excerpt(&format!("{whole},{part}")));
+                return Err(LineFault::from(comma).at(row.line));
             }
             _ => {
                 let expected = "`FROM TO PROBABILITY` or `SINK PAYOFF` (quote a name with spaces), \
                                 or a table with the titles `from` and `to`, or a square matrix \
                                 with any names above it and on its left";
-                return Err(at(row.unexpected(expected)));
+                return Err(row.unexpected(expected).at(row.line));
             }
         }
     }
-    let (moves, mut payoffs) = (moves.finish(nodes.list.len())?, vec![None::<S>; nodes.list.len()]);
-    let (arcs, is_node) = (&moves.arcs, |cell: &str| nodes.find(&unquoted(cell)).is_some());
-    if let Some((_, row)) = doubtful.iter().find(|(from, _)| arcs.span(*from as usize).len() == 1) {
+    let moves = moves.finish(nodes.list.len())?;
+
+    // With all nodes known, refuse the rows that could mean something else.
+    let is_node = |cell: &str| nodes.find(&unquoted(cell)).is_some();
+    let has_one_arc = |node: u32| moves.arcs.span(node as usize).len() == 1;
+    if let Some((_, row)) = maybe_payoffs.iter().find(|(from, _)| has_one_arc(*from)) {
         return Err(ambiguous(row, THOUSANDS));
     }
     let is_sink = |row: &Row| matches!(row.cells(), [n, x] if is_node(n) && is_number(x));
     if let Some(row) = words.preview().take(heading).find(is_sink) {
         return Err(row.unexpected(TITLES_FIRST).at(row.line));
     }
-    for (sink, payoff, row) in sinks {
-        let (sink, name, last) = (sink as usize, row.cells()[0], row.cells()[1]);
+    for (.., row) in &sinks {
+        let (name, last) = (row.cells()[0], row.cells()[1]);
         // A spreadsheet pads a sink's row to the width of the arcs, so only a name gives it away.
         let may_be_node = is_node(last) || is_digits(name) && is_digits(last);
         if row.ends_blank() && row.width == arc_width && may_be_node {
-            return Err(ambiguous(&row, BLANK));
+            return Err(ambiguous(row, BLANK));
         }
-        let conflict = |what| Err(LineFault::Conflict(excerpt(name), what).at(row.line));
-        if payoffs[sink].as_ref().is_some_and(|known| !known.equals(&payoff)) {
-            return conflict("another payoff");
-        } else if arcs.row(sink).any(|(to, weight)| to != sink && !weight.is_zero()) {
-            return conflict("arcs to other nodes");
-        }
-        payoffs[sink] = Some(payoff);
     }
-    Ok(Contents { payoffs, ..Contents::new(moves, nodes.list) })
+    Contents::new(moves, nodes.list).with_payoffs(sinks, |fault, row| fault.at(row.line))
 }
 
 fn ambiguous(row: &Row, readings: &'static str) -> ReadError {
@@ -140,9 +135,8 @@ pub(super) fn has_titles(titles: &[&str]) -> bool {
 }
 
 impl<N: Node, S: Scalar> Chain<N, S> {
-    /// The chain as an arc list, from which [`ChainFile`](crate::ChainFile) reads
-    /// the same names, probabilities and
-    /// payoffs to the last bit. The first node is the start.
+    /// The chain as an arc list, from which [`ChainFile`](crate::ChainFile) reads the same names,
+    /// probabilities and payoffs to the last bit. The first node is the start.
     ///
     /// # Errors
     /// If `name` gives two nodes the same name.

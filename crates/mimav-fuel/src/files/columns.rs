@@ -3,7 +3,7 @@
 use mimav_core::text::excerpt;
 
 use super::contents::{Request, Rewards};
-use super::error::LineFault;
+use super::error::{LineFault, first_names};
 
 /// The titles of one column, in groups. A later group counts only if no title of an earlier one is
 /// there, so a table may show counts beside its probabilities.
@@ -77,21 +77,24 @@ pub(super) fn has_ends(cells: &[&str]) -> bool {
     has(FROM) && has(TO)
 }
 
+/// The column with the title `name`, as it is spelt or else in any spelling.
+fn reward_column(cells: &[&str], name: &str) -> Result<usize, LineFault> {
+    let is_alike = |cell: &&str| !plain(name).is_empty() && plain(cell) == plain(name);
+    let exact = cells.iter().position(|cell| *cell == name);
+    exact.or_else(|| cells.iter().position(is_alike)).ok_or_else(|| {
+        let known = cells.iter().copied().filter(|cell| !cell.is_empty());
+        LineFault::NoSuchColumn(excerpt(name), first_names(known))
+    })
+}
+
 impl Columns {
     /// The columns with these titles, and what the rewards among them are.
     pub(super) fn find(cells: &[&str], request: &Request) -> Result<(Self, Rewards), LineFault> {
         let mut titles: Vec<_> = cells.iter().map(|cell| plain(cell)).collect();
-        let chosen = request.reward.as_deref().map(|name| {
-            let exact = cells.iter().position(|cell| *cell == name);
-            exact
-                .or(titles.iter().position(|title| !title.is_empty() && *title == plain(name)))
-                .ok_or_else(|| {
-                    let known =
-                        cells.iter().filter(|cell| !cell.is_empty()).take(20).map(|c| excerpt(c));
-                    LineFault::NoSuchColumn(excerpt(name), known.collect())
-                })
-        });
-        let chosen = chosen.transpose()?.inspect(|&column| titles[column].clear());
+        let chosen =
+            request.reward.as_deref().map(|name| reward_column(cells, name)).transpose()?;
+        // The column that was asked for can have no other meaning.
+        chosen.inspect(|&column| titles[column].clear());
         let find = |groups: Titles| {
             for group in groups {
                 let mut found =
@@ -106,12 +109,10 @@ impl Columns {
             }
             Ok(None)
         };
-        let (action, price, payoff, value) = (
-            find(ACTION)?,
-            find(if find(ACTION)?.is_some() { PRICE } else { &PRICE[..1] })?,
-            find(PAYOFF)?,
-            find(VALUE)?,
-        );
+        let action = find(ACTION)?;
+        // `units` and `fuel` mean a price only beside an action.
+        let price = find(if action.is_some() { PRICE } else { &PRICE[..1] })?;
+        let (payoff, value) = (find(PAYOFF)?, find(VALUE)?);
         let (reward, rewards) = match (chosen, find(REWARD)?, find(COST)?) {
             (Some(column), ..) => (Some(column), Rewards::Chosen),
             (_, reward, Some(cost)) if reward.is_some() || action.is_some() && price.is_none() => {

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use mimav_core::Scalar;
+use mimav_core::text::excerpt;
 
+use super::error::{LineFault, ReadError};
 use crate::process::Moves;
 
 /// How far from 1 the rounded probabilities of a file may add up.
-const ROW_TOLERANCE: f64 = 1e-5;
+pub(super) const ROW_TOLERANCE: f64 = 1e-5;
 
 /// The states that carry each label.
 pub(super) type Labels = BTreeMap<String, Vec<usize>>;
@@ -62,5 +64,31 @@ impl<S: Scalar> Contents<S> {
             rewards: Rewards::None,
             is_unweighted: false,
         }
+    }
+
+    /// Gives the sinks their payoffs. Each comes with the row that states it, and `locate` turns a
+    /// fault in such a row into an error.
+    pub(super) fn with_payoffs<R>(
+        mut self,
+        sinks: Vec<(u32, S, R)>,
+        locate: impl Fn(LineFault, R) -> ReadError,
+    ) -> Result<Self, ReadError> {
+        let (moves, nodes) = (&self.moves, self.names.len());
+        // For each node, whether one of its actions leads to another node.
+        let mut action_leaves = vec![false; nodes];
+        for row in nodes..moves.arcs.len() {
+            action_leaves[moves.node(row)] |= moves.leaves(row);
+        }
+        self.payoffs = vec![None; nodes];
+        for (sink, payoff, row) in sinks {
+            let sink = sink as usize;
+            let conflict = match self.payoffs[sink].replace(payoff.clone()) {
+                Some(known) if !known.equals(&payoff) => "another payoff",
+                None if moves.leaves(sink) || action_leaves[sink] => "arcs to other nodes",
+                _ => continue,
+            };
+            return Err(locate(LineFault::Conflict(excerpt(&self.names[sink]), conflict), row));
+        }
+        Ok(self)
     }
 }

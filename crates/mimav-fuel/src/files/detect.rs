@@ -9,7 +9,7 @@ use mimav_core::text::lines;
 use super::contents::Request;
 use super::error::ReadError;
 use super::format::Format;
-use super::matrix::Layout;
+use super::layout::Layout;
 use super::numbers::{is_digits, is_number};
 use super::table::Heading;
 use super::words::{Row, WRITTEN, Words};

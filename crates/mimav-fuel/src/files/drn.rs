@@ -6,8 +6,9 @@ use mimav_core::Scalar;
 use mimav_core::text::lines;
 
 use super::contents::{Contents, Request, Rewards};
-use super::error::{LineFault, ReadError};
+use super::error::{AtLine, LineFault, ReadError};
 use super::labels::{unquoted, words};
+use super::lines::filled_lines;
 use super::numbers::number;
 use super::rewards;
 use super::states::{Transitions, check_count, has_choices};
@@ -16,18 +17,18 @@ use crate::process::Row;
 
 /// The lines that are neither empty nor comments.
 pub(super) fn content(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let trimmed = lines(text).map(|(number, line)| (number, line.trim()));
-    trimmed.filter(|(_, line)| !(line.is_empty() || line.starts_with("//")))
+    filled_lines(text).filter(|(_, line)| !line.starts_with("//"))
 }
 
 pub(super) fn read<S: Scalar>(text: &str, request: &Request) -> Result<Contents<S>, ReadError> {
     let select = |wanted: &str| rewards::select(wanted, &reward_names(text));
-    let mut reader = Reader {
+    let mut parser = Parser {
         transitions: Transitions::new(text),
         section: String::new(),
         is_mdp: None,
         reward: request.reward.as_deref().map(select).transpose()?,
-        earned: [S::zero(), S::zero()],
+        state_reward: S::zero(),
+        arc_reward: S::zero(),
         row: Row::Drift(0),
         choices: 0,
         placeholders: HashMap::new(),
@@ -36,22 +37,21 @@ pub(super) fn read<S: Scalar>(text: &str, request: &Request) -> Result<Contents<
     };
     let mut last = None;
     for (line, content) in content(text) {
-        let outcome = match reader.section == "model" {
-            true => reader.read_model(content),
-            false => reader.read_header(content),
-        };
-        outcome.map_err(|fault| fault.at(line))?;
+        match parser.section == "model" {
+            true => parser.read_model(content).at(line)?,
+            false => parser.read_header(content).at(line)?,
+        }
         last = Some(line);
     }
     let last = last.ok_or(ReadError::Empty)?;
-    if reader.section != "model" {
+    if parser.section != "model" {
         return Err(LineFault::syntax("`@model`", "the end of the file").at(last));
     }
-    reader.close_state("the end of the file").map_err(|fault| fault.at(last))?;
-    check_count("states", reader.transitions.declared.unwrap_or(0), reader.states.into())?;
+    parser.close_state("the end of the file").at(last)?;
+    check_count("states", parser.transitions.declared, parser.states as usize)?;
     let bad_sum = |state: usize, sum| ChainError::RowSum { node: state.to_string(), sum }.into();
-    let rewards = reader.reward.map_or(Rewards::None, |_| Rewards::Chosen);
-    Ok(Contents { rewards, ..reader.transitions.finish(request, bad_sum)? })
+    let rewards = parser.reward.map_or(Rewards::None, |_| Rewards::Chosen);
+    Ok(Contents { rewards, ..parser.transitions.finish(request, bad_sum)? })
 }
 
 /// The names of the rewards, in their order. Storm ends each name with a space, so one that is empty
@@ -67,13 +67,12 @@ fn reward_names(text: &str) -> Vec<&str> {
         .take_while(|line| !line.trim().starts_with('@'));
     let line = section.max_by_key(|line| line.trim().len()).unwrap_or_default();
     let mut names: Vec<_> = line.split_whitespace().collect();
-    let mut lists =
-        content(text).filter_map(|(_, line)| reward_list(first_word(first_word(line).1).1).ok()?.0);
-    if lists.next().is_some_and(|list| list.split(',').count() > names.len()) {
-        names.insert(
-            line.split(' ').position(str::is_empty).unwrap_or(names.len()).min(names.len()),
-            "",
-        );
+    // A list of rewards follows two words, as in `state 0 [7, 1]`.
+    let list_in = |line| reward_list(first_word(first_word(line).1).1).ok()?.0;
+    let first_list = content(text).find_map(|(_, line)| list_in(line));
+    if first_list.is_some_and(|list| list.split(',').count() > names.len()) {
+        let gap = line.split(' ').position(str::is_empty).unwrap_or(names.len());
+        names.insert(gap.min(names.len()), "");
     }
     names
 }
@@ -94,15 +93,16 @@ enum Expected {
     TransitionOrState,
 }
 
-struct Reader<'a, S> {
+struct Parser<'a, S> {
     transitions: Transitions<'a, S>,
     section: String,
     /// Whether the model has choices, once its type is known.
     is_mdp: Option<bool>,
     /// The index of the rewards to read.
     reward: Option<usize>,
-    /// The reward of the present state, and that together with the present action's.
-    earned: [S; 2],
+    state_reward: S,
+    /// The sum of the present state's reward and the present action's.
+    arc_reward: S,
     /// The present action, and how many the state has had.
     row: Row,
     choices: usize,
@@ -113,7 +113,7 @@ struct Reader<'a, S> {
     expected: Expected,
 }
 
-impl<'a, S: Scalar> Reader<'a, S> {
+impl<'a, S: Scalar> Parser<'a, S> {
     fn read_header(&mut self, mut value: &'a str) -> Result<(), LineFault> {
         if let Some(rest) = value.strip_prefix('@') {
             let (name, rest) = rest.split_once([':', ' ', '\t']).unwrap_or((rest, ""));
@@ -159,9 +159,9 @@ impl<'a, S: Scalar> Reader<'a, S> {
             self.expected = Expected::TransitionOrState;
             let probability = probability.split("//").next().unwrap_or(probability).trim();
             let probability = self.placeholders.get(probability).unwrap_or(&probability);
-            self.transitions.add(self.row, to, probability)?;
-            self.transitions.digits.spend(self.earned[1].digit_bytes())?;
-            self.transitions.moves.reward(self.earned[1].clone());
+            self.transitions.add(self.row, to.trim_end(), probability)?;
+            self.transitions.digits.spend(self.arc_reward.digit_bytes())?;
+            self.transitions.moves.reward(self.arc_reward.clone());
             Ok(())
         } else {
             Err(LineFault::syntax("`state`, `action`, then `STATE : PROBABILITY`", content))
@@ -183,7 +183,7 @@ impl<'a, S: Scalar> Reader<'a, S> {
             return Err(LineFault::syntax("the states in order, from 0", number));
         }
         let labels;
-        (self.earned[0], labels) = self.read_reward(rest)?;
+        (self.state_reward, labels) = self.read_reward(rest)?;
         for label in words(labels, |word| word.starts_with("//") || word == "#")? {
             let states = self.transitions.labels.entry(unquoted(label).to_owned()).or_default();
             states.push(self.states as usize);
@@ -198,7 +198,7 @@ impl<'a, S: Scalar> Reader<'a, S> {
             if content.starts_with('[') { ("", content) } else { first_word(content) };
         let (state, name) =
             (self.states - 1, Some(name).filter(|name| !matches!(*name, "" | "__NOLABEL__")));
-        self.earned[1] = self.earned[0].plus(&self.read_reward(rest)?.0);
+        self.arc_reward = self.state_reward.plus(&self.read_reward(rest)?.0);
         self.row = match self.is_mdp {
             Some(true) => self.transitions.choice(state, self.choices, name),
             _ if self.choices == 0 => Row::Drift(state),
@@ -214,10 +214,8 @@ impl<'a, S: Scalar> Reader<'a, S> {
         let Some((list, index)) = list.zip(self.reward) else { return Ok((S::zero(), rest)) };
         let missing = || LineFault::syntax("a number for each of the rewards", text);
         let reward = list.split(',').nth(index).ok_or_else(missing)?.trim();
-        Ok((
-            number(self.placeholders.get(reward).unwrap_or(&reward), &self.transitions.digits)?,
-            rest,
-        ))
+        let reward = self.placeholders.get(reward).unwrap_or(&reward);
+        Ok((number(reward, &self.transitions.digits)?, rest))
     }
 }
 

@@ -1,21 +1,20 @@
 //! networkx's edge lists: two nodes on each line, then a weight, a Python dictionary, or nothing.
 
 use mimav_core::Scalar;
-use mimav_core::text::{excerpt, lines};
+use mimav_core::text::excerpt;
 
 use super::columns::{Columns, NO_PROBABILITY};
 use super::contents::{Contents, Request, Rewards};
 use super::entries::Entries;
-use super::error::{LineFault, ReadError};
+use super::error::{AtLine, LineFault, ReadError};
+use super::lines::{filled_lines, is_space};
 use super::numbers::is_number;
-use super::words::is_space;
 
 const EDGE: &str = "`FROM TO`, then a weight or attributes in braces (names with spaces need \
                     another delimiter)";
 
 fn content(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let trimmed = lines(text).map(|(number, line)| (number, line.trim_matches(is_space)));
-    trimmed.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+    filled_lines(text).filter(|(_, line)| !line.starts_with('#'))
 }
 
 /// Whether the first edge has a dictionary, or nodes that are tuples.
@@ -31,34 +30,42 @@ pub(super) fn is_marked(text: &str) -> bool {
 pub(super) fn read<S: Scalar>(text: &str, request: &Request) -> Result<Contents<S>, ReadError> {
     let (mut entries, mut rewards) = (Entries::new(text), Rewards::None);
     // Edges may differ in their attributes, but mostly have those of the edge before.
-    let (mut known_titles, mut columns, mut missing) = (Vec::new(), Columns::default(), None);
-    let mut doubt = None;
+    let (mut known_titles, mut columns) = (Vec::new(), Columns::default());
+    // These errors count only if no edge at all has the rewards, or has a weight.
+    let (mut no_rewards, mut no_weights) = (None, None);
     for (line, content) in content(text) {
-        let (titles, cells) = edge(content).map_err(|fault| fault.at(line))?;
+        let (titles, cells) = edge(content).at(line)?;
         if titles != known_titles {
-            let found = Columns::find(&titles, request).or_else(|fault| match fault {
-                LineFault::NoSuchColumn(..) => {
-                    missing.get_or_insert(fault.at(line));
-                    let (columns, _) = Columns::find(&titles, &Request::default())
-                        .unwrap_or((columns, Rewards::None));
-                    Ok((Columns { reward: None, ..columns }, Rewards::None))
+            columns = match Columns::find(&titles, request) {
+                Ok((found, Rewards::None)) => found,
+                Ok((found, kind)) => {
+                    rewards = kind;
+                    found
                 }
-                fault => Err(fault.at(line)),
-            })?;
-            rewards = if found.1 == Rewards::None { rewards } else { found.1 };
-            let unused = (0..titles.len()).find(|&at| !found.0.uses(at) && is_number(cells[at]));
-            doubt = doubt
-                .or(unused
-                    .map(|at| LineFault::Ambiguous(excerpt(titles[at]), NO_PROBABILITY).at(line)));
-            (columns, known_titles) = (found.0, titles);
+                Err(fault @ LineFault::NoSuchColumn(..)) => {
+                    no_rewards.get_or_insert(fault.at(line));
+                    // The edge is read as if it had the attribute, and that were blank.
+                    let completed = [&titles[..], request.reward.as_deref().as_slice()].concat();
+                    let (found, _) = Columns::find(&completed, request).at(line)?;
+                    Columns { reward: None, ..found }
+                }
+                Err(fault) => return Err(fault.at(line)),
+            };
+            let is_suspect = |&column: &usize| !columns.uses(column) && is_number(cells[column]);
+            if let Some(column) = (0..titles.len()).find(is_suspect) {
+                let fault = LineFault::Ambiguous(excerpt(titles[column]), NO_PROBABILITY);
+                no_weights.get_or_insert(fault.at(line));
+            }
+            known_titles = titles;
         }
-        entries
-            .add(&columns, |column| cells[column], || content)
-            .map_err(|fault| fault.at(line))?;
+        entries.add(&columns, |column| cells[column], content).at(line)?;
     }
-    let contents = entries.finish(rewards)?.0;
-    let missing = missing.filter(|_| rewards == Rewards::None);
-    missing.or(doubt.filter(|_| contents.is_unweighted)).map_or(Ok(contents), Err)
+    let contents = entries.finish(rewards)?;
+    match (no_rewards, no_weights) {
+        (Some(error), _) if rewards == Rewards::None => Err(error),
+        (_, Some(error)) if contents.is_unweighted => Err(error),
+        _ => Ok(contents),
+    }
 }
 
 /// A line as titles and cells.

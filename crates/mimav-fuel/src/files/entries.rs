@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use mimav_core::Scalar;
-use mimav_core::text::excerpt;
 use rustc_hash::FxHashMap;
 
 use super::columns::Columns;
@@ -13,85 +12,87 @@ use super::names::Names;
 use super::numbers::{SheetNumbers, is_digits, is_missing};
 use crate::process::{MoveList, Row};
 
-pub(super) struct Entries<S> {
-    pub(super) numbers: SheetNumbers,
+pub(super) struct Entries<'a, S> {
+    text: &'a str,
+    numbers: SheetNumbers<'a>,
     nodes: Names,
     actions: Names,
     action_names: Vec<Arc<str>>,
     moves: MoveList<S>,
     /// The index of each node's action, and whether its price was stated.
     listed: FxHashMap<(u32, u32), (u32, bool)>,
-    payoffs: Vec<Option<S>>,
-    /// For each node, whether some arc leads from it to another.
-    leaves: Vec<bool>,
+    /// The nodes that were given a payoff, with that and the row.
+    sinks: Vec<(u32, S, &'a str)>,
     has_weights: bool,
 }
 
-impl<S: Scalar> Entries<S> {
-    pub(super) fn new(text: &str) -> Self {
+impl<'a, S: Scalar> Entries<'a, S> {
+    pub(super) fn new(text: &'a str) -> Self {
         Self {
+            text,
             numbers: SheetNumbers::new(text),
             nodes: Names::for_text(text),
             actions: Names::default(),
             action_names: Vec::new(),
             moves: MoveList::new(),
             listed: FxHashMap::default(),
-            payoffs: Vec::new(),
-            leaves: Vec::new(),
+            sinks: Vec::new(),
             has_weights: false,
         }
     }
 
-    /// Adds the row whose cells `cell` gives, where `raw` is its text.
-    pub(super) fn add<'a>(
+    /// Adds the row whose cells `cell` gives, where `raw` is its slice of the text.
+    pub(super) fn add<'c>(
         &mut self,
         columns: &Columns,
-        cell: impl Fn(usize) -> &'a str,
-        raw: impl Fn() -> &'a str,
+        cell: impl Fn(usize) -> &'c str,
+        raw: &'a str,
     ) -> Result<(), LineFault> {
         let text = |column: Option<usize>| column.map_or("", &cell);
         let filled = |column: Option<usize>| Some(text(column)).filter(|cell| !is_missing(cell));
-        let lacks = |what| Err(LineFault::syntax(what, raw()));
-        let (from, to, weight) =
-            (text(columns.from), text(columns.to), filled(columns.probability));
+        let lacks = |what| Err(LineFault::syntax(what, raw));
+        let (from, to) = (text(columns.from), text(columns.to));
         if from.is_empty() {
             return lacks("a node under `from`");
         }
-        let node = self.node(from, true);
-        let mut read = |column| filled(column).map(|cell| self.numbers.read::<S>(cell)).transpose();
-        let (reward, payoff) =
-            (read(columns.reward)?.filter(|r| !r.is_zero()), read(columns.payoff)?);
-        if to.is_empty() || is_missing(to) && weight.is_none() {
-            return match payoff
-                .map_or_else(|| read(columns.shared_payoff), |payoff| Ok(Some(payoff)))?
-            {
-                _ if reward.is_some() => lacks("a node under `to`, or a sink's pay under `payoff`"),
-                _ if filled(columns.action).is_some() => {
-                    lacks("a node under `to`, since the row has an action")
+        let (node, has_weight) = (self.node(from, true), filled(columns.probability).is_some());
+        let mut read =
+            |column| filled(column).map(|cell| self.numbers.read::<S>(cell, raw)).transpose();
+        let reward = read(columns.reward)?.filter(|reward| !reward.is_zero());
+        let payoff = read(columns.payoff)?;
+
+        // A row without a target is a sink. Beside a probability, `NA` is a node's name.
+        if to.is_empty() || is_missing(to) && !has_weight {
+            match payoff.or(read(columns.shared_payoff)?) {
+                _ if reward.is_some() => {
+                    return lacks("a node under `to`, or a sink's pay under `payoff`");
                 }
-                Some(payoff) => self.pay(node, payoff),
-                None if weight.is_some() => lacks("a node under `to`, or a payoff"),
-                None => Ok(()),
-            };
-        } else if weight.is_none() && columns.probability.is_some() {
+                _ if filled(columns.action).is_some() => {
+                    return lacks("a node under `to`, since the row has an action");
+                }
+                Some(payoff) => self.sinks.push((node, payoff, raw)),
+                None if has_weight => return lacks("a node under `to`, or a payoff"),
+                None => {}
+            }
+            return Ok(());
+        }
+
+        if !has_weight && columns.probability.is_some() {
             return lacks("a probability, since the row has a node under `to`");
         }
-        self.has_weights |= weight.is_some();
-        let (weight, target) =
-            (read(columns.probability)?.unwrap_or_else(S::one), self.node(to, false));
+        self.has_weights |= has_weight;
+        let weight = read(columns.probability)?.unwrap_or_else(S::one);
+        let target = self.node(to, false);
         match payoff {
-            Some(payoff) if target == node => self.pay(node, payoff)?,
+            Some(payoff) if target == node => self.sinks.push((node, payoff, raw)),
             // Filling a table's blanks with zeros does not give its nodes payoffs.
             Some(payoff) if !payoff.is_zero() => {
                 return lacks("a payoff only in a row without `to`");
             }
             _ => {}
         }
-        if target != node && !weight.is_zero() {
-            self.leaves[node as usize] = true;
-            self.check_sink(node)?;
-        }
-        let row = self.row(node, text(columns.action), filled(columns.price))?;
+        let price = filled(columns.price).map(|cell| self.price(cell, raw)).transpose()?;
+        let row = self.row(node, text(columns.action), price)?;
         self.moves.push(row, target, weight);
         reward.into_iter().for_each(|reward| self.moves.reward(reward));
         Ok(())
@@ -103,52 +104,29 @@ impl<S: Scalar> Entries<S> {
         let whole = name.strip_suffix(".0").or(name.strip_suffix(",0"));
         let whole = whole.filter(|whole| is_digits(whole.strip_prefix('-').unwrap_or(whole)));
         let node = self.nodes.number(whole.unwrap_or(name));
-        if node as usize == self.payoffs.len() {
-            self.payoffs.push(None);
-            self.leaves.push(false);
-        }
         if whole.is_some() && is_source {
             name.clone_into(&mut self.nodes.list[node as usize]);
         }
         node
     }
 
-    fn pay(&mut self, node: u32, payoff: S) -> Result<(), LineFault> {
-        match self.payoffs[node as usize].replace(payoff.clone()) {
-            Some(known) if !known.equals(&payoff) => Err(self.conflict(node, "another payoff")),
-            _ => self.check_sink(node),
+    /// A price, which pandas may have written as `1.0`.
+    fn price(&mut self, cell: &str, raw: &'a str) -> Result<u32, LineFault> {
+        match self.numbers.read::<f64>(cell, raw) {
+            Ok(units) if f64::from(units as u32) == units => Ok(units as u32),
+            _ => Err(LineFault::syntax("a price in whole units", cell)),
         }
-    }
-
-    fn check_sink(&self, node: u32) -> Result<(), LineFault> {
-        match self.leaves[node as usize] && self.payoffs[node as usize].is_some() {
-            true => Err(self.conflict(node, "arcs to other nodes")),
-            false => Ok(()),
-        }
-    }
-
-    fn conflict(&self, node: u32, what: &'static str) -> LineFault {
-        LineFault::Conflict(excerpt(&self.nodes.list[node as usize]), what)
     }
 
     /// The move that an arc belongs to. One row of an action may state the price for all.
-    fn row(&mut self, node: u32, action: &str, price: Option<&str>) -> Result<Row, LineFault> {
-        let units = |cell| {
-            let units = self.numbers.read::<f64>(cell).ok();
-            let units = units.filter(|&units| f64::from(units as u32) == units);
-            units
-                .map(|units| units as u32)
-                .ok_or_else(|| LineFault::syntax("a price in whole units", cell))
-        };
-        let price = price.map(units).transpose()?;
-        if action.is_empty() || is_missing(action) && price.unwrap_or(0) == 0 {
-            return match price {
-                Some(price @ 1..) => Err(LineFault::syntax(
-                    "a price only in a row with an action",
-                    &price.to_string(),
-                )),
-                _ => Ok(Row::Drift(node)),
-            };
+    fn row(&mut self, node: u32, action: &str, price: Option<u32>) -> Result<Row, LineFault> {
+        let refuse = |expected, price: u32| Err(LineFault::syntax(expected, &price.to_string()));
+        match price.unwrap_or(0) {
+            0 if is_missing(action) => return Ok(Row::Drift(node)),
+            price if action.is_empty() => {
+                return refuse("a price only in a row with an action", price);
+            }
+            _ => {}
         }
         let name = self.actions.number(action);
         if name as usize == self.action_names.len() {
@@ -158,22 +136,19 @@ impl<S: Scalar> Entries<S> {
             (self.moves.list(node, self.action_names[name as usize].clone(), 1), false)
         });
         if let Some(price) = price {
-            let known =
-                std::mem::replace(&mut self.moves.interventions[*index as usize].price, price);
-            if std::mem::replace(is_stated, true) && known != price {
-                return Err(LineFault::syntax(
-                    "the price that the action's earlier rows have",
-                    &price.to_string(),
-                ));
+            let known = &mut self.moves.interventions[*index as usize].price;
+            if *is_stated && *known != price {
+                return refuse("the price that the action's earlier rows have", price);
             }
+            (*known, *is_stated) = (price, true);
         }
         Ok(Row::Intervention(*index))
     }
 
-    /// The contents, and the numbers that went into them.
-    pub(super) fn finish(self, rewards: Rewards) -> Result<(Contents<S>, SheetNumbers), ReadError> {
-        let contents = Contents::new(self.moves.finish(self.payoffs.len())?, self.nodes.list);
-        let (payoffs, is_unweighted) = (self.payoffs, !self.has_weights);
-        Ok((Contents { payoffs, rewards, is_unweighted, ..contents }, self.numbers))
+    pub(super) fn finish(self, rewards: Rewards) -> Result<Contents<S>, ReadError> {
+        let contents = Contents::new(self.moves.finish(self.nodes.list.len())?, self.nodes.list)
+            .with_payoffs(self.sinks, |fault, row| fault.in_row(self.text, row))?;
+        self.numbers.finish()?;
+        Ok(Contents { rewards, is_unweighted: !self.has_weights, ..contents })
     }
 }

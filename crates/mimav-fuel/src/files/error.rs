@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use mimav_core::NumberError;
-use mimav_core::text::{EncodingError, excerpt};
+use mimav_core::text::{EncodingError, Place, excerpt};
 use mimav_core::work::TooLarge;
 
 use super::format::Format;
@@ -88,6 +88,11 @@ pub enum ReadError {
     Chain(#[from] ChainError),
 }
 
+/// The first of some names, to show in an error.
+pub(super) fn first_names<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
+    names.take(20).map(excerpt).collect()
+}
+
 fn listing(names: &[String]) -> String {
     if names.is_empty() { "none".to_owned() } else { names.join(", ") }
 }
@@ -142,5 +147,23 @@ impl LineFault {
 
     pub(super) fn at(self, line: usize) -> ReadError {
         ReadError::Line(line.max(1), self)
+    }
+
+    /// The error in `row`, which is a slice of `text`. Lines are counted only now, so a reader
+    /// that keeps its rows need not count them.
+    pub(super) fn in_row(self, text: &str, row: &str) -> ReadError {
+        self.at(Place::after(&text[..row.as_ptr().addr() - text.as_ptr().addr()]).line)
+    }
+}
+
+/// Gives the fault in a result the number of its line.
+pub(super) trait AtLine<T> {
+    fn at(self, line: usize) -> Result<T, ReadError>;
+}
+
+impl<T> AtLine<T> for Result<T, LineFault> {
+    #[inline]
+    fn at(self, line: usize) -> Result<T, ReadError> {
+        self.map_err(|fault| fault.at(line))
     }
 }

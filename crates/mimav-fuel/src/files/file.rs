@@ -5,7 +5,7 @@ use mimav_core::text::excerpt;
 use mimav_graph::Rows;
 
 use super::contents::{Contents, Rewards};
-use super::error::ReadError;
+use super::error::{ReadError, first_names};
 use super::format::Format;
 use super::{labels, rewards};
 use crate::chain::{Chain, ChainBuilder, Unchecked};
@@ -72,12 +72,7 @@ impl<S: Scalar> ChainFile<S> {
 
     /// The first state labelled `init`, or else node 0.
     pub fn start(&self) -> usize {
-        self.contents
-            .labels
-            .get("init")
-            .and_then(|states| states.iter().min())
-            .copied()
-            .unwrap_or(0)
+        self.contents.labels.get("init").into_iter().flatten().min().map_or(0, |&state| state)
     }
 
     /// The labels, in alphabetical order.
@@ -123,19 +118,16 @@ impl<S: Scalar> ChainFile<S> {
     /// # Errors
     /// If there is no such target.
     pub fn process_to_target(&self, target: &str) -> Result<ProcessBuilder<usize, S>, ReadError> {
-        let (is_target, has_rewards) =
-            (self.target(target)?, self.contents.rewards == Rewards::Chosen);
+        let is_target = self.target(target)?;
+        let has_rewards = self.contents.rewards == Rewards::Chosen;
         let mut moves = self.contents.moves.without(|node| is_target[node]);
         if !has_rewards {
             moves.rewards = Vec::new();
         }
         let is_dead_end = self.dead_ends(&moves);
         // A walk that is stuck short of the target never ends.
-        for node in
-            (0..self.len()).filter(|&node| has_rewards && is_dead_end[node] && !is_target[node])
-        {
-            moves.add_wait(node);
-        }
+        let is_stuck = |&node: &usize| has_rewards && is_dead_end[node] && !is_target[node];
+        (0..self.len()).filter(is_stuck).for_each(|node| moves.add_wait(node));
         let payoff = |node: usize| match has_rewards {
             true => is_target[node].then(S::zero),
             false => is_dead_end[node].then(|| S::from_points(is_target[node].into())),
@@ -146,6 +138,7 @@ impl<S: Scalar> ChainFile<S> {
 
     fn builder(&self, moves: Moves<S>, payoffs: Vec<Option<S>>) -> ProcessBuilder<usize, S> {
         let Contents { names, rewards, moves: Moves { interventions, .. }, .. } = &self.contents;
+        // A model checker's actions are free, and leave the units to force arcs.
         let forces = matches!(self.format, Format::Tra | Format::Drn) || interventions.is_empty();
         let builder = ProcessBuilder::new(&Vec::from_iter(0..self.len()), Ok(moves), payoffs);
         builder
@@ -222,20 +215,19 @@ impl<S: Scalar> ChainFile<S> {
 
     /// For each node, whether it belongs to the target.
     fn target(&self, target: &str) -> Result<Vec<bool>, ReadError> {
-        let states =
-            self.contents.labels.get(target).cloned().or_else(|| Some(vec![self.find(target)?]));
-        let unknown =
-            || ReadError::UnknownTarget { target: excerpt(target), labels: self.label_list() };
         let mut belongs = vec![false; self.len()];
-        states.ok_or_else(unknown)?.into_iter().for_each(|state| belongs[state] = true);
+        if let Some(states) = self.contents.labels.get(target) {
+            states.iter().for_each(|&state| belongs[state] = true);
+        } else if let Some(node) = self.find(target) {
+            belongs[node] = true;
+        } else {
+            let labels = first_names(self.labels());
+            return Err(ReadError::UnknownTarget { target: excerpt(target), labels });
+        }
         Ok(belongs)
     }
 
     fn no_payoffs(&self) -> ReadError {
-        ReadError::NoPayoffs { labels: self.label_list() }
-    }
-
-    fn label_list(&self) -> Vec<String> {
-        self.labels().take(20).map(excerpt).collect()
+        ReadError::NoPayoffs { labels: first_names(self.labels()) }
     }
 }

@@ -5,22 +5,21 @@ use std::collections::HashMap;
 use mimav_core::text::lines;
 
 use super::contents::Labels;
-use super::error::{LineFault, ReadError};
+use super::error::{AtLine, LineFault, ReadError};
+use super::lines::{filled_lines, is_space};
 use super::states::known_state;
-use super::words::is_space;
 
 /// The label behind each word that may follow a state, and the states that it has followed.
 type Declared<'a> = HashMap<&'a str, (&'a str, Vec<usize>)>;
 
 pub(super) fn read(text: &str, states: usize, labels: &mut Labels) -> Result<(), ReadError> {
     let (mut declared, mut declaring) = (Declared::new(), false);
-    for (line, content) in lines(text) {
-        let content = content.trim_matches(is_space);
+    for (line, content) in filled_lines(text) {
         if content.starts_with('#') {
             let is = |mark: &str| content.eq_ignore_ascii_case(mark);
             declaring = is("#DECLARATION") || (declaring && !is("#END"));
         } else {
-            read_line(content, states, declaring, &mut declared).map_err(|fault| fault.at(line))?;
+            read_line(content, states, declaring, &mut declared).at(line)?;
         }
     }
     if declaring {

@@ -1,115 +1,113 @@
 //! Matrix Market files: a banner, the size, and the entries. Rows and columns count from 1.
 
 use mimav_core::Scalar;
-use mimav_core::text::lines;
 use mimav_core::work::Meter;
 
 use super::contents::Contents;
-use super::error::{LineFault, ReadError};
+use super::error::{AtLine, LineFault, ReadError};
+use super::lines::filled_lines;
 use super::numbers::{digit_allowance, number};
 use super::states::{check_count, state_limit, whole};
 use crate::process::{MoveList, Row};
 
 pub(super) const BANNER: &str = "%%MatrixMarket";
 
-struct Entries<S> {
-    size: u64,
+/// What the first line says of the entries.
+struct Banner {
+    /// Whether all entries are listed, without their rows and columns.
     is_dense: bool,
+    /// Whether they have no values.
     is_pattern: bool,
     is_symmetric: bool,
-    /// The row and the column of a dense matrix's next entry.
-    next: (u64, u64),
-    moves: MoveList<S>,
-    digits: Meter,
 }
 
 pub(super) fn read<S: Scalar>(text: &str) -> Result<Contents<S>, ReadError> {
-    let mut rows =
-        lines(text).map(|(line, row)| (line, row.trim())).filter(|(_, row)| !row.is_empty());
-    let (line, banner) = rows.next().ok_or(ReadError::Empty)?;
-    let mut entries = Entries::new(banner, text).map_err(|fault| fault.at(line))?;
-    let mut rows = rows.filter(|(_, row)| !row.starts_with('%'));
-    let (line, sizes) = rows.next().ok_or(ReadError::Empty)?;
-    let declared = entries.read_size(sizes, text).map_err(|fault| fault.at(line))?;
-    let mut found = 0;
-    for (line, row) in rows {
-        found += 1;
-        if found <= declared {
-            entries.read_entry(row).map_err(|fault| fault.at(line))?;
+    let mut lines = filled_lines(text);
+    let (line, content) = lines.next().ok_or(ReadError::Empty)?;
+    let banner = Banner::parse(content).at(line)?;
+    let mut lines = lines.filter(|(_, content)| !content.starts_with('%'));
+    let (line, content) = lines.next().ok_or(ReadError::Empty)?;
+    let (size, declared) = banner.read_size(content, text).at(line)?;
+
+    // A dense matrix is written column by column, and a symmetric one from its diagonal down.
+    let first_row = |column| if banner.is_symmetric { column } else { 0 };
+    let mut positions = (0..if banner.is_dense { size } else { 0 })
+        .flat_map(|column| (first_row(column)..size).map(move |row| (row, column)));
+    let (mut moves, digits, mut found) = (MoveList::new(), digit_allowance(text), 0);
+    for (line, content) in lines.by_ref().take(declared.try_into().unwrap_or(usize::MAX)) {
+        let (from, to, weight) =
+            banner.read_entry::<S>(content, positions.next(), size, &digits).at(line)?;
+        if !weight.is_zero() {
+            if banner.is_symmetric && from != to {
+                moves.push(Row::Drift(to), from, weight.clone());
+            }
+            moves.push(Row::Drift(from), to, weight);
         }
+        found += 1;
     }
-    check_count("entries", declared, found)?;
-    let names = (1..=entries.size).map(|node| node.to_string()).collect();
-    let contents = Contents::new(entries.moves.finish(entries.size as usize)?, names);
-    Ok(Contents { is_unweighted: entries.is_pattern, ..contents })
+    check_count("entries", Some(declared), found + lines.count())?;
+    let names = (1..=size).map(|node| node.to_string()).collect();
+    let contents = Contents::new(moves.finish(size as usize)?, names);
+    Ok(Contents { is_unweighted: banner.is_pattern, ..contents })
 }
 
-impl<S: Scalar> Entries<S> {
-    fn new(banner: &str, text: &str) -> Result<Self, LineFault> {
-        let lower = banner.to_ascii_lowercase();
-        let [
-            _,
-            "matrix",
-            layout @ ("coordinate" | "array"),
-            field @ ("real" | "double" | "integer" | "unsigned-integer" | "pattern"),
-            symmetry @ ("general" | "symmetric"),
-        ] = Vec::from_iter(lower.split_whitespace())[..]
-        else {
-            let expected = "the banner of a general or symmetric matrix of real numbers, integers or a pattern";
-            return Err(LineFault::syntax(expected, banner.get(BANNER.len()..).unwrap_or(banner)));
-        };
-        Ok(Self {
-            size: 0,
-            is_dense: layout == "array",
-            is_pattern: field == "pattern",
-            is_symmetric: symmetry == "symmetric",
-            next: (1, 1),
-            moves: MoveList::new(),
-            digits: digit_allowance(text),
-        })
+impl Banner {
+    fn parse(content: &str) -> Result<Self, LineFault> {
+        match Vec::from_iter(content.to_ascii_lowercase().split_whitespace())[..] {
+            [
+                _,
+                "matrix",
+                layout @ ("coordinate" | "array"),
+                field @ ("real" | "double" | "integer" | "unsigned-integer" | "pattern"),
+                symmetry @ ("general" | "symmetric"),
+            ] => Ok(Self {
+                is_dense: layout == "array",
+                is_pattern: field == "pattern",
+                is_symmetric: symmetry == "symmetric",
+            }),
+            _ => {
+                let expected = "the banner of a general or symmetric matrix of real numbers, \
+                                integers or a pattern";
+                Err(LineFault::syntax(expected, content.get(BANNER.len()..).unwrap_or(content)))
+            }
+        }
     }
 
-    /// Reads the size, and returns how many entries follow.
-    fn read_size(&mut self, row: &str, text: &str) -> Result<u64, LineFault> {
-        let numbers = row.split_whitespace().map(|word| whole(word, "the size of the matrix"));
+    /// The number of rows, and of the entries that follow.
+    fn read_size(&self, content: &str, text: &str) -> Result<(u32, u64), LineFault> {
+        let numbers = content.split_whitespace().map(|word| whole(word, "the size of the matrix"));
         let numbers: Vec<_> = numbers.collect::<Result<_, _>>()?;
-        self.size = numbers[0];
-        state_limit(text).check(self.size)?;
-        match numbers[..] {
-            [rows, columns, ..] if rows != columns => {
-                Err(LineFault::syntax("a square matrix", row))
-            }
+        state_limit(text).check(numbers[0])?;
+        let entries = match numbers[..] {
+            [rows, columns, ..] if rows != columns => Err("a square matrix"),
             [size, _] if self.is_dense && self.is_symmetric => Ok(size * (size + 1) / 2),
             [size, _] if self.is_dense => Ok(size * size),
             [_, _, entries] if !self.is_dense => Ok(entries),
-            _ => Err(LineFault::syntax("the numbers of rows, columns and listed entries", row)),
-        }
+            _ => Err("the numbers of rows, columns and listed entries"),
+        };
+        Ok((numbers[0] as u32, entries.map_err(|expected| LineFault::syntax(expected, content))?))
     }
 
-    fn read_entry(&mut self, row: &str) -> Result<(), LineFault> {
-        let mut words = row.split_whitespace();
-        let mut word = || words.next().ok_or_else(|| LineFault::syntax("`ROW COLUMN VALUE`", row));
+    /// An entry's row and column, from 0, and its value. In a dense matrix its `position` is known.
+    fn read_entry<S: Scalar>(
+        &self,
+        content: &str,
+        position: Option<(u32, u32)>,
+        size: u32,
+        digits: &Meter,
+    ) -> Result<(u32, u32, S), LineFault> {
+        let unexpected = |expected| LineFault::syntax(expected, content);
+        let mut words = content.split_whitespace();
+        let mut word = || words.next().ok_or_else(|| unexpected("`ROW COLUMN VALUE`"));
         let mut index = || match whole(word()?, "a row's or a column's number")? {
-            index if (1..=self.size).contains(&index) => Ok(index),
-            _ => {
-                Err(LineFault::syntax("a row and a column within the matrix, counted from 1", row))
-            }
+            index if (1..=size.into()).contains(&index) => Ok(index as u32 - 1),
+            _ => Err(unexpected("a row and a column within the matrix, counted from 1")),
         };
-        let (from, to) = if self.is_dense { self.next } else { (index()?, index()?) };
-        let weight = if self.is_pattern { S::one() } else { number::<S>(word()?, &self.digits)? };
-        if words.next().is_some() {
-            return Err(LineFault::syntax("one entry on a line", row));
-        }
-        // A dense matrix is written column by column, and a symmetric one from its diagonal down.
-        self.next = if from < self.size {
-            (from + 1, to)
-        } else {
-            (if self.is_symmetric { to + 1 } else { 1 }, to + 1)
+        let (row, column) = match position {
+            Some(position) => position,
+            None => (index()?, index()?),
         };
-        let mirrored = (self.is_symmetric && from != to).then_some((to, from));
-        for (from, to) in [(from, to)].into_iter().chain(mirrored).filter(|_| !weight.is_zero()) {
-            self.moves.push(Row::Drift(from as u32 - 1), to as u32 - 1, weight.clone());
-        }
-        Ok(())
+        let value = if self.is_pattern { S::one() } else { number(word()?, digits)? };
+        words.next().map_or(Ok((row, column, value)), |_| Err(unexpected("one entry on a line")))
     }
 }

@@ -1,8 +1,8 @@
 //! Chains and processes from files, and chains and policies as text.
 //!
 //! Each format has a module whose `read` gives the same `Contents`. `detect` tells which one a text
-//! needs, and names the formats that have no reader. Two modules cut text into cells: `sheet` reads
-//! CSV, where a cell's column gives its meaning, and `words` reads lines as people type them.
+//! needs, and `reader` calls it. Three modules cut text up: `lines` into lines, `sheet` into the cells
+//! of CSV, where a cell's column gives its meaning, and `words` into cells as people type them.
 
 mod arc_list;
 mod columns;
@@ -16,6 +16,8 @@ mod error;
 mod file;
 mod format;
 mod labels;
+mod layout;
+mod lines;
 mod market;
 mod matrix;
 mod names;

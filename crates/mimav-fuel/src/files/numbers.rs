@@ -4,7 +4,7 @@ use mimav_core::text::excerpt;
 use mimav_core::work::{Meter, SizeLimit};
 use mimav_core::{NumberError, Scalar};
 
-use super::error::LineFault;
+use super::error::{LineFault, ReadError};
 
 /// The bytes that a text's exact numbers may take; `1e4000` takes 1.7 KB. It is less than a tree gets,
 /// because these formats do not repeat long parts by reference.
@@ -49,42 +49,48 @@ pub(super) fn is_missing(cell: &str) -> bool {
 }
 
 /// The numbers of a spreadsheet, which may be percentages, or have decimal commas throughout.
-pub(super) struct SheetNumbers {
+pub(super) struct SheetNumbers<'a> {
+    text: &'a str,
     digits: Meter,
     has_point: bool,
-    /// The first number with a comma.
-    first_comma: Option<String>,
+    /// The first number with a comma, and its row.
+    first_comma: Option<(String, &'a str)>,
     /// Whether some comma cannot be a mark between thousands.
     has_decimal_comma: bool,
 }
 
-impl SheetNumbers {
-    pub(super) fn new(text: &str) -> Self {
+impl<'a> SheetNumbers<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
         let digits = digit_allowance(text);
-        Self { digits, has_point: false, first_comma: None, has_decimal_comma: false }
+        Self { text, digits, has_point: false, first_comma: None, has_decimal_comma: false }
     }
 
+    /// Reads a cell of `row`, which is a slice of the text.
     #[inline]
-    pub(super) fn read<S: Scalar>(&mut self, cell: &str) -> Result<S, LineFault> {
+    pub(super) fn read<S: Scalar>(&mut self, cell: &str, row: &'a str) -> Result<S, LineFault> {
         self.has_point = self.has_point || cell.contains('.');
-        number(cell, &self.digits).or_else(|fault| self.read_formatted(cell).ok_or(fault))
+        number(cell, &self.digits).or_else(|fault| self.read_formatted(cell, row).ok_or(fault))
     }
 
-    fn read_formatted<S: Scalar>(&mut self, cell: &str) -> Option<S> {
+    fn read_formatted<S: Scalar>(&mut self, cell: &str, row: &'a str) -> Option<S> {
         let percent = cell.strip_suffix('%').map(str::trim_end);
         let plain = percent.unwrap_or(cell);
         let text = plain.replacen(',', ".", 1) + if percent.is_some() { "e-2" } else { "" };
         let number = number(&text, &self.digits).ok()?;
         if let Some((high, low)) = plain.split_once(',') {
-            self.first_comma.get_or_insert_with(|| excerpt(cell));
+            self.first_comma.get_or_insert_with(|| (excerpt(cell), row));
             self.has_decimal_comma |= !is_grouped(high, low) || high.trim_start_matches('-') == "0";
         }
         Some(number)
     }
 
-    /// The first cell with a comma and its fault, unless all commas were surely decimal marks.
-    pub(super) fn doubt(self) -> Option<(String, LineFault)> {
-        let cell = self.first_comma.filter(|_| self.has_point || !self.has_decimal_comma)?;
-        Some((cell.clone(), NumberError::Comma(cell).into()))
+    /// Refuses the first number with a comma, unless all commas were surely decimal marks.
+    pub(super) fn finish(self) -> Result<(), ReadError> {
+        match self.first_comma {
+            Some((cell, row)) if self.has_point || !self.has_decimal_comma => {
+                Err(LineFault::from(NumberError::Comma(cell)).in_row(self.text, row))
+            }
+            _ => Ok(()),
+        }
     }
 }

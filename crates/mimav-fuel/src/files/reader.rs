@@ -4,17 +4,17 @@ use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
 use mimav_core::Scalar;
-use mimav_core::text::decode;
+use mimav_core::text::{decode, excerpt};
 
 use super::contents::{Contents, Request, Rewards};
 use super::error::{LineFault, ReadError};
 use super::file::ChainFile;
 use super::format::Format;
-use super::matrix::Layout;
+use super::layout::Layout;
 use super::table::Heading;
-use super::words::Words;
 use super::{arc_list, drn, edge_list, market, matrix, rewards, table, tra};
 
+/// A method that adds the text of a side file.
 type Addition<S> = fn(ChainFile<S>, &str) -> Result<ChainFile<S>, ReadError>;
 
 /// Settings for reading a [`ChainFile`]. [`ChainFile::reader`] makes them.
@@ -103,9 +103,9 @@ impl<S: Scalar> Reader<S> {
                 file = side.add_to(file)?;
             }
             if let Some(wanted) = &self.request.reward {
-                file = reward_files(path, wanted)?
-                    .iter()
-                    .try_fold(file, |file, side| side.add_to(file))?;
+                for side in reward_files(path, wanted)? {
+                    file = side.add_to(file)?;
+                }
             }
         }
         self.checked(file)
@@ -119,10 +119,11 @@ impl<S: Scalar> Reader<S> {
         self.checked(self.read(text, None)?)
     }
 
+    /// Refuses a file that lacks the rewards which were asked for.
     fn checked(&self, file: ChainFile<S>) -> Result<ChainFile<S>, ReadError> {
         match &self.request.reward {
             Some(wanted) if file.contents.rewards != Rewards::Chosen => {
-                rewards::select(wanted, &[]).map(|_| file)
+                Err(ReadError::UnknownReward { reward: excerpt(wanted), known: Vec::new() })
             }
             _ => Ok(file),
         }
@@ -130,15 +131,13 @@ impl<S: Scalar> Reader<S> {
 
     fn read(&self, text: &str, presumed: Option<Format>) -> Result<ChainFile<S>, ReadError> {
         let text = text.trim_start_matches('\u{feff}');
-        let (format, contents) = match self.format {
-            Some(format) => (format, self.read_as(text, format)?),
-            None => match Format::of_marks(text)?
-                .or(presumed)
-                .map_or_else(|| Format::of_shape(text, &self.request), Ok)?
-            {
-                Format::Table => self.read_titled(text)?,
-                format => (format, self.read_as(text, format)?),
-            },
+        let detect = || match Format::of_marks(text)?.or(presumed) {
+            Some(format) => Ok(format),
+            None => Format::of_shape(text, &self.request),
+        };
+        let (format, contents) = match self.format.map_or_else(detect, Ok)? {
+            Format::Table if self.format.is_none() => self.read_titled(text)?,
+            format => (format, self.read_as(text, format)?),
         };
         let row_tolerance =
             if contents.is_unweighted { f64::INFINITY } else { self.request.row_tolerance() };
@@ -163,7 +162,7 @@ impl<S: Scalar> Reader<S> {
                 matrix::read(text, &layout?, request)
             }
             Format::MatrixMarket => market::read(text),
-            Format::Tra => tra::read(text, Words::new(text), request),
+            Format::Tra => tra::read(text, request),
             Format::Drn => drn::read(text, request),
         }
     }
@@ -172,16 +171,18 @@ impl<S: Scalar> Reader<S> {
     /// separators and rows of two cells, and a table alone has decimal commas and such names as `#1`.
     fn read_titled(&self, text: &str) -> Result<(Format, Contents<S>), ReadError> {
         let read = |format| self.read_as(text, format).map(|contents| (format, contents));
-        match Heading::find(text).filter(|heading| arc_list::has_titles(&heading.before_comment()))
-        {
-            None => read(Format::Table),
-            Some(heading) if heading.depth > 0 || text.contains('#') => read(Format::ArcList)
-                .or_else(|error| match error {
-                    ReadError::Line(_, LineFault::Syntax(arc_list::TITLES_FIRST, _)) => Err(error),
-                    _ => read(Format::Table).or(Err(error)),
-                }),
-            Some(_) => read(Format::Table).or_else(|_| read(Format::ArcList)),
+        let fits_both = |heading: &Heading| arc_list::has_titles(&heading.before_comment());
+        let Some(heading) = Heading::find(text).filter(fits_both) else {
+            return read(Format::Table);
+        };
+        if heading.depth == 0 && !text.contains('#') {
+            return read(Format::Table).or_else(|_| read(Format::ArcList));
         }
+        read(Format::ArcList).or_else(|error| match error {
+            // A table would drop the row above its titles as a caption.
+            ReadError::Line(_, LineFault::Syntax(arc_list::TITLES_FIRST, _)) => Err(error),
+            _ => read(Format::Table).or(Err(error)),
+        })
     }
 }
 
@@ -237,35 +238,22 @@ fn reward_files<S: Scalar>(model: &Path, wanted: &str) -> Result<Vec<SideFile<S>
         if index > 0 && beside(model, &number, "tra").is_file() {
             break;
         }
+        let find = |extensions, add| SideFile::find(model, &number, extensions, add);
         let found = [
-            SideFile::find(
-                model,
-                &number,
-                &["srew", "rews", "state.rew"],
-                ChainFile::with_state_rewards,
-            )?,
-            SideFile::find(
-                model,
-                &number,
-                &["trew", "rewt", "trans.rew"],
-                ChainFile::with_transition_rewards,
-            )?,
+            find(&["srew", "rews", "state.rew"], ChainFile::with_state_rewards)?,
+            find(&["trew", "rewt", "trans.rew"], ChainFile::with_transition_rewards)?,
         ];
         if index > 0 && found.iter().all(Option::is_none) {
             break;
         }
         for side in found.into_iter().flatten() {
-            let name = Some(rewards::name(&side.text))
-                .filter(|name| !name.is_empty())
-                .unwrap_or(&number)
-                .to_owned();
+            let name = rewards::name(&side.text).unwrap_or(&number).to_owned();
             match structures.last_mut() {
                 Some((last, files)) if *last == name => files.push(side),
                 _ => structures.push((name, vec![side])),
             }
         }
     }
-    let index =
-        rewards::select(wanted, &Vec::from_iter(structures.iter().map(|(name, _)| name.as_str())))?;
-    Ok(structures.swap_remove(index).1)
+    let names = Vec::from_iter(structures.iter().map(|(name, _)| name.as_str()));
+    Ok(structures.swap_remove(rewards::select(wanted, &names)?).1)
 }

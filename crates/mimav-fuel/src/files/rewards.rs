@@ -16,13 +16,13 @@ use crate::process::Moves;
 /// What to call rewards that have no name.
 const UNNAMED: &str = "(unnamed)";
 
-/// The name in PRISM's opening comment, `# Reward structure "energy"`. It is empty if there is none.
-pub(super) fn name(text: &str) -> &str {
+/// The name in PRISM's opening comment, `# Reward structure "energy"`.
+pub(super) fn name(text: &str) -> Option<&str> {
     let mut comments = lines(text)
         .map(|(_, line)| line.trim())
         .take_while(|line| line.is_empty() || line.starts_with('#'));
     let title = comments.find(|line| line.to_ascii_lowercase().contains("reward structure"));
-    title.and_then(|title| title.split('"').nth(1)).unwrap_or_default()
+    title?.split('"').nth(1).filter(|name| !name.is_empty())
 }
 
 /// Which of a model's rewards is `wanted`. If it has only one and that has no name, any name will do.
@@ -122,5 +122,5 @@ fn for_each_row(
             found += 1;
         }
     }
-    check_count("rewards", declared.unwrap_or(found), found)
+    check_count("rewards", declared, found)
 }

@@ -1,33 +1,34 @@
 //! CSV with any one separator, as spreadsheets, pandas and R write it.
 
 use csv::{Reader, ReaderBuilder, StringRecord};
-use mimav_core::text::Place;
 
 use super::error::{LineFault, ReadError};
-use super::words::is_space;
+use super::lines::is_space;
 
 /// The separators, from the one that is least likely to occur within a cell.
 pub(super) const SEPARATORS: [u8; 5] = *b"\t;,| ";
+const BREAKS: [char; 2] = ['\n', '\r'];
 
 /// The rows of a text, one at a time.
 pub(super) struct Sheet<'a> {
     text: &'a str,
+    pub(super) separator: u8,
     reader: Reader<&'a [u8]>,
     record: StringRecord,
-    /// Where the present row begins.
-    start: usize,
+    raw: &'a str,
 }
 
 impl<'a> Sheet<'a> {
     pub(super) fn new(text: &'a str, separator: u8) -> Self {
         let mut settings = ReaderBuilder::new();
         settings.delimiter(separator).has_headers(false).flexible(true);
-        Self {
-            text,
-            reader: settings.from_reader(text.as_bytes()),
-            record: StringRecord::new(),
-            start: 0,
-        }
+        let reader = settings.from_reader(text.as_bytes());
+        Self { text, separator, reader, record: StringRecord::new(), raw: &text[..0] }
+    }
+
+    /// Advances by this many rows.
+    pub(super) fn skip(mut self, rows: usize) -> Result<Self, ReadError> {
+        (0..rows).try_for_each(|_| self.advance().map(drop)).map(|()| self)
     }
 
     /// Moves to the next row that is neither empty nor a comment, and says whether there is one.
@@ -35,24 +36,23 @@ impl<'a> Sheet<'a> {
     /// `#1` may be a name, so only a `#` that stands alone or in a row of one cell begins a comment.
     pub(super) fn advance(&mut self) -> Result<bool, ReadError> {
         loop {
-            self.start = self.reader.position().byte() as usize;
+            let start = self.reader.position().byte() as usize;
             // Text in memory, with rows of any length, leaves the reader no way to fail.
             if !self.reader.read_record(&mut self.record).unwrap_or(false) {
                 return Ok(false);
             }
-            let is_last = self.reader.position().byte() as usize == self.text.len();
-            if is_last
-                && self.raw().contains(['\n', '\r'])
-                && self.raw().matches('"').count() % 2 == 1
-            {
-                return Err(self.fault(LineFault::syntax("a closing quote", self.raw())));
+            let end = self.reader.position().byte() as usize;
+            self.raw = self.text[start..end].trim_start_matches(BREAKS).trim_end_matches(BREAKS);
+            // A quote that is never closed makes the rest of the text one cell.
+            let (raw, first) = (self.raw, self.cell(0));
+            if end == self.text.len() && raw.contains(BREAKS) && raw.matches('"').count() % 2 == 1 {
+                return Err(self.fault(LineFault::syntax("a closing quote", raw)));
             }
-            let first = self.cell(0);
             let is_comment = first.starts_with('#')
-                && self.raw().trim_start().starts_with('#')
+                && raw.trim_start().starts_with('#')
                 && (first.starts_with("# ")
-                    || self.cells().skip(1).all(str::is_empty)
-                    || self.raw().starts_with("# "));
+                    || raw.starts_with("# ")
+                    || self.cells().skip(1).all(str::is_empty));
             if !is_comment && self.cells().any(|cell| !cell.is_empty()) {
                 return Ok(true);
             }
@@ -89,23 +89,10 @@ impl<'a> Sheet<'a> {
 
     /// The present row as it was written.
     pub(super) fn raw(&self) -> &'a str {
-        self.text[self.start..self.reader.position().byte() as usize].trim_matches(['\n', '\r'])
-    }
-
-    /// The line of the present row. It takes a pass over the text before it.
-    pub(super) fn line(&self) -> usize {
-        let rest = self.text[self.start..].trim_start_matches(['\n', '\r']);
-        Place::after(&self.text[..self.text.len() - rest.len()]).line
+        self.raw
     }
 
     pub(super) fn fault(&self, fault: LineFault) -> ReadError {
-        fault.at(self.line())
+        fault.in_row(self.text, self.raw())
     }
-}
-
-/// The error for a fault in the first cell that is `cell`.
-pub(super) fn fault_in(text: &str, separator: u8, (cell, fault): (String, LineFault)) -> ReadError {
-    let mut sheet = Sheet::new(text, separator);
-    while sheet.advance().unwrap_or(false) && !sheet.cells().any(|other| other == cell) {}
-    sheet.fault(fault)
 }

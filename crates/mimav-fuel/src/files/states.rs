@@ -29,6 +29,7 @@ pub(super) struct Transitions<'a, S> {
     /// The number of states, if the header gives it.
     pub(super) declared: Option<u64>,
     pub(super) digits: Meter,
+    /// One more than the greatest state so far.
     seen: u64,
     limit: SizeLimit,
     /// Each action's name, and the last state that had it.
@@ -113,7 +114,7 @@ impl<'a, S: Scalar> Transitions<'a, S> {
 }
 
 pub(super) fn whole(text: &str, expected: &'static str) -> Result<u64, LineFault> {
-    text.trim().parse().map_err(|_| LineFault::syntax(expected, text))
+    text.parse().map_err(|_| LineFault::syntax(expected, text))
 }
 
 /// The number of one of `states` states.
@@ -122,8 +123,18 @@ pub(super) fn known_state(text: &str, states: u64) -> Result<u64, LineFault> {
     if state < states { Ok(state) } else { Err(LineFault::NoSuchState(state, states)) }
 }
 
-pub(super) fn check_count(what: &'static str, declared: u64, found: u64) -> Result<(), ReadError> {
-    if declared == found { Ok(()) } else { Err(ReadError::Count { what, declared, found }) }
+/// Compares a count with the header's, if that has one.
+pub(super) fn check_count(
+    what: &'static str,
+    declared: Option<u64>,
+    found: usize,
+) -> Result<(), ReadError> {
+    match (declared, found as u64) {
+        (Some(declared), found) if declared != found => {
+            Err(ReadError::Count { what, declared, found })
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Whether a type of model has choices. Any but a DTMC or an MDP is refused by name.

@@ -7,7 +7,7 @@ use super::contents::{Contents, Request};
 use super::entries::Entries;
 use super::error::{LineFault, ReadError};
 use super::numbers::is_number;
-use super::sheet::{SEPARATORS, Sheet, fault_in};
+use super::sheet::{SEPARATORS, Sheet};
 
 /// How far down the titles may stand, not counting empty rows.
 const MOST_ROWS_ABOVE: usize = 20;
@@ -36,13 +36,13 @@ impl Heading {
 
     /// The titles, if a `#` were to begin a comment.
     pub(super) fn before_comment(&self) -> Vec<&str> {
-        let end = self
-            .titles
-            .iter()
-            .position(|title| title.contains('#'))
-            .map_or(usize::MAX, |at| at + 1);
-        let titles = self.titles.iter().take(end).filter_map(|title| title.split('#').next());
-        let mut titles: Vec<_> = titles.map(str::trim).collect();
+        let mut titles = Vec::new();
+        for title in &self.titles {
+            titles.extend(title.split('#').next().map(str::trim));
+            if title.contains('#') {
+                break;
+            }
+        }
         while titles.pop_if(|title| title.is_empty()).is_some() {}
         titles
     }
@@ -57,15 +57,15 @@ impl Heading {
             if matches!(filled[..], [_, _, last] if is_number(last) && *last != "0") {
                 return None;
             } else if has_ends(&cells) {
-                let is_gap = |cell: &&&str| separator == b' ' && cell.is_empty();
-                let index = cells.get(1).is_some_and(|cell| !cell.is_empty()).into();
-                let titles =
-                    cells[..index].iter().chain(cells[index..].iter().filter(|cell| !is_gap(cell)));
-                return Some(Self {
-                    separator,
-                    depth,
-                    titles: titles.map(|&cell| cell.to_owned()).collect(),
-                });
+                // Spaces that align the titles make empty cells. But a single one at the start
+                // stands above pandas' index.
+                let has_index = cells.get(1).is_some_and(|cell| !cell.is_empty());
+                let is_title = |&(column, cell): &(usize, &str)| {
+                    separator != b' ' || !cell.is_empty() || column == 0 && has_index
+                };
+                let titles = sheet.cells().enumerate().filter(is_title);
+                let titles = titles.map(|(_, title)| title.to_owned()).collect();
+                return Some(Self { separator, depth, titles });
             }
         }
         None
@@ -77,47 +77,46 @@ pub(super) fn read<S: Scalar>(
     heading: &Heading,
     request: &Request,
 ) -> Result<Contents<S>, ReadError> {
-    let (mut sheet, mut entries) = (Sheet::new(text, heading.separator), Entries::new(text));
-    (0..=heading.depth).try_for_each(|_| sheet.advance().map(drop))?;
-    let (titles, title_row) =
-        (Vec::from_iter(heading.titles.iter().map(String::as_str)), sheet.raw());
+    let mut sheet = Sheet::new(text, heading.separator).skip(heading.depth + 1)?;
+    let titles = Vec::from_iter(heading.titles.iter().map(String::as_str));
     let (columns, rewards) = Columns::find(&titles, request).map_err(|fault| sheet.fault(fault))?;
-    let mut shift = None;
+    // Without a column of probabilities each row counts once, unless another column may hold them.
+    let is_suspect = |&column: &usize| {
+        columns.probability.is_none() && !columns.uses(column) && !is_index(titles[column])
+    };
+    let suspects = Vec::from_iter((0..titles.len()).filter(is_suspect));
+    let (title_row, mut entries, mut shift) = (sheet.raw(), Entries::new(text), None);
     while sheet.advance()? {
-        if heading.separator == b' '
-            && (sheet.width() > titles.len()
-                || sheet.raw().ends_with(' ') && sheet.width() < titles.len())
+        let (raw, width) = (sheet.raw(), sheet.width());
+        if sheet.separator == b' '
+            && (width > titles.len() || raw.ends_with(' ') && width < titles.len())
         {
             sheet.close_gaps();
         }
-        // R, and pandas when it prints, number the rows in a first column that has no title.
-        let shift = *shift.get_or_insert_with(|| {
-            let is_longer =
-                sheet.width() == titles.len() + 1 && !sheet.cell(titles.len()).is_empty();
-            usize::from(
-                is_longer && heading.separator != b',' && matches!(sheet.cell(0), "0" | "1"),
-            )
-        });
+        let shift = *shift.get_or_insert_with(|| usize::from(has_row_number(&sheet, titles.len())));
         let cell = |column: usize| sheet.cell(column + shift);
-        let unused = |&column: &usize| {
-            !columns.uses(column) && !is_index(titles[column]) && is_number(cell(column))
-        };
-        if sheet.cells().skip(titles.len() + shift).any(|cell| !cell.is_empty()) {
+        let mut present = suspects.iter().take_while(|&&column| column < width);
+        let added = if (titles.len()..width).any(|column| !cell(column).is_empty()) {
             let expected = "no more cells than titles (quote a cell that holds the separator)";
-            return Err(sheet.fault(LineFault::syntax(expected, sheet.raw())));
-        } else if let Some(column) =
-            (0..titles.len()).take_while(|_| columns.probability.is_none()).find(unused)
-        {
-            return Err(
-                sheet.fault(LineFault::Ambiguous(titles[column].to_owned(), NO_PROBABILITY))
-            );
-        } else if sheet.raw() != title_row {
+            Err(LineFault::syntax(expected, raw))
+        } else if let Some(&column) = present.find(|&&column| is_number(cell(column))) {
+            Err(LineFault::Ambiguous(titles[column].to_owned(), NO_PROBABILITY))
+        } else if raw == title_row {
             // Joining two files repeats the titles.
-            entries.add(&columns, cell, || sheet.raw()).map_err(|fault| sheet.fault(fault))?;
-        }
+            continue;
+        } else {
+            entries.add(&columns, cell, raw)
+        };
+        added.map_err(|fault| sheet.fault(fault))?;
     }
-    let (contents, numbers) = entries.finish(rewards)?;
-    numbers.doubt().map_or(Ok(contents), |doubt| Err(fault_in(text, heading.separator, doubt)))
+    entries.finish(rewards)
+}
+
+/// Whether the first row of data begins with its number, in a column that has no title. R writes
+/// tables so, and pandas prints them so.
+fn has_row_number(sheet: &Sheet, titles: usize) -> bool {
+    let is_longer = sheet.width() == titles + 1 && !sheet.cell(titles).is_empty();
+    is_longer && sheet.separator != b',' && matches!(sheet.cell(0), "0" | "1")
 }
 
 /// Whether a title is that of a column of row numbers or ids.

@@ -1,10 +1,10 @@
 //! `.tra` files: PRISM's begin with counts, Storm's with the type of model.
 
 use mimav_core::Scalar;
-use mimav_core::text::lines;
 
 use super::contents::{Contents, Request};
-use super::error::{LineFault, ReadError};
+use super::error::{AtLine, LineFault, ReadError};
+use super::lines::opening_comments;
 use super::numbers::{is_digits, is_number};
 use super::states::{Transitions, check_count, has_choices, known_state, whole};
 use super::words::{Row, Words};
@@ -12,17 +12,12 @@ use crate::process;
 
 /// The line and the type of PRISM's opening comment, `# Transitions (DTMC)`.
 pub(super) fn commented_type(text: &str) -> Option<(usize, &str)> {
-    let content = lines(text).map(|(number, line)| (number, line.trim()));
-    let comments = content.filter(|(_, line)| !line.is_empty());
-    comments.map_while(|(number, line)| Some((number, line.strip_prefix('#')?))).find_map(
-        |(number, comment)| {
-            let (title, kind) =
-                comment.trim_end_matches([',', ';']).strip_suffix(')')?.split_once('(')?;
-            let is_type =
-                ["TMC", "MDP", "LTS"].iter().any(|end| kind.to_uppercase().ends_with(end));
-            (title.trim().eq_ignore_ascii_case("transitions") && is_type).then_some((number, kind))
-        },
-    )
+    opening_comments(text).find_map(|(line, comment)| {
+        let (title, kind) =
+            comment.trim_end_matches([',', ';']).strip_suffix(')')?.split_once('(')?;
+        let is_type = ["TMC", "MDP", "LTS"].iter().any(|end| kind.to_uppercase().ends_with(end));
+        (title.trim().eq_ignore_ascii_case("transitions") && is_type).then_some((line, kind))
+    })
 }
 
 /// Whether the text begins with Storm's model type or PRISM's counts. As a row of an arc list,
@@ -73,18 +68,14 @@ fn begins_with_choices(words: &Words) -> bool {
     is_choice && counts.cells().len() == 3 && counts.cells().iter().all(|count| is_digits(count))
 }
 
-pub(super) fn read<S: Scalar>(
-    text: &str,
-    mut words: Words,
-    request: &Request,
-) -> Result<Contents<S>, ReadError> {
-    let commented =
-        commented_type(text).map(|(line, kind)| has_choices(kind).map_err(|fault| fault.at(line)));
+pub(super) fn read<S: Scalar>(text: &str, request: &Request) -> Result<Contents<S>, ReadError> {
+    let mut words = Words::new(text);
+    let commented = commented_type(text).map(|(line, kind)| has_choices(kind).at(line));
     let is_mdp = commented.transpose()?.unwrap_or(false) || begins_with_choices(&words);
-    let mut reader =
-        Reader { transitions: Transitions::new(text), is_mdp, counts: [None; 2], choice: None };
+    let mut parser =
+        Parser { transitions: Transitions::new(text), is_mdp, counts: [None; 2], choice: None };
     let header = words.next().ok_or(ReadError::Empty)??;
-    reader.read_header(&header).map_err(|fault| fault.at(header.line))?;
+    parser.read_header(&header).at(header.line)?;
     for row in words {
         let row = row?;
         if row.cells().get(1).is_some_and(|cell| is_row_form(cell)) {
@@ -92,17 +83,15 @@ pub(super) fn read<S: Scalar>(
                 "PRISM's row form, `STATE PROBABILITY:STATE …`: export one transition a line",
             ));
         }
-        reader.read_row(&row).map_err(|fault| fault.at(row.line))?;
+        parser.read_row(&row).at(row.line)?;
     }
-    let Reader { transitions, counts: [choices, arcs], .. } = reader;
-    let found = [transitions.moves.interventions.len(), transitions.moves.arc_count()]
-        .map(|count| count as u64);
-    check_count("transitions", arcs.unwrap_or(found[1]), found[1])?;
-    check_count("choices", choices.unwrap_or(found[0]), found[0])?;
+    let Parser { transitions, counts: [choices, arcs], .. } = parser;
+    check_count("transitions", arcs, transitions.moves.arc_count())?;
+    check_count("choices", choices, transitions.moves.interventions.len())?;
     transitions.finish(request, ReadError::Rates)
 }
 
-struct Reader<'a, S> {
+struct Parser<'a, S> {
     transitions: Transitions<'a, S>,
     is_mdp: bool,
     /// The numbers of choices and of transitions, if the header gives them.
@@ -111,7 +100,7 @@ struct Reader<'a, S> {
     choice: Option<(u32, u64, process::Row)>,
 }
 
-impl<'a, S: Scalar> Reader<'a, S> {
+impl<'a, S: Scalar> Parser<'a, S> {
     fn read_header(&mut self, header: &Row) -> Result<(), LineFault> {
         let (states, choices, arcs) = match *header.cells() {
             [kind] if is_model_type(kind) => {
@@ -132,8 +121,8 @@ impl<'a, S: Scalar> Reader<'a, S> {
 
     fn read_row(&mut self, row: &Row<'a>) -> Result<(), LineFault> {
         // A number in place of the action would be a choice, or the end of the probability.
-        let fits = |probability: &str, rest: &[&str]| {
-            probability.starts_with('[') || rest.len() < 2 && !rest.iter().any(|a| is_number(a))
+        let fits = |probability: &str, action: &[&str]| {
+            probability.starts_with('[') || action.len() < 2 && !action.iter().any(|a| is_number(a))
         };
         match *row.cells() {
             ["-", initial, "-"] | ["-", _, initial, "-"] => {
@@ -141,35 +130,45 @@ impl<'a, S: Scalar> Reader<'a, S> {
                 self.transitions.labels.entry("init".to_owned()).or_default().push(initial);
                 Ok(())
             }
-            [from, to, probability, ref rest @ ..] if !self.is_mdp && fits(probability, rest) => {
+            [from, to, probability, ref action @ ..]
+                if !self.is_mdp && fits(probability, action) =>
+            {
                 let from = self.transitions.state(from)?;
                 self.transitions.add(process::Row::Drift(from), to, probability)
             }
-            [from, choice, to, probability, ref rest @ ..]
-                if self.is_mdp && fits(probability, rest) =>
+            [from, choice, to, probability, ref action @ ..]
+                if self.is_mdp && fits(probability, action) =>
             {
-                let (from, index) =
-                    (self.transitions.state(from)?, whole(choice, "a choice's number")?);
-                let found = match self.choice {
-                    Some((state, last, found)) if (state, last) == (from, index) => found,
-                    last if last.map_or(index == 0, |(state, last, _)| {
-                        (state, last + 1) == (from, index) || state < from && index == 0
-                    }) =>
-                    {
-                        self.transitions.choice(from, index as usize, rest.first().copied())
-                    }
-                    _ => {
-                        return Err(row
-                            .unexpected("the states in order, and their choices in order from 0"));
-                    }
-                };
-                self.choice = Some((from, index, found));
-                self.transitions.add(found, to, probability)
+                let from = self.transitions.state(from)?;
+                let index = whole(choice, "a choice's number")?;
+                let expected = "the states in order, and their choices in order from 0";
+                let choice = self.choose(from, index, action.first().copied());
+                self.transitions.add(
+                    choice.ok_or_else(|| row.unexpected(expected))?,
+                    to,
+                    probability,
+                )
             }
             _ if self.is_mdp => {
                 Err(row.unexpected("`FROM CHOICE TO PROBABILITY`, and at most an action"))
             }
             _ => Err(row.unexpected("`FROM TO PROBABILITY`, and at most an action")),
         }
+    }
+
+    /// The row of a state's choice, if that is the last choice or the next one.
+    fn choose(&mut self, state: u32, index: u64, action: Option<&'a str>) -> Option<process::Row> {
+        let is_next = match self.choice {
+            Some((last, last_index, row)) if (last, last_index) == (state, index) => {
+                return Some(row);
+            }
+            Some((last, last_index, _)) if last >= state => {
+                (last, last_index + 1) == (state, index)
+            }
+            _ => index == 0,
+        };
+        let row = is_next.then(|| self.transitions.choice(state, index as usize, action))?;
+        self.choice = Some((state, index, row));
+        Some(row)
     }
 }

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use mimav_core::text::lines;
 
 use super::error::{LineFault, ReadError};
+use super::lines::is_space;
 use super::numbers::{is_digits, is_number};
 
 /// The first line of an arc list that this crate has written.
@@ -19,10 +20,12 @@ const MOST_CELLS: usize = 6;
 /// The rows of a text, one after another. A clone begins where the original stands.
 #[derive(Clone)]
 pub(super) struct Words<'a> {
-    rest: &'a str,
+    /// The text that has not been read yet.
+    unread: &'a str,
     line: usize,
     /// Whether an empty cell is a name, as in a written list, and not padding.
     keeps_empty: bool,
+    /// Whether a space belongs to a name, and does not end it.
     spaced_names: bool,
 }
 
@@ -83,7 +86,7 @@ impl<'a> Words<'a> {
     pub(super) fn new(text: &'a str) -> Self {
         let keeps_empty = text.starts_with(WRITTEN);
         Self {
-            rest: text,
+            unread: text,
             line: 0,
             keeps_empty,
             spaced_names: !keeps_empty && has_spaced_names(text),
@@ -97,7 +100,7 @@ impl<'a> Words<'a> {
 
     fn read_line(&mut self) -> Result<Row<'a>, ReadError> {
         self.line += 1;
-        let (text, mut row) = (self.rest, Row { line: self.line, ..Row::default() });
+        let (text, mut row) = (self.unread, Row { line: self.line, ..Row::default() });
         let (mut at, mut cell, mut first_separator) = (0, 0..0, None);
         while let Some(&byte) =
             text.as_bytes().get(at).filter(|byte| !matches!(byte, b'\n' | b'\r'))
@@ -121,7 +124,7 @@ impl<'a> Words<'a> {
             }
         }
         row.push(&text[cell], self.keeps_empty);
-        self.rest = text[at..].strip_prefix("\r\n").or(text.get(at + 1..)).unwrap_or_default();
+        self.unread = text[at..].strip_prefix("\r\n").or(text.get(at + 1..)).unwrap_or_default();
         Ok(row)
     }
 
@@ -175,10 +178,10 @@ impl<'a> Iterator for Words<'a> {
     type Item = Result<Row<'a>, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while !self.rest.is_empty() {
+        while !self.unread.is_empty() {
             match self.read_line() {
                 Ok(row) if row.cells().iter().all(|cell| cell.is_empty()) => {}
-                found => return Some(found.inspect_err(|_| self.rest = "")),
+                found => return Some(found.inspect_err(|_| self.unread = "")),
             }
         }
         None
@@ -205,11 +208,6 @@ fn quoted_length(text: &str) -> Option<usize> {
         end += text[end + 1..].find('"')? + 2;
     }
     Some(end)
-}
-
-/// Joining two files leaves a byte-order mark in the middle, and old editors end one with Ctrl-Z.
-pub(super) fn is_space(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}')
 }
 
 /// Whether some arc makes sense only if spaces belong to names, as in `New York,Boston,0.5`.

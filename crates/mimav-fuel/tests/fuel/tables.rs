@@ -173,9 +173,24 @@ fn edge_lists_and_matrices_give_the_same_chain() {
         ("a b {'odds': 0.3}\na c {'odds': 0.7}", "line 1: `odds` holds numbers, but nothing"),
         (",a,b,payoff\na,.5,.5,3\nb,0,1,7", "line 2: node a has a payoff"),
         ("a b c {'weight': 1}", "names with spaces"),
+        ("(0, 0);(0, 1);3\n(0, 0);(1, 0);1,200", "line 2: `1,200` has a comma"),
+        ("[]\n0.5,0.5", "line 1: expected"),
     ] {
         assert!(refusal(text).contains(cause), "{}", refusal(text));
     }
+}
+
+#[test]
+fn an_edge_may_lack_the_rewards_that_others_have() {
+    let text = "a b {'weight': 1, 'time': 8}\na c {'reward': 5, 'cost': 1, 'weight': 3}\nc b {}";
+    let file = ChainFile::<Rational>::reader().normalise().reward("time").parse(text).unwrap();
+    assert_eq!(values(&file.process_to_target("b").unwrap().build().unwrap(), 0, 0), ["2"]);
+}
+
+#[test]
+fn a_row_of_totals_may_add_up_the_payoffs() {
+    let file = parse(",a,b,c,payoff\na,0,.25,.75,\nb,0,1,0,8\nc,0,0,1,4\nTotal,0,1.25,1.75,12");
+    assert_eq!(values(&file.process().unwrap().build().unwrap(), 0, 0), ["5"]);
 }
 
 #[test]
