@@ -225,3 +225,16 @@ fn a_model_checkers_actions_are_free_and_its_rewards_count_until_the_target() {
     let stray = parse(MDP).with_transition_rewards("0 0 2 1").unwrap_err();
     assert!(stray.to_string().starts_with("line 1: expected a transition that the model has"));
 }
+
+#[test]
+fn parallel_arcs_share_their_reward_and_none_is_given_twice() {
+    let file = parse("3 3\n0 2 0.25 a\n0 1 0.25 a\n0 2 0.5 b");
+    let paid = file.clone().with_labels("0=\"end\"\n1: 0\n2: 0").unwrap();
+    let paid = paid.with_transition_rewards("0 2 8\n0 1 4").unwrap();
+    assert_eq!(values(&paid.process_to_target("end").unwrap().build().unwrap(), 0, 0), ["7"]);
+    for twice in
+        [file.clone().with_transition_rewards("0 2 8\n0 2 4"), file.with_state_rewards("0 8\n0 4")]
+    {
+        assert!(twice.unwrap_err().to_string().starts_with("line 2: expected one reward for each"));
+    }
+}
