@@ -54,19 +54,10 @@ impl<S: Scalar> ChainFile<S> {
     /// Reads a text. It is an arc list unless it shows the marks of another format.
     ///
     /// # Errors
-    /// If it could be in either of two formats, or holds no model. Also as for
-    /// [`parse_as`](Self::parse_as).
+    /// If it is malformed, ambiguous or cut short, holds no model or another kind, such as a
+    /// continuous-time chain, or claims over 2²⁰ more states than it has room to mention.
     pub fn parse(text: &str) -> Result<Self, ReadError> {
         Self::reader().parse(text)
-    }
-
-    /// Reads a text in a given format.
-    ///
-    /// # Errors
-    /// If it is malformed, ambiguous or cut short, holds another kind of model, such as a
-    /// continuous-time chain, or claims over 2²⁰ more states than it has room to mention.
-    pub fn parse_as(text: &str, format: Format) -> Result<Self, ReadError> {
-        Self::reader().format(format).parse(text)
     }
 }
 

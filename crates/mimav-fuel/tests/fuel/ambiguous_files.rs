@@ -99,7 +99,7 @@ fn a_title_row_or_a_named_format_settles_what_looks_like_a_matrix() {
     let arcs = "0 0 1\n1 0 0\n0 1 0";
     assert_refused(arcs, "`matrix` or `arc-list`");
     assert!(ChainFile::<f64>::parse(&format!("from to p\n{arcs}")).is_ok());
-    assert!(ChainFile::<f64>::parse_as(arcs, Format::ArcList).is_ok());
+    assert!(ChainFile::<f64>::reader().format(Format::ArcList).parse(arcs).is_ok());
     assert!(ChainFile::<f64>::parse("0 1 1\n1 2 1\n2 2 1").is_ok());
 }
 
@@ -197,7 +197,7 @@ proptest! {
         }
         let text = joined(&rows, separator);
         let file = match ChainFile::<f64>::parse(&text) {
-            Err(ReadError::TwoFormats(Format::Matrix, _)) if size <= 3 => ChainFile::parse_as(&text, Format::Matrix),
+            Err(ReadError::TwoFormats(Format::Matrix, _)) if size <= 3 => ChainFile::reader().format(Format::Matrix).parse(&text),
             file => file,
         };
         let file = file.unwrap_or_else(|error| panic!("{text:?}: {error}"));

@@ -100,7 +100,7 @@ fn a_long_path_needs_no_stack() {
         if format == Format::Drn {
             writeln!(text, "state {LAST}\naction 0\n{LAST} : 1").unwrap();
         }
-        let file = ChainFile::<f64>::parse_as(&text, format).unwrap();
+        let file = ChainFile::<f64>::reader().format(format).parse(&text).unwrap();
         let chain = file.chain_to_target(&format!("state:{LAST}")).unwrap();
         assert_eq!(chain.solve(u32::MAX).unwrap().value(0, u32::MAX), Ok(&1.0));
     };

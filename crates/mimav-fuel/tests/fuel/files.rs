@@ -25,7 +25,7 @@ fn reach(file: &ChainFile<Rational>, target: &str) -> Vec<String> {
 }
 
 fn refusal(text: &str, format: Format) -> String {
-    ChainFile::<Rational>::parse_as(text, format).unwrap_err().to_string()
+    ChainFile::<Rational>::reader().format(format).parse(text).unwrap_err().to_string()
 }
 
 #[test]

@@ -80,7 +80,7 @@ fn transition_files_survive_mutation() {
     ] {
         fuzz(text, |text| {
             [
-                survives::<Rational>(ChainFile::parse_as(text, format)),
+                survives::<Rational>(ChainFile::reader().format(format).parse(text)),
                 survives::<f64>(ChainFile::parse(text)),
             ]
         });
