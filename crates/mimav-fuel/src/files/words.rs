@@ -212,7 +212,10 @@ fn quoted_length(text: &str) -> Option<usize> {
 
 /// Whether some arc makes sense only if spaces belong to names, as in `New York,Boston,0.5`.
 fn has_spaced_names(text: &str) -> bool {
-    if !SEPARATORS.iter().any(|&separator| text.contains(separator)) {
+    // Without a branch inside a chunk, this compiles to vector code.
+    let has =
+        |chunk: &[u8], c: char| chunk.iter().fold(false, |has, &byte| has | (byte == c as u8));
+    if !text.as_bytes().chunks(4096).any(|chunk| SEPARATORS.iter().any(|&c| has(chunk, c))) {
         return false;
     }
     let is_plain = |line: &str| line.bytes().all(|byte| byte.is_ascii_graphic() || byte == b'\t');
