@@ -9,13 +9,16 @@ use super::columns::Columns;
 use super::contents::{Contents, Rewards};
 use super::error::{LineFault, ReadError};
 use super::names::Names;
-use super::numbers::{SheetNumbers, is_digits, is_missing};
+use super::numbers::{SheetNumbers, is_missing};
+use super::spelling::merge_whole_floats;
 use crate::process::{MoveList, Row};
 
 pub(super) struct Entries<'a, S> {
     text: &'a str,
     numbers: SheetNumbers<'a>,
     nodes: Names,
+    /// Whether each node stands under `from`.
+    is_source: Vec<bool>,
     actions: Names,
     action_names: Vec<Arc<str>>,
     moves: MoveList<S>,
@@ -32,6 +35,7 @@ impl<'a, S: Scalar> Entries<'a, S> {
             text,
             numbers: SheetNumbers::new(text),
             nodes: Names::for_text(text),
+            is_source: Vec::new(),
             actions: Names::default(),
             action_names: Vec::new(),
             moves: MoveList::new(),
@@ -98,14 +102,11 @@ impl<'a, S: Scalar> Entries<'a, S> {
         Ok(())
     }
 
-    /// pandas writes the whole numbers of a column that has blanks as `2.0`. That is node `2`, and
-    /// goes by the spelling under `from`.
     fn node(&mut self, name: &str, is_source: bool) -> u32 {
-        let whole = name.strip_suffix(".0").or(name.strip_suffix(",0"));
-        let whole = whole.filter(|whole| is_digits(whole.strip_prefix('-').unwrap_or(whole)));
-        let node = self.nodes.number(whole.unwrap_or(name));
-        if whole.is_some() && is_source {
-            name.clone_into(&mut self.nodes.list[node as usize]);
+        let node = self.nodes.number(name);
+        self.is_source.resize(self.nodes.list.len(), false);
+        if is_source {
+            self.is_source[node as usize] = true;
         }
         node
     }
@@ -145,7 +146,11 @@ impl<'a, S: Scalar> Entries<'a, S> {
         Ok(Row::Intervention(*index))
     }
 
-    pub(super) fn finish(self, rewards: Rewards) -> Result<Contents<S>, ReadError> {
+    pub(super) fn finish(mut self, rewards: Rewards) -> Result<Contents<S>, ReadError> {
+        if let Some(numbers) = merge_whole_floats(&mut self.nodes.list, &self.is_source) {
+            self.moves.renumber(&numbers);
+            self.sinks.iter_mut().for_each(|(node, ..)| *node = numbers[*node as usize]);
+        }
         let contents = Contents::new(self.moves.finish(self.nodes.list.len())?, self.nodes.list)
             .with_payoffs(self.sinks, |fault, row| fault.in_row(self.text, row))?;
         self.numbers.finish()?;

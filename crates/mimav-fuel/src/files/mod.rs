@@ -26,6 +26,7 @@ mod policy_table;
 mod reader;
 mod rewards;
 mod sheet;
+mod spelling;
 mod states;
 mod table;
 mod tra;

@@ -159,6 +159,15 @@ impl<S: Scalar> MoveList<S> {
         }
     }
 
+    /// Replaces each node by its entry in `numbers`.
+    pub(crate) fn renumber(&mut self, numbers: &[u32]) {
+        let ends = self.triples.iter_mut().flat_map(|(row, target, _)| [row, target]);
+        for node in ends.chain(self.interventions.iter_mut().map(|listed| &mut listed.node)) {
+            // The row of an intervention lies past all nodes.
+            *node = numbers.get(*node as usize).copied().unwrap_or(*node);
+        }
+    }
+
     pub(crate) fn finish(self, nodes: usize) -> Result<Moves<S>, ChainError> {
         let Self { mut triples, mut rewards, interventions } = self;
         let rows = nodes + interventions.len();

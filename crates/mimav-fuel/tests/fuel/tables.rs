@@ -238,3 +238,22 @@ fn parallel_arcs_share_their_reward_and_none_is_given_twice() {
         assert!(twice.unwrap_err().to_string().starts_with("line 2: expected one reward for each"));
     }
 }
+
+#[test]
+fn a_name_that_ends_in_a_zero_is_a_node_of_its_own_if_the_file_shows_it() {
+    for mark in [".", ","] {
+        let file = |rows: &str| parse(&format!("from;to;p;payoff\n{rows}").replace('_', mark));
+        let value =
+            |file: &ChainFile<Rational>| values(&file.process().unwrap().build().unwrap(), 0, 0);
+
+        let both_under_from = file("s;1;1/4\ns;1_0;3/4\n1;;;8\n1_0;;;4");
+        assert_eq!(value(&both_under_from), ["5"]);
+
+        let histories = file("1;1_0;1/4\n1;1_1;3/4");
+        let chain = histories.chain_to_target(&format!("1{mark}0")).unwrap();
+        assert_eq!(chain.solve(0).unwrap().value(0, 0).unwrap().to_string(), "1/4");
+
+        let from_pandas = file("1;2_0;1/4\n1;3_0;3/4\n2;;;8\n3;;;4");
+        assert_eq!((value(&from_pandas), from_pandas.name(1)), (vec!["5".into()], "2".into()));
+    }
+}
