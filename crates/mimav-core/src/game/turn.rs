@@ -23,6 +23,15 @@ impl Side {
             Self::Min => Self::Max,
         }
     }
+
+    /// The factor that turns Max's points into this player's: 1 or −1.
+    #[inline]
+    pub const fn sign(self) -> f64 {
+        match self {
+            Self::Max => 1.0,
+            Self::Min => -1.0,
+        }
+    }
 }
 
 impl fmt::Display for Side {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use mimav_core::{BadSetting, Bounds, Evaluator, Game, Outcome, SeededRng, Side};
+use mimav_core::{BadSetting, Bounds, Evaluator, Game, Outcome, SeededRng};
 
 use super::error::ModelError;
 use super::game::SyntheticGame;
@@ -77,7 +77,7 @@ impl<G: Game, T: Fn(&G) -> Outcome> Evaluator<G> for Noisy<G, T> {
 
     fn evaluate(&self, game: &G) -> f64 {
         let truth = match (self.truth)(game) {
-            Outcome::Win(side) => sign(side),
+            Outcome::Win(side) => side.sign(),
             Outcome::Payoff(points) if points != 0.0 => points.signum(),
             _ => 0.0,
         };
@@ -118,10 +118,6 @@ impl<G, T> fmt::Debug for Noisy<G, T> {
         let Self { overestimate, underestimate, gain, seed, .. } = self;
         write!(f, "noisy({overestimate}, {underestimate}), visibility {gain}, seed {seed}")
     }
-}
-
-pub(super) fn sign(winner: Side) -> f64 {
-    if winner == Side::Max { 1.0 } else { -1.0 }
 }
 
 impl Model {

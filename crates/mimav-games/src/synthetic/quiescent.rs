@@ -4,7 +4,7 @@ use mimav_core::{BadSetting, Bounds, Evaluator, Game, SeededRng};
 
 use super::error::ModelError;
 use super::game::SyntheticGame;
-use super::noisy::{Noisy, sign};
+use super::noisy::Noisy;
 use super::unit;
 
 /// Kaindl's n-ply-quiescence model, in our reading.
@@ -38,12 +38,12 @@ impl Quiescent {
     /// The minimax value, +1 or −1, of the estimates `depth` plies down.
     fn search(&self, game: &mut SyntheticGame, depth: u32) -> f64 {
         if game.node.moves == 0 {
-            return sign(game.model.leaf_winner(&game.node));
+            return game.model.leaf_winner(&game.node).sign();
         }
         if depth == 0 {
             return self.horizon.evaluate(game);
         }
-        let wanted = sign(game.node.mover());
+        let wanted = game.node.mover().sign();
         let found = game.moves().any(|mv| {
             game.play(&mv);
             let value = self.search(game, depth - 1);

@@ -42,5 +42,5 @@ pub(crate) use sharing::Sharing;
 pub(crate) use table::{Table, TableView, hash, index};
 pub use threads::{ManyThreads, OneThread};
 pub(crate) use threads::{SOLO_NODES, check_threads, shared_table_bytes, with_helpers};
-pub(crate) use values::{ScoreRange, sign};
+pub(crate) use values::ScoreRange;
 pub(crate) use walk::{Halt, Step, Walk};

@@ -4,12 +4,6 @@ use std::ops::RangeInclusive;
 
 use mimav_core::{Score, Side};
 
-/// The factor that turns points from Max's view into the view of `side`, or back.
-#[inline]
-pub(crate) fn sign(side: Side) -> f64 {
-    if side == Side::Max { 1.0 } else { -1.0 }
-}
-
 /// The least and the greatest that a position's value can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ScoreRange {

@@ -8,7 +8,6 @@
 use mimav_core::{Bounds, GameError, Score, Side, Value};
 
 use super::node::{INFINITY, Window};
-use crate::common::sign;
 
 /// A mean must fall short by this share of its terms, so that rounding never decides a cutoff.
 const MARGIN: f64 = 1e-9;
@@ -95,7 +94,7 @@ impl<M: Clone> Outcomes<M> {
         let (assured, mut spare, mut weight_left) = (assured(side), 0.0, 0.0);
         for (outcome, &(weight, _)) in outcomes.iter_mut().zip(&self.terms[mean.first..]) {
             outcome.guess = outcome.guess.filter(|_| has_guesses);
-            let (most, guess) = (assured.as_f64(), sign(side) * outcome.guess.unwrap_or(0.0));
+            let (most, guess) = (assured.as_f64(), side.sign() * outcome.guess.unwrap_or(0.0));
             spare += weight as f64 * (most - guess - MARGIN * (most.abs() + guess.abs()));
             weight_left += weight as f64;
         }
@@ -132,7 +131,8 @@ impl<M: Clone> Outcomes<M> {
     /// The window of the current outcome: its guess, and its share of what there is to spare.
     fn window(&self, mean: &Mean) -> Window {
         let Some(Probe { side, spare, weight_left, .. }) = mean.probe else { return Window::FULL };
-        let most = sign(side) * self.outcomes[mean.next].guess.unwrap_or(0.0) + spare / weight_left;
+        let most =
+            side.sign() * self.outcomes[mean.next].guess.unwrap_or(0.0) + spare / weight_left;
         let Some(alpha) = Score::from_f64(most) else { return Window::FULL };
         let window = Window { alpha, beta: INFINITY };
         if side == Side::Max { window } else { -window }
@@ -157,7 +157,7 @@ impl<M: Clone> Outcomes<M> {
             *value = loss;
         }
         let better_than_guessed = points(*value, bounds) - outcome.guess.unwrap_or(0.0);
-        *spare -= sign(*side) * *weight as f64 * better_than_guessed;
+        *spare -= side.sign() * *weight as f64 * better_than_guessed;
         *weight_left -= *weight as f64;
     }
 }

@@ -6,7 +6,7 @@ use super::belief::{Belief, Best};
 use super::graph::{Edge, Graph, Node, Visit, ply_mark};
 use super::moments::{Moments, NARROWING};
 use super::scale::{FURTHEST, Scale, correlation};
-use crate::common::{NodeId, ROOT, ScoreRange, sign};
+use crate::common::{NodeId, ROOT, ScoreRange};
 
 /// A graph with the scale in which its beliefs are held.
 pub(super) struct Model<M> {
@@ -169,7 +169,7 @@ impl<M: Clone> Model<M> {
     #[inline]
     fn belief(&self, visit: Visit) -> (Belief, Moments, bool) {
         let node = &self.graph[visit.node];
-        let (mut best, sign) = (Best::new(node.actor, correlation(node)), sign(node.actor) as f32);
+        let (mut best, sign) = (Best::new(node.actor, correlation(node)), node.actor.sign() as f32);
         let (mut value, mut is_open) = (-FURTHEST, node.has_unopened());
         if is_open {
             best.include(&Belief::of(&node.unopened));
@@ -223,7 +223,7 @@ impl<M: Clone> Model<M> {
             let branches = self.branches(visit).zip(shares);
             return branches.for_each(|(branch, share)| weigh(branch, share));
         };
-        let worst = Moments::estimate(-2.0 * sign(side) as f32 * FURTHEST, 0.0);
+        let worst = Moments::estimate(-2.0 * side.sign() as f32 * FURTHEST, 0.0);
         let (mut leader, mut first, mut second) = (0, worst, worst);
         for (index, Branch { value, .. }) in self.branches(visit).enumerate() {
             if side.prefers(&f64::from(value.mean), &first.mean.into()) {
@@ -245,7 +245,7 @@ impl<M: Clone> Model<M> {
             return (node.unopened, true);
         }
         let (mut sum, mut shares, mut is_open) = (Moments::default(), 0.0, false);
-        let (mut best, mut last_share) = (-sign(node.actor) as f32 * FURTHEST, 0.0);
+        let (mut best, mut last_share) = (-node.actor.sign() as f32 * FURTHEST, 0.0);
         self.weigh_branches(visit, |branch, share| {
             sum.add(&branch.value, share);
             last_share = share;

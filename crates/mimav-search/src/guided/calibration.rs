@@ -6,7 +6,6 @@
 use mimav_core::BadSetting;
 
 use super::graph::{Graph, Node, Source};
-use crate::common::sign;
 
 /// So many positions are enough for a fit.
 const MOST_SAMPLES: usize = 400;
@@ -70,7 +69,7 @@ impl Calibration {
     /// What the tempo adds to a node's estimate.
     #[inline]
     pub(super) fn bonus(&self, node: &Node) -> f64 {
-        sign(node.actor) * self.tempo[usize::from(node.mover.is_none())]
+        node.actor.sign() * self.tempo[usize::from(node.mover.is_none())]
     }
 
     /// This calibration, brought up to date with the estimates in a graph.
@@ -121,7 +120,7 @@ impl Calibration {
             (edge.weight as f64, Difference::of(child))
         });
         if let Some(side) = parent.mover {
-            let worth = |child: &Difference| sign(side) * child.points;
+            let worth = |child: &Difference| side.sign() * child.points;
             let children = children.filter_map(|(_, child)| child);
             difference.subtract(&children.max_by(|a, b| worth(a).total_cmp(&worth(b)))?, 1.0);
         } else if parent.has_unopened() {
@@ -144,7 +143,7 @@ impl Difference {
             let payoff = node.proved.low.points().filter(|_| node.proved.is_exact());
             return payoff.map(|points| Self { points, tempi });
         }
-        tempi[usize::from(node.mover.is_none())] = sign(node.actor);
+        tempi[usize::from(node.mover.is_none())] = node.actor.sign();
         Some(Self { points: node.estimate, tempi })
     }
 

@@ -10,7 +10,7 @@ use mimav_core::{Bounds, Score, Value};
 use super::calibration::Calibration;
 use super::graph::{Graph, Node};
 use super::moments::Moments;
-use crate::common::{ROOT, sign};
+use crate::common::ROOT;
 
 /// The deviation of an estimate whose evaluator states none.
 pub(super) const DEVIATION: f32 = 1.13;
@@ -80,7 +80,7 @@ impl Scale {
     pub(super) fn scaled_score(&self, score: Score) -> f32 {
         score
             .winner()
-            .map_or_else(|| self.scaled(score.as_f64()), |side| sign(side) as f32 * FURTHEST)
+            .map_or_else(|| self.scaled(score.as_f64()), |side| side.sign() as f32 * FURTHEST)
     }
 
     /// What a node's own estimate says.
@@ -108,7 +108,7 @@ impl Scale {
             lag += lag_growth * libm::logf(node.opened as f32);
         }
         let deviation = deviation * UNOPENED_WIDENING[usize::from(has_chance)];
-        Moments { mean: own - sign(side) as f32 * lag, deviation, relevance: deviation * share }
+        Moments { mean: own - side.sign() as f32 * lag, deviation, relevance: deviation * share }
     }
 
     /// Fits the scale to a graph whose beliefs are held in it. They must then be refreshed.

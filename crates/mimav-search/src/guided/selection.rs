@@ -8,7 +8,7 @@ use super::backup::{Branch, Model};
 use super::belief::{Belief, Best, Lanes};
 use super::graph::{Graph, Node, Visit};
 use super::scale::correlation;
-use crate::common::{NodeId, ROOT, sign};
+use crate::common::{NodeId, ROOT};
 
 /// The threshold to follow when there is no leader to compare with.
 const MIDDLE: usize = 4;
@@ -152,7 +152,7 @@ impl<M: Clone> Model<M> {
     /// minimax value decides.
     pub(super) fn merit(&self, visit: Visit, side: Side, index: usize) -> (f32, f32) {
         let edge = &self.graph.opened(&self.graph[visit.node])[index];
-        let mean = sign(side) as f32 * self.moments_after(visit, edge).value.mean;
+        let mean = side.sign() as f32 * self.moments_after(visit, edge).value.mean;
         if self.graph.has_chance {
             return (0.0, mean);
         }

@@ -2,8 +2,6 @@
 
 use mimav_core::{Bounds, GameError, Side};
 
-use crate::common::sign;
-
 /// A playout's result, or a mean of several. Wins are kept apart from points, since what a win is
 /// worth may grow as larger payoffs turn up.
 #[derive(Clone, Copy, Debug, Default)]
@@ -58,7 +56,7 @@ impl Scale {
             return self.points(*self.bounds.best_for(side));
         }
         self.has_wins = true;
-        Reward { points: 0.0, wins: sign(side) }
+        Reward { points: 0.0, wins: side.sign() }
     }
 
     fn largest_points(&self) -> f64 {
@@ -90,7 +88,7 @@ impl Scale {
         let win = self.worth_of_win();
         let half_span = if self.has_wins { win } else { self.range.1 / 2.0 - self.range.0 / 2.0 };
         let half_span = if half_span > 0.0 { half_span } else { f64::INFINITY };
-        let sign = 0.5 * sign(side);
+        let sign = 0.5 * side.sign();
         let per_win = sign * (win / half_span);
         move |reward| sign * (reward.points / half_span) + reward.wins * per_win
     }

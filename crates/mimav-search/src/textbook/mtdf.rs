@@ -9,7 +9,7 @@ use super::null_window::{Memory, Threshold, test, test_choice};
 use super::observer::Observer;
 use super::traversal::{Node, Traversal};
 use super::window::Window;
-use crate::common::{Step, sign};
+use crate::common::Step;
 
 /// Past this many positions the table takes no new ones, which costs time but never the answer.
 const MOST_ENTRIES: usize = 900_000;
@@ -60,7 +60,7 @@ fn trace_line<G: Game, E: Evaluator<G>, O: Observer<G, E::Value>>(
     table: &mut Table<E::Value>,
 ) -> Step<()> {
     // A move that falls short only by the rounding of a mean keeps the value too.
-    let slack = value.as_f64().abs() * -5e-13 * sign(side);
+    let slack = value.as_f64().abs() * -5e-13 * side.sign();
     let eased =
         Some(Value::nearest(value.as_f64() + slack)).filter(|eased| walk.is_tie(eased, value));
     let threshold = Threshold { value: eased.as_ref().unwrap_or(value), tie: side };
