@@ -17,6 +17,8 @@ const CLEAR: f64 = 128.0 * f64::EPSILON;
 const SLACK: f64 = 16.0 * CLEAR;
 /// So many estimates cost less than one solve.
 const MOST_GUESSES: usize = 6;
+/// How many nodes ahead a sweep asks for memory.
+const AHEAD: isize = 12;
 
 struct Stopping<'a> {
     solver: &'a mut FloatSolver,
@@ -114,8 +116,8 @@ impl Stopping<'_> {
         let values = &mut Array::copy_of(self.values)[..];
         values.iter_mut().zip(self.reward).for_each(|(v, r)| *v = v.max(*r));
         for _ in 0..(self.solver.sweeps_between_solves() / 2).max(1) {
-            self.sweep(0..size, values);
-            self.sweep((0..size).rev(), values);
+            self.sweep(0..size, AHEAD, values);
+            self.sweep((0..size).rev(), -AHEAD, values);
         }
         self.clear_stops(values)
     }
@@ -126,9 +128,14 @@ impl Stopping<'_> {
         (0..values.len()).map(stops).collect()
     }
 
-    fn sweep(&self, nodes: impl Iterator<Item = usize>, values: &mut [f64]) {
+    fn sweep(&self, nodes: impl Iterator<Item = usize>, ahead: isize, values: &mut [f64]) {
         let (solver, inflow, reward) = (&*self.solver, self.inflow, self.reward);
+        // A component that is iterated has arcs that lead anywhere, and so miss the cache.
+        let is_scattered = !solver.is_direct();
         for node in nodes {
+            if is_scattered {
+                solver.prefetch(node.wrapping_add_signed(ahead), values);
+            }
             let drift = solver.mean(node, inflow, values);
             values[node] = if drift > reward[node] { drift } else { reward[node] };
         }

@@ -2,6 +2,7 @@
 
 use mimav_core::Wide;
 use mimav_core::work::TooLarge;
+use prefetch_index::prefetch_index;
 
 use super::block::{Block, magnitude};
 use super::double::Double;
@@ -69,6 +70,14 @@ impl FloatSolver {
     #[inline(always)]
     pub fn mean(&self, node: usize, inflow: &[f64], values: &[f64]) -> f64 {
         self.block.mean(node, inflow, values)
+    }
+
+    /// Asks for the `values` that the [`mean`](Self::mean) of a node will soon read, if it exists.
+    #[inline]
+    pub fn prefetch(&self, node: usize, values: &[f64]) {
+        if node < self.block.len() {
+            self.block.arcs.targets(node).for_each(|target| prefetch_index(values, target));
+        }
     }
 
     /// Solves x = inflow + Px at the nodes that are not `fixed`; the others keep their `values`.

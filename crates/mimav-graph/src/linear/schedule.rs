@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use prefetch_index::prefetch_index;
+use prefetch_index::{prefetch_index, prefetch_index_nta};
 
 use super::block::Block;
 use super::real::Real;
@@ -18,6 +18,7 @@ const BAND: usize = 1 << 8;
 const LARGEST_PART: usize = (u32::MAX as usize) / BAND;
 /// How far ahead memory is fetched, so that many cache misses overlap.
 const ARCS_AHEAD: usize = 32;
+const STREAM_AHEAD: usize = 192;
 const BANDS_AHEAD: usize = 4;
 /// The pairs of `f64` in a cache line.
 const LINE: usize = 4;
@@ -62,10 +63,13 @@ impl<T: Real> Part<T> {
     pub(super) fn gather(&self, values: &[[T; 2]], sums: &mut [[T; 2]]) {
         let all_ends = self.bands.all_target_ids();
         for (band, targets) in values.chunks(BAND).enumerate() {
-            let later = self.bands.span(band).start + ARCS_AHEAD;
+            let first = self.bands.span(band).start;
             for (at, (ends, weight)) in self.bands.row(band).enumerate() {
                 prefetch_index(values, (band + BANDS_AHEAD) * BAND + at * LINE % BAND);
-                if let Some(&ends) = all_ends.get(later + at) {
+                // A step reads each arc once, so the arcs should not push the values out of the cache.
+                prefetch_index_nta(all_ends, first + at + STREAM_AHEAD);
+                prefetch_index_nta(&self.bands.weights, first + at + STREAM_AHEAD);
+                if let Some(&ends) = all_ends.get(first + at + ARCS_AHEAD) {
                     prefetch_index(&*sums, ends as usize / BAND);
                 }
                 let terms = sums[ends / BAND].iter_mut().zip(&targets[ends % BAND]);
