@@ -75,6 +75,31 @@ impl<T> Rows<T> {
         &mut self.weights[span]
     }
 
+    /// Rewrites the rows where they lie. `edit` gets each row with its targets and weights, and
+    /// returns how many of the first of them stay.
+    ///
+    /// # Errors
+    /// The first that `edit` returns.
+    pub fn edited<E>(
+        mut self,
+        mut edit: impl FnMut(usize, &mut [u32], &mut [T]) -> Result<usize, E>,
+    ) -> Result<Self, E> {
+        let (mut start, mut kept) = (0, 0);
+        for row in 0..self.len() {
+            let end = self.starts[row + 1] as usize;
+            let count = edit(row, &mut self.targets[start..end], &mut self.weights[start..end])?;
+            for arc in start..end.min(start + count) {
+                self.targets.swap(kept, arc);
+                self.weights.swap(kept, arc);
+                kept += 1;
+            }
+            (start, self.starts[row + 1]) = (end, kept as u32);
+        }
+        self.targets.truncate(kept);
+        self.weights.truncate(kept);
+        Ok(self)
+    }
+
     /// Replaces each target by its entry in `numbers`. In a pass of its own, the cache misses of
     /// many arcs overlap.
     pub fn renumber_targets(&mut self, numbers: &[u32]) {

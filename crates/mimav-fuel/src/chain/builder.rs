@@ -110,17 +110,18 @@ impl<S: Scalar> ChainBuilder<S> {
         ids: &[N],
         graph: Unchecked<'_, S>,
     ) -> Result<Chain<N, S>, ChainError> {
-        let (matrix, ranks) = self.matrix(graph)?;
-        let nodes = Arc::new(Nodes::new(ids, ranks));
-        Ok(Chain { nodes, matrix: Arc::new(matrix), tolerance: Tolerance::DEFAULT })
+        Ok(self.finish_with_arcs(ids, graph)?.0)
     }
 
-    /// The checked numbers, and the rank of each node.
-    fn matrix(&self, mut graph: Unchecked<'_, S>) -> Result<(Matrix<S>, Vec<u32>), ChainError> {
-        let (rows, payoffs) = self.probabilities(&mut graph)?;
-        let mut payoffs = payoffs.into_iter();
-        graph.arcs = Rows::with_capacity(0, 0);
-        let order = Order::of(&rows);
+    /// The chain, and its checked arcs in the user's order.
+    pub(crate) fn finish_with_arcs<N: Node>(
+        &self,
+        ids: &[N],
+        graph: Unchecked<'_, S>,
+    ) -> Result<(Chain<N, S>, Rows<S>), ChainError> {
+        let name = graph.name;
+        let (rows, payoffs) = self.probabilities(graph)?;
+        let (order, mut payoffs) = (Order::of(&rows), payoffs.into_iter());
 
         let mut sink_payoff = |node: usize| {
             let payoff = if rows.span(node).is_empty() {
@@ -128,49 +129,40 @@ impl<S: Scalar> ChainBuilder<S> {
             } else {
                 self.closed_class_payoff.clone()
             };
-            let name = || (graph.name)(node);
-            let payoff = payoff.ok_or_else(|| ChainError::ClosedClass { node: name() })?;
-            check_payoff(&payoff, name).map(|()| payoff)
+            let payoff = payoff.ok_or_else(|| ChainError::ClosedClass { node: name(node) })?;
+            check_payoff(&payoff, || name(node)).map(|()| payoff)
         };
         let sinks = order.nodes[..order.sinks].iter().map(|&node| sink_payoff(node as usize));
-        let payoffs = sinks.collect::<Result<_, _>>()?;
-        Ok((Matrix::new(&rows, payoffs, &order), order.ranks))
+        let matrix = Arc::new(Matrix::new(&rows, sinks.collect::<Result<_, _>>()?, &order));
+        let nodes = Arc::new(Nodes::new(ids, order.ranks));
+        Ok((Chain { nodes, matrix, tolerance: Tolerance::DEFAULT }, rows))
     }
 
     /// Rows that add up to 1, and the payoffs of the empty ones in order.
-    fn probabilities(&self, graph: &mut Unchecked<'_, S>) -> Result<(Rows<S>, Vec<S>), ChainError> {
+    fn probabilities(&self, graph: Unchecked<'_, S>) -> Result<(Rows<S>, Vec<S>), ChainError> {
         let Unchecked { arcs, payoff, name } = graph;
-        let mut rows = Rows::with_capacity(arcs.len(), arcs.arc_count());
         let (mut payoffs, bits) = (Vec::new(), Meter::new(weights::ALL_NODES));
-        let (mut row, mut latest) = (Vec::new(), vec![0; arcs.len()]);
-        for node in 0..arcs.len() {
-            let positive = arcs.row(node).filter(|(_, weight)| !weight.is_zero());
-            for (to, weight) in positive.clone() {
-                weights::check(weight, || [name(node), name(to)])?;
+        let mut indices = vec![0; arcs.len()];
+        let rows = arcs.edited(|node, targets, weights| {
+            let (has_arcs, count) = (!targets.is_empty(), drop_zeros(targets, weights));
+            let (targets, weights) = (&mut targets[..count], &mut weights[..count]);
+            for (&to, weight) in targets.iter().zip(&*weights) {
+                weights::check(weight, || [name(node), name(to as usize)])?;
             }
-            if positive.clone().all(|(to, _)| to == node)
+            if targets.iter().all(|&to| to as usize == node)
                 && let Some(payoff) = payoff(node)
             {
                 payoffs.push(payoff);
-                rows.end_row();
-                continue;
-            } else if arcs.span(node).is_empty() {
+                return Ok(0);
+            } else if !has_arcs {
                 return Err(ChainError::MissingPayoff { node: name(node) });
             }
-            row.extend(positive.clone().map(|(_, weight)| weight.clone()));
             let too_long = |cause| ChainError::WeightsTooLong(name(node), cause);
-            let wrong = weights::normalise(&mut row, self.row_tolerance, &bits);
-            if let Some(sum) = wrong.map_err(too_long)? {
-                return Err(ChainError::RowSum { node: name(node), sum });
+            match weights::normalise(weights, self.row_tolerance, &bits).map_err(too_long)? {
+                Some(sum) => Err(ChainError::RowSum { node: name(node), sum }),
+                None => Ok(merge_parallel(targets, weights, &mut indices)),
             }
-            let scaled = positive.map(|(to, _)| to).zip(row.drain(..));
-            if may_repeat(arcs.target_ids(node)) {
-                push_merged(&mut rows, scaled, &mut latest);
-            } else {
-                scaled.for_each(|(to, weight)| rows.push(to, weight));
-                rows.end_row();
-            }
-        }
+        })?;
         Ok((rows, payoffs))
     }
 }
@@ -227,31 +219,39 @@ pub(crate) fn check_payoff<S: Scalar>(
     }
 }
 
-/// Whether a row may have parallel arcs. Searching a short row is quicker than merging it, which
-/// misses the cache for each arc.
-fn may_repeat(targets: &[u32]) -> bool {
-    targets.len() > 16 || (1..targets.len()).any(|at| targets[..at].contains(&targets[at]))
-}
-
-/// Writes a row, and adds each parallel arc to the first of its kind. For each node, `latest` holds
-/// one more than the index of the latest arc into it.
-fn push_merged<S: Scalar>(
-    rows: &mut Rows<S>,
-    arcs: impl Iterator<Item = (usize, S)>,
-    latest: &mut [u32],
-) {
-    let (start, mut has_merged) = (rows.arc_count(), false);
-    for (target, weight) in arcs {
-        if latest[target] as usize > start {
-            let first = &mut rows.weights[latest[target] as usize - 1];
-            (*first, has_merged) = (first.plus(&weight), true);
-        } else {
-            rows.push(target, weight);
-            latest[target] = rows.arc_count() as u32;
+/// Moves the arcs of a row that have some weight to its front, and counts them.
+fn drop_zeros<S: Scalar>(targets: &mut [u32], weights: &mut [S]) -> usize {
+    let mut kept = 0;
+    for arc in 0..targets.len() {
+        if !weights[arc].is_zero() {
+            targets.swap(kept, arc);
+            weights.swap(kept, arc);
+            kept += 1;
         }
     }
-    let weights = rows.end_row();
-    if has_merged {
-        weights::rescale(weights);
+    kept
+}
+
+/// Adds each parallel arc of a row to the first of its kind, and counts the arcs that are left at
+/// its front. `indices` is room for the index of the arc into each node, and may hold anything.
+fn merge_parallel<S: Scalar>(targets: &mut [u32], weights: &mut [S], indices: &mut [u32]) -> usize {
+    // Searching a short row is quicker than a miss of the cache for each arc.
+    if targets.len() <= 16 && (1..targets.len()).all(|at| !targets[..at].contains(&targets[at])) {
+        return targets.len();
     }
+    let mut kept = 0;
+    for arc in 0..targets.len() {
+        let (target, first) = (targets[arc], indices[targets[arc] as usize] as usize);
+        if targets[..kept].get(first) == Some(&target) {
+            weights[first] = weights[first].plus(&weights[arc]);
+        } else {
+            (indices[target as usize], targets[kept]) = (kept as u32, target);
+            weights.swap(kept, arc);
+            kept += 1;
+        }
+    }
+    if kept < targets.len() {
+        weights::rescale(&mut weights[..kept]);
+    }
+    kept
 }

@@ -234,8 +234,14 @@ impl<N: Node, S: Scalar> ProcessBuilder<N, S> {
             }
             let positions = Vec::from_iter(0..payoffs.len() as u32);
             let payoff = &mut |node: usize| payoffs[node].take();
-            let chain = builder.finish(&positions, Unchecked { arcs: moves.arcs, payoff, name })?;
-            (moves, payoffs) = (Moves::of_chain(&chain), chain.payoffs());
+            let graph = Unchecked { arcs: moves.arcs, payoff, name };
+            let (chain, arcs) = builder.finish_with_arcs(&positions, graph)?;
+            (moves, payoffs) = (Moves::of_drift(arcs), chain.payoffs());
+            // The nodes of a closed class have become sinks.
+            let ends = |node: usize| payoffs[node].is_some();
+            if (0..payoffs.len()).any(|node| ends(node) && !moves.arcs.span(node).is_empty()) {
+                moves = moves.without(ends);
+            }
             pure = Some(chain);
         } else {
             moves = checked(&moves, &payoffs, self.row_tolerance, name)?;

@@ -35,6 +35,10 @@ impl<S: Scalar> Moves<S> {
             arcs.end_row();
         }
         arcs.renumber_targets(&positions);
+        Self::of_drift(arcs)
+    }
+
+    pub(crate) fn of_drift(arcs: Rows<S>) -> Self {
         Self { arcs, rewards: Vec::new(), interventions: Vec::new() }
     }
 
@@ -92,7 +96,7 @@ impl<S: Scalar> Moves<S> {
     /// weight 0.
     pub(crate) fn without(&self, ends: impl Fn(usize) -> bool) -> Self {
         let arcs = Rows::with_capacity(self.arcs.len(), self.arcs.arc_count());
-        let mut kept = Self { arcs, rewards: Vec::new(), interventions: Vec::new() };
+        let mut kept = Self::of_drift(arcs);
         for row in 0..self.arcs.len() {
             let (ends, intervention) = (ends(self.node(row)), self.intervention(row));
             if ends && intervention.is_some() {
