@@ -7,10 +7,11 @@ use prefetch_index::prefetch_index;
 use super::block::{Block, magnitude};
 use super::double::Double;
 use super::elimination::Factors;
-use super::iteration::{self, Iterated};
+use super::iteration::{self, Iterated, Walk};
 use super::plan::Plan;
 use super::real::Real;
 use super::schedule::Schedule;
+use crate::Array;
 
 /// A walk of more expected moves than this could be steered by what underflows.
 const LONGEST_WALK: f64 = 1e250;
@@ -23,8 +24,8 @@ const MOST_POOLED: usize = 16;
 
 #[derive(Debug)]
 enum Method {
-    /// Iteration, with how it last ended.
-    Iteration(Schedule<f64>, Iterated),
+    /// Iteration, with its room and how it last ended.
+    Iteration(Schedule<f64>, Array<f64>, Iterated),
     /// Elimination, and whether underflow is known to be harmless for all fixed sets.
     Plain(Plan, Factors<f64>, bool),
     /// Elimination in numbers that cannot underflow.
@@ -42,10 +43,7 @@ impl FloatSolver {
     /// Chooses the method, and plans it.
     pub fn new(block: Block<f64>) -> Self {
         let plan = Plan::unless_iterating(&block.arcs);
-        let method = plan.map_or_else(
-            || Method::Iteration(Schedule::new(&block), Iterated::default()),
-            Method::plain,
-        );
+        let method = plan.map_or_else(|| Method::iteration(&block), Method::plain);
         Self { block, method }
     }
 
@@ -104,19 +102,22 @@ impl FloatSolver {
 
     /// Does what [`solve`](Self::solve) does to a few digits, for a small part of its cost. Returns
     /// whether the method has such a shortcut.
-    pub fn estimate(&self, inflow: &[f64], fixed: &[bool], values: &mut [f64]) -> bool {
-        let Method::Iteration(schedule, Iterated { steps: steps @ 24.., .. }) = &self.method else {
+    pub fn estimate(&mut self, inflow: &[f64], fixed: &[bool], values: &mut [f64]) -> bool {
+        let Method::Iteration(schedule, room, Iterated { steps: steps @ 24.., .. }) =
+            &mut self.method
+        else {
             return false;
         };
-        iteration::estimate((&self.block, schedule), inflow, fixed, values, steps / 8);
+        Walk::start((&self.block, schedule), room, inflow, fixed, values)
+            .estimate(*steps / 8, values);
         true
     }
 
     fn try_method(&mut self, inflow: &[f64], fixed: &[bool], values: &mut [f64]) -> bool {
         match &mut self.method {
-            Method::Iteration(schedule, last) => {
-                let found = iteration::solve((&self.block, schedule), inflow, fixed, values);
-                return found.map(|found| *last = found).is_some();
+            Method::Iteration(schedule, room, last) => {
+                let walk = Walk::start((&self.block, schedule), room, inflow, fixed, values);
+                return walk.solve(values).map(|found| *last = found).is_some();
             }
             Method::Plain(plan, factors, safe) => {
                 factors.update(plan, &self.block, fixed);
@@ -145,7 +146,7 @@ impl FloatSolver {
         let relative =
             |plan: &Plan| 2.0 * f64::EPSILON * (plan.entries + values.len() as u64) as f64;
         let plan = match &self.method {
-            Method::Iteration(_, last) => return last.error,
+            Method::Iteration(.., last) => return last.error,
             Method::Plain(plan, ..) | Method::Wide(plan, ..) => plan,
         };
         let (size, mut measured) = (magnitude(values), f64::INFINITY);
@@ -259,6 +260,12 @@ impl Method {
                 values.iter_mut().zip(wide).for_each(|(value, wide)| *value = wide.as_f64());
             }
         }
+    }
+
+    fn iteration(block: &Block<f64>) -> Self {
+        let schedule = Schedule::new(block);
+        let room = Array::zeroed(iteration::room(block, &schedule));
+        Self::Iteration(schedule, room, Iterated::default())
     }
 
     fn plain(plan: Plan) -> Self {

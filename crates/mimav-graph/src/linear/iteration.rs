@@ -34,82 +34,13 @@ pub(super) struct Iterated {
     pub(super) steps: usize,
 }
 
-/// Solves x = inflow + Px at the nodes that are not fixed. If the bounds close too slowly, it
-/// leaves `values` as they were.
-pub(super) fn solve<T: Real>(
-    (block, schedule): (&Block<T>, &Schedule<T>),
-    inflow: &[T],
-    fixed: &[bool],
-    values: &mut [T],
-) -> Option<Iterated> {
-    with_walk((block, schedule), inflow, fixed, values, |mut walk, values| {
-        let mut earlier_gap = f64::INFINITY;
-        for steps in 2..=MOST_STEPS.min((ROUNDING / schedule.rounding) as usize) {
-            walk.advance(|_| [T::ZERO, T::ZERO]);
-            let rounding = steps as f64 * schedule.rounding;
-            let is_due = steps % STEPS_BETWEEN_BOUNDS == 0;
-            let Some(tail) = is_due.then(|| walk.tail(rounding)).flatten() else { continue };
-            let estimates = walk.estimates(&tail.rate);
-            let scale = estimates.clone().map(|value| value.to_f64().abs()).fold(0.0, f64::max);
-            if tail.gap <= GAP * T::EPSILON * scale && tail.largest_rate <= 16.0 * scale {
-                values.iter_mut().zip(estimates).for_each(|(value, estimate)| *value = estimate);
-                let error = tail.gap + rounding * (scale + 2.0 * tail.largest_rate);
-                return Some(Iterated { error, steps });
-            }
-            if steps % PATIENCE == 0
-                && std::mem::replace(&mut earlier_gap, tail.gap) < 2.0 * tail.gap
-            {
-                return None;
-            }
-        }
-        None
-    })
-}
-
-/// The same after only so many steps, and without a bound. The rate is taken over all starts
-/// together, which is near the truth long before the bounds are.
-pub(super) fn estimate(
-    (block, schedule): (&Block<f64>, &Schedule<f64>),
-    inflow: &[f64],
-    fixed: &[bool],
-    values: &mut [f64],
-    steps: usize,
-) {
-    with_walk((block, schedule), inflow, fixed, values, |mut walk, values| {
-        (1..steps).for_each(|_| walk.advance(|_| [0.0; 2]));
-        let [collected, ending] = walk.steps.iter().fold([0.0; 2], |[a, b], [c, d]| [a + c, b + d]);
-        let rate = Some(collected / ending).filter(|rate| rate.is_finite()).unwrap_or(0.0);
-        values
-            .iter_mut()
-            .zip(walk.estimates(&rate))
-            .for_each(|(value, estimate)| *value = estimate);
-    });
-}
-
-/// Takes the first step, and hands the walk to `job` with the `values`.
-fn with_walk<T: Real, R>(
-    (block, schedule): (&Block<T>, &Schedule<T>),
-    inflow: &[T],
-    fixed: &[bool],
-    values: &mut [T],
-    job: impl FnOnce(Walk<'_, T>, &mut [T]) -> R,
-) -> R {
-    let largest_part = schedule.parts.first().map_or(0, |part| part.nodes.len());
-    T::with_zeros(4 * block.len() + 2 * largest_part, |numbers| {
-        let (steps, rest) = numbers.as_chunks_mut().0.split_at_mut(block.len());
-        let (sums, onward) = rest.split_at_mut(block.len());
-        let mut walk = Walk { schedule, fixed, steps, sums, onward };
-        let moving = T::from_f64(1.0 - LAZINESS);
-        walk.advance(|node| match fixed[node] {
-            true => [values[node].clone(), T::ONE],
-            false => [moving.times(&inflow[node]), moving.times(&block.exits[node])],
-        });
-        job(walk, values)
-    })
+/// How many numbers an iteration needs as its `room`. They may hold anything.
+pub(super) fn room<T>(block: &Block<T>, schedule: &Schedule<T>) -> usize {
+    4 * block.len() + 2 * schedule.parts.first().map_or(0, |part| part.nodes.len())
 }
 
 /// The walks from all nodes.
-struct Walk<'a, T> {
+pub(super) struct Walk<'a, T> {
     schedule: &'a Schedule<T>,
     fixed: &'a [bool],
     /// The last step, and all steps so far.
@@ -128,7 +59,51 @@ struct Tail<T> {
     largest_rate: f64,
 }
 
-impl<T: Real> Walk<'_, T> {
+impl<'a, T: Real> Walk<'a, T> {
+    /// Takes the first step towards x = inflow + Px, where the `fixed` nodes keep their `values`.
+    pub(super) fn start(
+        (block, schedule): (&Block<T>, &'a Schedule<T>),
+        room: &'a mut [T],
+        inflow: &[T],
+        fixed: &'a [bool],
+        values: &[T],
+    ) -> Self {
+        room.fill(T::ZERO);
+        let (steps, rest) = room.as_chunks_mut().0.split_at_mut(block.len());
+        let (sums, onward) = rest.split_at_mut(block.len());
+        let mut walk = Self { schedule, fixed, steps, sums, onward };
+        let moving = T::from_f64(1.0 - LAZINESS);
+        walk.advance(|node| match fixed[node] {
+            true => [values[node].clone(), T::ONE],
+            false => [moving.times(&inflow[node]), moving.times(&block.exits[node])],
+        });
+        walk
+    }
+
+    /// Goes on to the solution. If the bounds close too slowly, it leaves `values` as they were.
+    pub(super) fn solve(mut self, values: &mut [T]) -> Option<Iterated> {
+        let mut earlier_gap = f64::INFINITY;
+        for steps in 2..=MOST_STEPS.min((ROUNDING / self.schedule.rounding) as usize) {
+            self.advance(|_| [T::ZERO, T::ZERO]);
+            let rounding = steps as f64 * self.schedule.rounding;
+            let is_due = steps % STEPS_BETWEEN_BOUNDS == 0;
+            let Some(tail) = is_due.then(|| self.tail(rounding)).flatten() else { continue };
+            let estimates = self.estimates(&tail.rate);
+            let scale = estimates.clone().map(|value| value.to_f64().abs()).fold(0.0, f64::max);
+            if tail.gap <= GAP * T::EPSILON * scale && tail.largest_rate <= 16.0 * scale {
+                values.iter_mut().zip(estimates).for_each(|(value, estimate)| *value = estimate);
+                let error = tail.gap + rounding * (scale + 2.0 * tail.largest_rate);
+                return Some(Iterated { error, steps });
+            }
+            if steps % PATIENCE == 0
+                && std::mem::replace(&mut earlier_gap, tail.gap) < 2.0 * tail.gap
+            {
+                return None;
+            }
+        }
+        None
+    }
+
     /// Takes the next step, which gets `source` from each node that it moves from.
     fn advance(&mut self, source: impl Fn(usize) -> Step<T>) {
         let Self { schedule, fixed, steps, sums, onward } = self;
@@ -172,5 +147,18 @@ impl<T: Real> Walk<'_, T> {
 
     fn estimates(&self, rate: &T) -> impl Iterator<Item = T> + Clone {
         self.sums.iter().map(|[collected, ended]| collected.plus(&rate.times(&T::ONE.minus(ended))))
+    }
+}
+
+impl Walk<'_, f64> {
+    /// The solution after only so many steps, and without a bound. The rate is taken over all
+    /// starts together, which is near the truth long before the bounds are.
+    pub(super) fn estimate(mut self, steps: usize, values: &mut [f64]) {
+        (1..steps).for_each(|_| self.advance(|_| [0.0; 2]));
+        let [collected, ending] = self.steps.iter().fold([0.0; 2], |[a, b], [c, d]| [a + c, b + d]);
+        let rate = Some(collected / ending).filter(|rate| rate.is_finite()).unwrap_or(0.0);
+        for (value, estimate) in values.iter_mut().zip(self.estimates(&rate)) {
+            *value = estimate;
+        }
     }
 }

@@ -5,7 +5,7 @@ use mimav_core::work::TooLarge;
 use super::block::Block;
 use super::elimination::Factors;
 use super::exact::exact_plan;
-use super::iteration;
+use super::iteration::{self, Walk};
 use super::plan::Plan;
 use super::real::Real;
 use super::schedule::Schedule;
@@ -23,10 +23,12 @@ pub(crate) fn solve_once<T: Real>(
         plan
     } else {
         let schedule = Schedule::new(block);
-        let stalls = |values: &mut Vec<T>| {
-            iteration::solve((block, &schedule), &values.clone(), &free, values).is_none()
-        };
-        let Some(stalled) = inflows.iter_mut().position(stalls) else { return Ok(()) };
+        let stalled = T::with_zeros(iteration::room(block, &schedule), |room| {
+            inflows.iter_mut().position(|values| {
+                Walk::start((block, &schedule), room, values, &free, values).solve(values).is_none()
+            })
+        });
+        let Some(stalled) = stalled else { return Ok(()) };
         inflows = &mut inflows[stalled..];
         Plan::new(arcs)?
     };

@@ -5,7 +5,7 @@ use mimav_core::SeededRng;
 use super::block::Block;
 use super::elimination::Factors;
 use super::float::FloatSolver;
-use super::iteration::Iterated;
+use super::iteration::{Iterated, Walk};
 use super::plan::Plan;
 use super::schedule::Schedule;
 use super::{iteration, magnitude};
@@ -50,7 +50,9 @@ fn distance(found: &[f64], truth: &[f64]) -> f64 {
 }
 
 fn iterate(block: &Block<f64>, inflow: &[f64], fixed: &[bool], x: &mut [f64]) -> Option<Iterated> {
-    iteration::solve((block, &Schedule::new(block)), inflow, fixed, x)
+    let schedule = Schedule::new(block);
+    let room = &mut vec![f64::NAN; iteration::room(block, &schedule)];
+    Walk::start((block, &schedule), room, inflow, fixed, x).solve(x)
 }
 
 fn plan(block: &Block<f64>) -> Plan {
@@ -128,7 +130,9 @@ fn an_estimate_is_near_the_solution_however_rare_the_exits() {
         let inflow = Vec::from_iter((0..200).map(|node| exit * f64::from(node % 7)));
         let (mut truth, mut values) = ([0.0; 200], [0.0; 200]);
         iterate(&block, &inflow, &fixed, &mut truth).unwrap();
-        iteration::estimate((&block, &Schedule::new(&block)), &inflow, &fixed, &mut values, 8);
+        let schedule = Schedule::new(&block);
+        let room = &mut vec![0.0; iteration::room(&block, &schedule)];
+        Walk::start((&block, &schedule), room, &inflow, &fixed, &values).estimate(8, &mut values);
         assert!(distance(&values, &truth) < 0.01 * magnitude(&truth), "{exit}");
     }
 }
