@@ -19,6 +19,9 @@ struct Args {
     /// A folder whose mdp/expected.csv lists further decision processes
     #[arg(long, value_name = "DIR")]
     data: Option<std::path::PathBuf>,
+    /// Only print the seconds from this file of a chain to its answer
+    #[arg(long, value_name = "FILE")]
+    time: Option<std::path::PathBuf>,
 }
 
 #[derive(Deserialize)]
@@ -29,6 +32,9 @@ struct Storm {
 
 fn main() -> Result<()> {
     let args = Args::parse();
+    if let Some(path) = &args.time {
+        return reach::time(path);
+    }
     let wanted = |part: &str| args.part.as_deref().is_none_or(|only| only == part);
     if wanted("dag") {
         dag::run()?;

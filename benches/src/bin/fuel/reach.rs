@@ -1,6 +1,8 @@
-//! Large chains: a long walk with many levels, and random chains from their text to the answer.
+//! Large chains: a long walk with many levels, and random chains from their file to the answer.
 
 use std::fmt::Write;
+use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Result, ensure};
 use mimav::fuel::{ChainFile, Lattice};
@@ -8,6 +10,7 @@ use mimav::tree::SeededRng;
 use mimav_benches::{Target, means_in_turns, report, report_ratio, timed};
 
 const SINKS: usize = 10;
+const ROUNDS: u32 = 5;
 
 pub(crate) fn run() -> Result<()> {
     let line = Lattice::new([100_001]);
@@ -18,11 +21,40 @@ pub(crate) fn run() -> Result<()> {
 
     for nodes in [100_000, 1_000_000] {
         let (small, large) = (random(nodes / 10)?, random(nodes)?);
-        let [small, large] = means_in_turns(3, 10, || answer(&small), || answer(&large))?;
         let what = format!("fuel: a random chain of {nodes} nodes, over a tenth of that");
-        report_ratio(&what, large, small, Target::AtMost(15.0));
+        let [short, long] = from_files([&small, &large])?;
+        report_ratio(&format!("{what}, from a file"), long, short, Target::AtMost(15.0));
+
+        // Here the small chain gets memory that was used before, and only the large one new pages.
+        let again = |text| answer(&ChainFile::parse(text)?);
+        let [short, long] = means_in_turns(ROUNDS, 10, || again(&small), || again(&large))?;
+        report_ratio(&format!("{what}, in one process"), long, short, Target::AtMost(15.0));
     }
     Ok(())
+}
+
+/// The mean times of a small chain and of a large one, which take turns, each in a new process.
+fn from_files(texts: [&str; 2]) -> Result<[f64; 2]> {
+    let (folder, mut means) = (tempfile::tempdir()?, [0.0; 2]);
+    let paths = ["small.txt", "large.txt"].map(|name| folder.path().join(name));
+    paths.iter().zip(texts).try_for_each(|(path, text)| std::fs::write(path, text))?;
+    for _ in 0..ROUNDS {
+        for ((path, mean), repeats) in paths.iter().zip(&mut means).zip([10, 1]) {
+            for _ in 0..repeats {
+                let output =
+                    Command::new(std::env::current_exe()?).arg("--time").arg(path).output()?;
+                let seconds: f64 = String::from_utf8(output.stdout)?.trim().parse()?;
+                *mean += seconds / f64::from(ROUNDS * repeats);
+            }
+        }
+    }
+    Ok(means)
+}
+
+/// Prints the seconds from opening a file to the answer.
+pub(crate) fn time(path: &Path) -> Result<()> {
+    let (result, seconds) = timed(|| answer(&ChainFile::open(path)?));
+    result.map(|()| println!("{seconds}"))
 }
 
 /// An arc list in which each node has four arcs to anywhere.
@@ -35,8 +67,8 @@ fn random(nodes: usize) -> Result<String> {
     Ok(text)
 }
 
-fn answer(text: &str) -> Result<()> {
-    let plan = ChainFile::<f64>::parse(text)?.process()?.build()?.solve(2)?;
+fn answer(file: &ChainFile<f64>) -> Result<()> {
+    let plan = file.process()?.build()?.solve(2)?;
     ensure!((0.0..=1.0).contains(&plan.value(0, 2)?.as_f64()));
     Ok(())
 }
