@@ -10,8 +10,10 @@ use super::contents::{Contents, Rewards};
 use super::error::{LineFault, ReadError};
 use super::names::Names;
 use super::numbers::{SheetNumbers, is_missing};
-use super::spelling::merge_whole_floats;
+use super::spelling::{merge_whole_floats, without_zero};
 use crate::process::{MoveList, Row};
+
+const PAYOFF_ON_ARC: &str = "a payoff only in a row without `to`";
 
 pub(super) struct Entries<'a, S> {
     text: &'a str,
@@ -26,6 +28,8 @@ pub(super) struct Entries<'a, S> {
     listed: FxHashMap<(u32, u32), (u32, bool)>,
     /// The nodes that were given a payoff, with that and the row.
     sinks: Vec<(u32, S, &'a str)>,
+    /// The same for arcs such as `2` to `2.0`, which are loops if their ends turn out to be one node.
+    paid_arcs: Vec<(u32, S, &'a str)>,
     has_weights: bool,
 }
 
@@ -41,6 +45,7 @@ impl<'a, S: Scalar> Entries<'a, S> {
             moves: MoveList::new(),
             listed: FxHashMap::default(),
             sinks: Vec::new(),
+            paid_arcs: Vec::new(),
             has_weights: false,
         }
     }
@@ -89,10 +94,11 @@ impl<'a, S: Scalar> Entries<'a, S> {
         let target = self.node(to, false);
         match payoff {
             Some(payoff) if target == node => self.sinks.push((node, payoff, raw)),
-            // Filling a table's blanks with zeros does not give its nodes payoffs.
-            Some(payoff) if !payoff.is_zero() => {
-                return lacks("a payoff only in a row without `to`");
+            Some(payoff) if without_zero(from) == without_zero(to) => {
+                self.paid_arcs.push((node, payoff, raw));
             }
+            // Filling a table's blanks with zeros does not give its nodes payoffs.
+            Some(payoff) if !payoff.is_zero() => return lacks(PAYOFF_ON_ARC),
             _ => {}
         }
         let price = filled(columns.price).map(|cell| self.price(cell, raw)).transpose()?;
@@ -149,7 +155,10 @@ impl<'a, S: Scalar> Entries<'a, S> {
     pub(super) fn finish(mut self, rewards: Rewards) -> Result<Contents<S>, ReadError> {
         if let Some(numbers) = merge_whole_floats(&mut self.nodes.list, &self.is_source) {
             self.moves.renumber(&numbers);
+            self.sinks.append(&mut self.paid_arcs);
             self.sinks.iter_mut().for_each(|(node, ..)| *node = numbers[*node as usize]);
+        } else if let Some((.., row)) = self.paid_arcs.iter().find(|(_, pay, _)| !pay.is_zero()) {
+            return Err(LineFault::syntax(PAYOFF_ON_ARC, row).in_row(self.text, row));
         }
         let contents = Contents::new(self.moves.finish(self.nodes.list.len())?, self.nodes.list)
             .with_payoffs(self.sinks, |fault, row| fault.in_row(self.text, row))?;

@@ -14,6 +14,11 @@ fn decimal(name: &str) -> Option<(&str, &str)> {
         .then_some((whole, fraction))
 }
 
+/// The `2` of `2.0`. Any other name is returned whole.
+pub(super) fn without_zero(name: &str) -> &str {
+    decimal(name).filter(|(_, fraction)| *fraction == "0").map_or(name, |(whole, _)| whole)
+}
+
 /// Makes one name of `2` and `2.0`, which is the spelling under `from`. Returns the new number of
 /// each node.
 ///
@@ -27,7 +32,7 @@ pub(super) fn merge_whole_floats(names: &mut Vec<String>, is_source: &[bool]) ->
     let (mut merged, mut known) = (Vec::<(&str, bool)>::new(), FxHashMap::default());
     let mut numbers = Vec::with_capacity(names.len());
     for (name, &is_source) in names.iter().zip(is_source) {
-        let whole = decimal(name).map_or(&name[..], |(whole, _)| whole);
+        let whole = without_zero(name);
         let number = *known.entry(whole).or_insert_with(|| {
             merged.push((whole, false));
             merged.len() - 1

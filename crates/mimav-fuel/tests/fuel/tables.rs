@@ -257,3 +257,14 @@ fn a_name_that_ends_in_a_zero_is_a_node_of_its_own_if_the_file_shows_it() {
         assert_eq!((value(&from_pandas), from_pandas.name(1)), (vec!["5".into()], "2".into()));
     }
 }
+
+#[test]
+fn a_loop_gives_a_payoff_however_its_ends_are_spelt() {
+    for (payoff, value) in [("8", "5"), ("0", "3")] {
+        let text = format!("from,to,p,payoff\n1,2.0,1/4,\n1,3.0,3/4,\n2,2.0,1,{payoff}\n3,,,4");
+        assert_eq!(values(&parse(&text).process().unwrap().build().unwrap(), 0, 0), [value]);
+    }
+    let two_nodes = |payoff| format!("from,to,p,payoff\n2,2.0,1,{payoff}\n2.0,,,4");
+    assert_eq!(values(&parse(&two_nodes(0)).process().unwrap().build().unwrap(), 0, 0), ["4"]);
+    assert!(refusal(&two_nodes(8)).starts_with("line 2: expected a payoff only in a row without"));
+}
