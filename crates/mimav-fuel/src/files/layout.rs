@@ -74,6 +74,9 @@ struct RowOutline {
     /// The sums with and without the first cell, if those cells are all numbers or blank.
     sums: [Option<f64>; 2],
     could_be_arc: bool,
+    /// Whether it has two or three cells and ends in a number, as an arc has even if its nodes have
+    /// such names as `1.5`.
+    is_short: bool,
 }
 
 impl RowOutline {
@@ -87,13 +90,18 @@ impl RowOutline {
         let sums = [sum.zip(read(first)).map(|(sum, first)| sum + first), sum];
         let is_name = |cell: &str| is_digits(cell) || !is_number(cell);
         let filled = cells.iter().filter(|cell| !cell.is_empty());
-        let could_be_arc = match Vec::from_iter(filled.take(4))[..] {
-            [sink, payoff] => is_name(sink) && is_number(payoff),
-            [from, to, probability] => is_name(from) && is_name(to) && is_number(probability),
-            _ => false,
-        };
+        let filled = Vec::from_iter(filled.take(4));
+        let is_short = matches!(filled[..], [_, last] | [_, _, last] if is_number(last));
+        let could_be_arc = is_short && filled.iter().rev().skip(1).all(|cell| is_name(cell));
         let length = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
-        Self { first: (*first).to_owned(), width: cells.len(), length, sums, could_be_arc }
+        Self {
+            first: (*first).to_owned(),
+            width: cells.len(),
+            length,
+            sums,
+            could_be_arc,
+            is_short,
+        }
     }
 }
 
@@ -174,8 +182,9 @@ impl Outline {
                 has_fit_sums
             } else {
                 // A table of observed moves lacks the rows of sinks.
+                let are_short = self.rows.iter().all(|row| row.is_short);
                 let is_heading =
-                    are_words(names) || corner == [""] || !resembles_arcs && are_words(corner);
+                    are_words(names) || corner == [""] || !are_short && are_words(corner);
                 !corner.is_empty() && shared > 0 && sums.is_some() && is_heading
             }
         } else {

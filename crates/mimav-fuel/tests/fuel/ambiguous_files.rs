@@ -207,3 +207,10 @@ proptest! {
         prop_assert!(chain.arcs(0).all(|(to, p)| top[to] == p.to_string()), "{}", text);
     }
 }
+
+#[test]
+fn a_short_arc_list_may_name_its_nodes_by_decimals() {
+    let file = ChainFile::<f64>::parse("s 1.5 0.25\ns 2.5 0.75\n1.5 8\n2.5 4").unwrap();
+    assert_eq!(file.format(), Format::ArcList);
+    assert_eq!(file.chain().unwrap().solve(0).unwrap().value(0, 0), Ok(&5.0));
+}
