@@ -31,7 +31,6 @@ impl WorkLimits {
 }
 
 /// The steps and the memory that one question has taken so far.
-#[derive(Clone, Debug)]
 pub(crate) struct Meters {
     steps: Meter,
     pub(crate) memory: Meter,

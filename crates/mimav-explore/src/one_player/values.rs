@@ -21,27 +21,40 @@ const DEPTH: SizeLimit = SizeLimit::new(1 << 9, "useful actions in one game to s
 /// How far a leaf trails the best, and its height.
 type Trailing = (IBig, u32);
 
+/// The value of each state with its time left. `None` where no policy of the class can finish the
+/// game.
+type Known = FxHashMap<(Vec<Trailing>, u32), Option<IBig>>;
+
+/// What one question leaves to the next.
 #[derive(Clone, Debug)]
 pub(super) struct Values {
     pub(super) steps: WholeSteps,
     exhaustive: Option<Policies>,
     /// κ times the total weight.
     kappa: IBig,
-    /// About how many words a gap has in the question at hand.
-    gap_words: usize,
     /// The scale of a value for each time left.
     scales: Vec<IBig>,
-    /// `None` where no policy of the class can finish the game.
-    known: FxHashMap<(Vec<Trailing>, u32), Option<IBig>>,
-    /// The steps of the question at hand, and about how much memory `known` takes.
+    known: Known,
+    /// About how much memory `known` takes.
+    bytes: u64,
+}
+
+/// The work on one question. Its meters cannot be shared between threads, so a solver keeps none.
+struct Question<'a> {
+    steps: &'a WholeSteps,
+    exhaustive: Option<Policies>,
+    kappa: &'a IBig,
+    scales: &'a [IBig],
+    known: &'a mut Known,
+    /// About how many words a gap has.
+    gap_words: usize,
     meters: Meters,
 }
 
 impl Values {
     pub(super) fn new(steps: WholeSteps, exhaustive: Option<Policies>) -> Self {
         let (kappa, known) = (steps.gain(&IBig::ZERO), FxHashMap::default());
-        let meters = WorkLimits::default().start();
-        Self { steps, exhaustive, kappa, gap_words: 0, scales: vec![IBig::ONE], known, meters }
+        Self { steps, exhaustive, kappa, scales: vec![IBig::ONE], known, bytes: 0 }
     }
 
     /// The value of leaves given by height and score.
@@ -53,7 +66,7 @@ impl Values {
     ) -> Result<Option<Rational>> {
         let leaves: Vec<_> = leaves.into_iter().map(|(height, score)| (-score, height)).collect();
         let numbers = leaves.iter().map(|leaf| &leaf.0).chain([self.steps.largest()]);
-        self.gap_words = numbers.map(BitTest::bit_len).max().unwrap_or_default() / 64;
+        let gap_words = numbers.map(BitTest::bit_len).max().unwrap_or_default() / 64;
         let (time, moves) = match self.exhaustive {
             None => (time.min(searches_needed(&leaves)), 0),
             Some(_) => (time, leaves.iter().map(|leaf| leaf.1).max().unwrap_or_default()),
@@ -64,21 +77,26 @@ impl Values {
         }
         let value = with_room(time + moves, || {
             loop {
-                let inherited = std::mem::replace(&mut self.meters, limits.start()).memory.spent();
-                let value = self
-                    .meters
-                    .store(inherited as usize)
-                    .and_then(|()| self.value(leaves.clone(), time));
-                if inherited == 0 || limits.memory().check(self.meters.memory.spent()).is_ok() {
+                let Self { ref steps, exhaustive, ref kappa, ref scales, ref mut known, .. } =
+                    *self;
+                let (meters, inherited) = (limits.start(), self.bytes);
+                let mut question =
+                    Question { steps, exhaustive, kappa, scales, known, gap_words, meters };
+                let stored = question.meters.store(inherited as usize);
+                let value = stored.and_then(|()| question.value(leaves.clone(), time));
+                self.bytes = question.meters.memory.spent();
+                if inherited == 0 || limits.memory().check(self.bytes).is_ok() {
                     return value;
                 }
                 // The states of earlier questions must not crowd out this one.
-                (self.known, self.meters) = (FxHashMap::default(), limits.start());
+                (self.known, self.bytes) = (FxHashMap::default(), 0);
             }
         })?;
         Ok(value.map(|value| fraction(value, &self.scales[time as usize] * &self.steps.unit)))
     }
+}
 
+impl Question<'_> {
     /// The scaled value of leaves in any order, whose gaps are measured from any score.
     fn value(&mut self, mut leaves: Vec<Trailing>, time: u32) -> Result<Option<IBig>> {
         let product = (1 + self.gap_words) * (self.scales[time as usize].bit_len() / 64) / 4;
@@ -110,7 +128,7 @@ impl Values {
 
     /// κ for each of some searches, on the scale of `time`. No policy gains more (Lemma 2.4).
     fn greedy_gain(&self, searches: u32, time: u32) -> IBig {
-        &self.kappa * searches * &self.scales[time.saturating_sub(1) as usize]
+        self.kappa * searches * &self.scales[time.saturating_sub(1) as usize]
     }
 
     fn remembered(&mut self, leaves: Vec<Trailing>, time: u32) -> Result<Option<IBig>> {

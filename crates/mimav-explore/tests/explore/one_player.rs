@@ -261,3 +261,12 @@ fn the_longest_games_need_little_stack() {
         "work limit",
     );
 }
+
+#[test]
+fn threads_can_share_a_solver_to_copy_it() {
+    let mut solver = Solver::new(&steps(&[(10, 1)]));
+    let leaves = [Leaf { score: 0.0, height: 1 }, Leaf { score: 0.0, height: 1 }];
+    let state = State::new(leaves.to_vec(), 2).unwrap();
+    let copied = std::thread::scope(|scope| scope.spawn(|| solver.clone().value(&state)).join());
+    assert_eq!((copied.unwrap(), solver.value(&state)), (Ok(ratio(1, 1)), Ok(ratio(1, 1))));
+}
