@@ -10,7 +10,7 @@ use super::contents::{Contents, Rewards};
 use super::error::{LineFault, ReadError};
 use super::names::Names;
 use super::numbers::{SheetNumbers, is_missing};
-use super::spelling::{merge_whole_floats, without_zero};
+use super::spelling::{ONE_SPELLING, doubtful, merge_whole_floats, without_zero};
 use crate::process::{MoveList, Row};
 
 const PAYOFF_ON_ARC: &str = "a payoff only in a row without `to`";
@@ -157,6 +157,9 @@ impl<'a, S: Scalar> Entries<'a, S> {
             self.moves.renumber(&numbers);
             self.sinks.append(&mut self.paid_arcs);
             self.sinks.iter_mut().for_each(|(node, ..)| *node = numbers[*node as usize]);
+        } else if let Some(name) = doubtful(&self.nodes, &self.is_source) {
+            let row = self.text.find(name).map_or(self.text, |start| &self.text[start..]);
+            return Err(LineFault::syntax(ONE_SPELLING, name).in_row(self.text, row));
         } else if let Some((.., row)) = self.paid_arcs.iter().find(|(_, pay, _)| !pay.is_zero()) {
             return Err(LineFault::syntax(PAYOFF_ON_ARC, row).in_row(self.text, row));
         }

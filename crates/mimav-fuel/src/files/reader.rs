@@ -11,6 +11,7 @@ use super::error::{LineFault, ReadError};
 use super::file::ChainFile;
 use super::format::Format;
 use super::layout::Layout;
+use super::spelling::ONE_SPELLING;
 use super::table::Heading;
 use super::{arc_list, drn, edge_list, market, matrix, rewards, table, tra};
 
@@ -167,7 +168,11 @@ impl<S: Scalar> Reader<S> {
             return read(Format::Table);
         };
         if heading.depth == 0 && !text.contains('#') {
-            return read(Format::Table).or_else(|_| read(Format::ArcList));
+            return read(Format::Table).or_else(|error| match error {
+                // An arc list would silently take one of the two readings.
+                ReadError::Line(_, LineFault::Syntax(ONE_SPELLING, _)) => Err(error),
+                _ => read(Format::ArcList),
+            });
         }
         read(Format::ArcList).or_else(|error| match error {
             // A table would drop the row above its titles as a caption.

@@ -5,7 +5,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::names::Names;
 use super::numbers::is_digits;
+
+/// What is expected in place of a [`doubtful`] name.
+pub(super) const ONE_SPELLING: &str = "a node spelt as under `from`, or one with a row of its own";
 
 /// A name such as `2.5` or `-2,0`, cut at its mark.
 fn decimal(name: &str) -> Option<(&str, &str)> {
@@ -44,4 +48,16 @@ pub(super) fn merge_whole_floats(names: &mut Vec<String>, is_source: &[bool]) ->
     }
     *names = merged.into_iter().map(|(name, _)| name.to_owned()).collect();
     Some(numbers)
+}
+
+/// A name such as `2.0` that was not merged, and yet may be node `2`: that stands under `from`,
+/// where no name has a fraction.
+pub(super) fn doubtful<'a>(names: &'a Names, is_source: &[bool]) -> Option<&'a str> {
+    let all = || names.list.iter().zip(is_source);
+    let is_twin = |name: &str| {
+        let whole = without_zero(name);
+        whole != name && names.find(whole).is_some_and(|node| is_source[node as usize])
+    };
+    let (name, _) = all().find(|(name, _)| is_twin(name))?;
+    all().all(|(name, &is_source)| !is_source || decimal(name).is_none()).then_some(name)
 }

@@ -249,9 +249,12 @@ fn a_name_that_ends_in_a_zero_is_a_node_of_its_own_if_the_file_shows_it() {
         let both_under_from = file("s;1;1/4\ns;1_0;3/4\n1;;;8\n1_0;;;4");
         assert_eq!(value(&both_under_from), ["5"]);
 
-        let histories = file("1;1_0;1/4\n1;1_1;3/4");
+        let histories = file("1;1_0;1/4\n1;1_1;3/4\n1_1;1_1;1");
         let chain = histories.chain_to_target(&format!("1{mark}0")).unwrap();
         assert_eq!(chain.solve(0).unwrap().value(0, 0).unwrap().to_string(), "1/4");
+
+        let either = refusal(&"from;to;p\n1;2_5;1/4\n1;2_0;3/4\n2;1_0;1".replace('_', mark));
+        assert!(either.contains("line 3") && either.contains("spelt as under `from`"), "{either}");
 
         let from_pandas = file("1;2_0;1/4\n1;3_0;3/4\n2;;;8\n3;;;4");
         assert_eq!((value(&from_pandas), from_pandas.name(1)), (vec!["5".into()], "2".into()));
