@@ -21,6 +21,8 @@ struct Module {
     defined: Vec<String>,
     /// The name that each `use` gives, or `*`, and its path.
     imports: Vec<(String, Segments)>,
+    /// Those of the imports that it re-exports.
+    exports: Vec<(String, Segments)>,
     /// The paths in its code, and those of its private imports.
     used: Vec<Segments>,
 }
@@ -56,6 +58,8 @@ impl Visit<'_> for Module {
                 self.import(&import.tree, Vec::new());
                 if matches!(import.vis, Visibility::Inherited) {
                     self.used.extend(self.imports[first..].iter().map(|(_, path)| path.clone()));
+                } else {
+                    self.exports.extend_from_slice(&self.imports[first..]);
                 }
             }
             Item::Const(syn::ItemConst { ident, .. })
@@ -97,6 +101,16 @@ impl Crate {
         Ok(Self(modules))
     }
 
+    /// Whether a glob import from the module `at` brings in this name.
+    fn offers(&self, at: &[String], name: &String) -> bool {
+        let gives = |(given, source): &(String, Segments)| {
+            given == name || given == "*" && self.offers(&[at, source].concat(), name)
+        };
+        let module = self.0.get(at);
+        module
+            .is_some_and(|module| module.defined.contains(name) || module.exports.iter().any(gives))
+    }
+
     /// The module that defines what `path` names in the module `from`, if it is one of the crate's.
     fn home<'a>(&'a self, from: &[String], path: &[String]) -> Option<&'a [String]> {
         let (at, module) = self.0.get_key_value(from)?;
@@ -110,7 +124,7 @@ impl Crate {
             _ => module.imports.iter().find_map(|(name, source)| match name.as_str() {
                 // This is the name of another crate.
                 _ if source[0] == *first => None,
-                "*" if module.children.contains(&source[0]) => {
+                "*" if self.offers(&[at, &source[..]].concat(), first) => {
                     self.home(at, &[source, path].concat())
                 }
                 _ if name == first => self.home(at, &[source, rest].concat()),
