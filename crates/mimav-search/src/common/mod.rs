@@ -41,6 +41,6 @@ pub(crate) use region::{REGION_BYTES, Region, RegionValues, SMALL_REGION_MOVES};
 pub(crate) use sharing::Sharing;
 pub(crate) use table::{Table, TableView, hash, index};
 pub use threads::{ManyThreads, OneThread};
-pub(crate) use threads::{SOLO_NODES, check_threads, shared_table_bytes, with_helpers};
+pub(crate) use threads::{SOLO_NODES, StopOnDrop, check_threads, shared_table_bytes, with_helpers};
 pub(crate) use values::ScoreRange;
 pub(crate) use walk::{Halt, Step, Walk};

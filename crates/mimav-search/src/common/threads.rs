@@ -37,7 +37,7 @@ pub(crate) fn shared_table_bytes<G: Game>(
 }
 
 /// Stops the helpers when the main thread is done, even if that is by a panic in the game's code.
-struct StopOnDrop<'a>(&'a Stop);
+pub(crate) struct StopOnDrop<'a>(pub(crate) &'a Stop);
 
 impl Drop for StopOnDrop<'_> {
     fn drop(&mut self) {

@@ -4,7 +4,7 @@ use mimav_core::{Evaluator, Game, SeededRng, Stop};
 
 use super::playout::{MctsSession, Settings};
 use super::tree::Tree;
-use crate::common::{ManyThreads, OneThread, Walk, check_threads, with_helpers};
+use crate::common::{ManyThreads, OneThread, StopOnDrop, Walk, check_threads, with_helpers};
 use crate::error::SearchError;
 
 /// Holds for [`OneThread`] always, and for [`ManyThreads`] with a game that threads can copy and an
@@ -51,7 +51,9 @@ impl<G: Game + Clone + Send, E: Evaluator<G> + Sync> RunPlayouts<G, E> for ManyT
         let (own, helpers) = with_helpers(copies, help, |started| {
             // The playouts of a thread that cannot start fall to this one.
             main.most_playouts -= each * started as u64;
-            main.run(evaluator, solved).inspect_err(|_| solved.raise())
+            // An error or a panic of this thread dismisses the others.
+            let dismissal = StopOnDrop(solved);
+            main.run(evaluator, solved).map(|()| std::mem::forget(dismissal))
         });
         let helpers: Vec<_> = own.and(helpers.into_iter().collect())?;
         main.walk.budget.rejoin(helpers.iter().map(|(_, budget, _)| budget));

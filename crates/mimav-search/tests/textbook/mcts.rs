@@ -1,5 +1,8 @@
 //! Monte Carlo search: exact on small games, and strong on large ones.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::{panic, thread};
+
 use mimav_games::connect_four::ConnectFour;
 use mimav_games::pig::{Move, Pig};
 use mimav_search::mcts::Mcts;
@@ -162,4 +165,19 @@ fn threads_share_the_playouts() {
         (1_001, 1_001)
     );
     assert!(Mcts::new().threads(0).search(&mut ConnectFour::new()).is_err());
+}
+
+#[test]
+fn a_panic_of_the_calling_thread_dismisses_the_others() {
+    let (caller, calls) = (thread::current().id(), AtomicU64::new(0));
+    let evaluator = |_: &ConnectFour| -> f64 {
+        if thread::current().id() == caller {
+            panic::resume_unwind(Box::new("a fault in the evaluator"));
+        }
+        (calls.fetch_add(1, Ordering::Relaxed) % 2) as f64
+    };
+    let mcts = Mcts::new().evaluator(evaluator.within(Bounds::unit())).playouts(4_000_000);
+    let search = panic::AssertUnwindSafe(|| mcts.threads(2).search(&mut ConnectFour::new()));
+    assert!(panic::catch_unwind(search).is_err());
+    assert!(calls.into_inner() < 1_000_000);
 }
