@@ -145,6 +145,7 @@ impl<T> Rows<T> {
     }
 
     /// Where all arcs lead, row after row.
+    #[cfg(feature = "chance")]
     #[inline]
     pub(crate) fn all_target_ids(&self) -> &[u32] {
         &self.targets
