@@ -40,14 +40,26 @@ pub fn means_in_turns(
     mut short: impl FnMut() -> Result<()>,
     mut long: impl FnMut() -> Result<()>,
 ) -> Result<[f64; 2]> {
-    (0..rounds).try_fold([0.0; 2], |[short_mean, long_mean], _| {
-        let (shorts, long) = (timed(|| (0..repeats).try_for_each(|_| short())), timed(&mut long));
-        shorts.0.and(long.0)?;
-        Ok([
-            short_mean + shorts.1 / f64::from(rounds * repeats),
-            long_mean + long.1 / f64::from(rounds),
-        ])
-    })
+    let seconds = |(result, seconds): (Result<()>, f64)| result.map(|()| seconds);
+    own_means_in_turns(rounds, repeats, || seconds(timed(&mut short)), || seconds(timed(&mut long)))
+}
+
+/// [`means_in_turns`] for jobs that return their own seconds, such as those of another process.
+///
+/// # Errors
+/// If a job fails.
+pub fn own_means_in_turns(
+    rounds: u32,
+    repeats: u32,
+    mut short: impl FnMut() -> Result<f64>,
+    mut long: impl FnMut() -> Result<f64>,
+) -> Result<[f64; 2]> {
+    let (mut shorts, mut longs) = (0.0, 0.0);
+    for _ in 0..rounds {
+        shorts += (0..repeats).map(|_| short()).sum::<Result<f64>>()?;
+        longs += long()?;
+    }
+    Ok([shorts / f64::from(rounds * repeats), longs / f64::from(rounds)])
 }
 
 /// What a figure should be.

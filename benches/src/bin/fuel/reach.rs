@@ -7,10 +7,12 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use mimav::fuel::{ChainFile, Lattice};
 use mimav::tree::SeededRng;
-use mimav_benches::{Target, means_in_turns, report, report_ratio, timed};
+use mimav_benches::{Target, means_in_turns, own_means_in_turns, report, report_ratio, timed};
 
 const SINKS: usize = 10;
 const ROUNDS: u32 = 5;
+/// The runs of the small chain in a round.
+const REPEATS: u32 = 10;
 
 pub(crate) fn run() -> Result<()> {
     let line = Lattice::new([100_001]);
@@ -27,7 +29,7 @@ pub(crate) fn run() -> Result<()> {
 
         // Here the small chain gets memory that was used before, and only the large one new pages.
         let again = |text| answer(&ChainFile::parse(text)?);
-        let [short, long] = means_in_turns(ROUNDS, 10, || again(&small), || again(&large))?;
+        let [short, long] = means_in_turns(ROUNDS, REPEATS, || again(&small), || again(&large))?;
         report_ratio(&format!("{what}, in one process"), long, short, Target::AtMost(15.0));
     }
     Ok(())
@@ -35,20 +37,14 @@ pub(crate) fn run() -> Result<()> {
 
 /// The mean times of a small chain and of a large one, which take turns, each in a new process.
 fn from_files(texts: [&str; 2]) -> Result<[f64; 2]> {
-    let (folder, mut means) = (tempfile::tempdir()?, [0.0; 2]);
+    let folder = tempfile::tempdir()?;
     let paths = ["small.txt", "large.txt"].map(|name| folder.path().join(name));
     paths.iter().zip(texts).try_for_each(|(path, text)| std::fs::write(path, text))?;
-    for _ in 0..ROUNDS {
-        for ((path, mean), repeats) in paths.iter().zip(&mut means).zip([10, 1]) {
-            for _ in 0..repeats {
-                let output =
-                    Command::new(std::env::current_exe()?).arg("--time").arg(path).output()?;
-                let seconds: f64 = String::from_utf8(output.stdout)?.trim().parse()?;
-                *mean += seconds / f64::from(ROUNDS * repeats);
-            }
-        }
-    }
-    Ok(means)
+    let seconds = |path| -> Result<f64> {
+        let output = Command::new(std::env::current_exe()?).arg("--time").arg(path).output()?;
+        Ok(String::from_utf8(output.stdout)?.trim().parse()?)
+    };
+    own_means_in_turns(ROUNDS, REPEATS, || seconds(&paths[0]), || seconds(&paths[1]))
 }
 
 /// Prints the seconds from opening a file to the answer.
